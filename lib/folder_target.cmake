@@ -1,0 +1,29 @@
+# Each source folder is one target, and its DEPENDS list says what it may include.
+
+# Applies the project's warnings and include paths to a target, and compiles its C++ files as one
+# unit: the library headers take longer to parse than the code that uses them.
+function(sampler_configure_target target)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/lib
+                                               ${PROJECT_SOURCE_DIR}/include)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+                                           $<$<BOOL:${SAMPLER_WERROR}>:-Werror>)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+endfunction()
+
+# sampler_folder_library(NAME [DEPENDS target...]): a static library of this folder's sources.
+function(sampler_folder_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" DEPENDS)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${target} STATIC ${sources})
+  target_link_libraries(${target} PUBLIC ${arg_DEPENDS})
+  sampler_configure_target(${target})
+endfunction()
+
+# Adds every folder below this one that has a CMakeLists.txt.
+function(sampler_add_subfolders)
+  file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

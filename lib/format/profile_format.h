@@ -1,0 +1,36 @@
+// What the writers and the reader of a profile agree on. docs/format.md describes the file.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace sampler::format {
+
+inline constexpr std::string_view kFormatName = "sampler-profile";
+inline constexpr int kFormatVersion = 1;
+inline constexpr std::string_view kGenerator = "sampler " SAMPLER_VERSION;
+
+// In a column or field that refers to another table: no entry.
+inline constexpr std::int32_t kNone = -1;
+
+enum class ThreadState : std::uint8_t { kRunning = 0, kReady = 1, kBlocked = 2 };
+
+// Frames that stand for no code. They are functions without a module.
+inline constexpr std::string_view kIncompleteFrame = "[incomplete]";
+inline constexpr std::string_view kUnsampledFrame = "[unsampled]";
+
+// The module and the function of code that belongs to no file, such as a JIT compiler's.
+inline constexpr std::string_view kGeneratedCode = "[generated code]";
+inline constexpr std::string_view kVdsoModule = "[vdso]";
+
+// The entry with tid 0: threads folded at the memory cap, and CPU time of no known thread.
+inline constexpr std::string_view kOtherThreads = "[other threads]";
+
+// Why a profile was written.
+inline constexpr std::string_view kEndedByExit = "exit";
+inline constexpr std::string_view kEndedByExec = "exec";
+inline constexpr std::string_view kEndedBySignal = "signal";
+inline constexpr std::string_view kEndedBySnapshot = "snapshot";
+inline constexpr std::string_view kEndedByCheckpoint = "checkpoint";
+
+}  // namespace sampler::format
