@@ -1,0 +1,17 @@
+// Whole files in and out, with errors that name the path and the cause.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analysis/profile/status.h"
+
+namespace sampler {
+
+absl::StatusOr<std::string> ReadFile(const std::string& path);
+
+// Writes under a temporary name and renames, so that a failure keeps the old file. An empty path
+// or "-" is standard output. A device or a pipe is written in place.
+absl::Status WriteFile(const std::string& path, std::string_view bytes);
+
+}  // namespace sampler

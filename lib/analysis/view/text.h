@@ -1,0 +1,28 @@
+// The pieces of text output, for views that lay out their own.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analysis/view/style.h"
+#include "analysis/view/table.h"
+
+namespace sampler {
+
+std::string FormatSeconds(double seconds);    // 1.25s, 30.0ms, 850ns
+std::string FormatDuration(Nanoseconds ns);   // The same.
+std::string FormatPercent(double percent);    // 12.3%
+std::string FormatCount(std::int64_t count);  // 12,345
+std::string FormatBytes(std::int64_t bytes);  // 1.5 MiB
+std::string FormatValue(const Value& value, Kind kind);
+
+// "1 thread", "1,200 threads".
+std::string Plural(std::int64_t count, std::string_view noun);
+
+// The summary on as few lines as fit, and a blank line. Empty if there is none.
+std::string SummaryText(const Table& table, const TextStyle& style);
+
+// Headings and aligned rows: style.top of them, or else table.text_rows.
+std::string RowsText(const Table& table, const TextStyle& style);
+
+}  // namespace sampler

@@ -1,0 +1,2 @@
+include(test_targets.cmake)
+sampler_add_subfolders()

@@ -1,0 +1,47 @@
+// The steps from a command line to the profile that a view shows:
+//
+//   FindProfiles (input_files.h) -> LoadProfiles (input_load.h) -> Refinement (input_refine.h)
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/profile/clock.h"
+#include "analysis/profile/profile.h"
+#include "analysis/profile/status.h"
+#include "analysis/view/table.h"
+#include "cli/flags.h"
+#include "input_refine.h"
+
+namespace sampler {
+
+struct Input {
+  Profile profile;
+  Clock clock = Clock::kCpu;
+  std::vector<std::string> files;
+
+  // What the steps have to tell, such as what a filter removed. Views add both to their table.
+  std::vector<std::string> notes;
+  std::vector<Field> summary;
+};
+
+class InputFlags {
+ public:
+  // Declares FILE..., --clock and the filters. Declare other positional arguments first.
+  void Declare(Flags& flags);
+
+  // The same without FILE..., for a command that finds its files in another way.
+  void DeclareWithoutFiles(Flags& flags);
+
+  absl::StatusOr<Input> Load() const { return Load(paths_); }
+
+  // `paths` are files and folders; none means the newest profile in the current folder.
+  absl::StatusOr<Input> Load(const std::vector<std::string>& paths) const;
+
+ private:
+  std::vector<std::string> paths_;
+  std::string clock_ = "cpu";
+  Refinement refinement_;
+};
+
+}  // namespace sampler

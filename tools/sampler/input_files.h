@@ -1,0 +1,15 @@
+// First step of the input: from what the user named to profile files.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/profile/status.h"
+
+namespace sampler {
+
+// A file stands for itself, a folder for the profiles in it (sorted by name), and no path at all
+// for the newest profile in the current folder. Never returns an empty list.
+absl::StatusOr<std::vector<std::string>> FindProfiles(const std::vector<std::string>& paths);
+
+}  // namespace sampler

@@ -1,0 +1,33 @@
+// The flags that every table takes: --top, --format, -o and --full-names.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/profile/status.h"
+#include "analysis/view/style.h"
+#include "analysis/view/table.h"
+#include "cli/flags.h"
+
+namespace sampler {
+
+class OutputFlags {
+ public:
+  // The command renders any of `more_formats` itself: see format() and WriteBytes.
+  void Declare(Flags& flags, const std::vector<std::string>& more_formats = {});
+
+  absl::Status Write(const Table& table) const;
+  absl::Status WriteBytes(std::string_view bytes) const;
+
+  const std::string& format() const { return format_; }
+  TextStyle style() const;
+
+ private:
+  std::optional<std::int64_t> top_;
+  std::string format_ = "text";
+  std::string path_;
+  bool full_names_ = false;
+};
+
+}  // namespace sampler

@@ -1,0 +1,28 @@
+// A subcommand that shows a table of a profile. It gets the input and output flags, and only
+// has to build the table; commands/threads.cpp is the shortest example.
+#pragma once
+
+#include "cli/command.h"
+#include "input.h"
+#include "output.h"
+
+namespace sampler {
+
+class ViewCommand : public Command {
+ public:
+  void DeclareFlags(Flags& flags) final;
+  absl::Status Run() final;
+
+ protected:
+  // The view's own flags, and positional arguments that come before FILE.
+  virtual void DeclareViewFlags(Flags& /*flags*/) {}
+
+  // `input` outlives the table, so Table::text may refer to it.
+  virtual absl::StatusOr<Table> BuildTable(const Input& input) = 0;
+
+ private:
+  InputFlags input_;
+  OutputFlags output_;
+};
+
+}  // namespace sampler
