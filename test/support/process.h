@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <string>
@@ -34,6 +35,7 @@ struct Result {
   std::string out;
   std::string err;
   double cpu_s = 0;  // By the kernel's accounting, with the children that it waited for.
+  std::int64_t peak_memory_kib = 0;
 };
 
 // A program running in the background. Destroying it kills the program's process group.
@@ -53,10 +55,13 @@ class Child {
   Result Wait();
 
  private:
+  std::string Output() const;
+
   RunOptions options_;
   std::string program_;
   TempFolder streams_;
   int terminal_ = -1;
+  mutable std::string terminal_output_;
   pid_t pid_ = 0;
   bool ended_ = false;
 };

@@ -20,6 +20,10 @@ std::string LibraryPath();                         // build/libsampler.so
 std::string TestProgram(const std::string& name);  // Made by sampler_test_program in CMake.
 std::string SourcePath(const std::string& path);   // From the top of the source tree.
 
+// A copy of the file that "nobody" can reach, wherever the build folder is. Sampler, Preloaded and
+// Recording use such copies by themselves when asked to run unprivileged.
+std::string ForAnyUser(const std::string& file);
+
 // Runs `sampler ARGUMENTS`.
 Result Sampler(const Arguments& arguments, RunOptions options = {});
 

@@ -7,7 +7,7 @@
 namespace sampler {
 
 // Checks that every index is in range, that each stack's parent comes before it, that no time or
-// count is negative, that the sum of any field over its table fits in 62 bits, and that the
+// count is negative, that the amounts of each table add up within 62 bits, and that the
 // samples of each phase and state add up exactly to thread_totals.
 absl::Status Validate(const Profile& profile);
 

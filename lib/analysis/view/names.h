@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/profile/json_text.h"
+
 namespace sampler {
 
 // Writes control characters and invalid UTF-8 as \xNN, so that a terminal shows them as text.
@@ -22,8 +24,5 @@ std::string Elide(std::string_view printable, std::size_t cells);
 
 // A text cell of a CSV file: quoted where needed, and never taken for a formula by a spreadsheet.
 std::string CsvCell(std::string_view text);
-
-// A JSON string with its quotes. Invalid UTF-8 becomes U+FFFD.
-std::string JsonString(std::string_view text);
 
 }  // namespace sampler

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "analysis/view/style.h"
 #include "analysis/view/table.h"
@@ -18,6 +19,13 @@ std::string FormatValue(const Value& value, Kind kind);
 
 // "1 thread", "1,200 threads".
 std::string Plural(std::int64_t count, std::string_view noun);
+
+// Joins printable pieces, starting a new line where the next one would pass `width`.
+std::string JoinWrapped(const std::vector<std::string>& pieces, std::string_view separator,
+                        std::size_t width);
+
+// Any text, made printable and wrapped at its spaces.
+std::string Paragraph(std::string_view sentence, std::size_t width);
 
 // The summary on as few lines as fit, and a blank line. Empty if there is none.
 std::string SummaryText(const Table& table, const TextStyle& style);

@@ -1,4 +1,4 @@
-// How a subcommand declares its flags. Only flags.cpp sees CLI11, which is slow to compile.
+// How a subcommand declares its flags. Only this folder sees CLI11, which is slow to compile.
 //
 //   flags.Value("-n,--count", "N", count_, "How many stacks to draw (default 10)");
 //
@@ -7,13 +7,15 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace CLI {
 class App;
-}
+class Option;
+}  // namespace CLI
 
 namespace sampler {
 
@@ -51,8 +53,16 @@ class Flags {
   // Text at the end of --help, such as an example.
   void Footer(Text text);
 
+  // For the parser: the target of CommandLine, or null.
+  std::vector<std::string>* command_line() const { return command_line_; }
+
  private:
+  void Add(Text names, Text value_name, Text help, const std::function<void(Text)>& take);
+
   CLI::App& command_;
+  CLI::Option* last_ = nullptr;
+  std::string heading_ = "Options";
+  std::vector<std::string>* command_line_ = nullptr;
 };
 
 }  // namespace sampler

@@ -1,0 +1,70 @@
+#include "analysis/profile/read.h"
+
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "analysis/profile/event_reader.h"
+#include "analysis/profile/files.h"
+#include "analysis/profile/size_limits.h"
+#include "analysis/profile/validate.h"
+
+namespace sampler {
+namespace {
+
+// Of several things wrong with a file, names the one that explains the others.
+absl::Status CheckIdentity(const EventReader::Findings& found, bool reached_end) {
+  const bool broken = !found.syntax_error.empty();
+  const bool ours = found.format == std::string(format::kFormatName);
+  const std::int64_t version = decode::ToInteger<std::int64_t>(found.version).value_or(0);
+  if (found.blank && reached_end) return Error("the file is empty");
+  if (!found.is_object) return Error("not a Sampler profile: it is not a JSON object");
+  if (ours && version > format::kFormatVersion) {
+    return Error("the profile has format version ", version, ", but this sampler reads version ",
+                 format::kFormatVersion, "; use a newer sampler");
+  }
+  if (broken && reached_end) return Error("the file is cut off: its JSON ends too early");
+  if (broken) return Error("not valid JSON: ", found.syntax_error);
+  if (found.too_deep) return Error("the JSON nests deeper than the limit of ", kMaxJsonNesting);
+  if (!ours) {
+    return Error(R"(not a Sampler profile: it lacks "format": ")", std::string(format::kFormatName),
+                 "\"");
+  }
+  if (version < 1) return Error("inconsistent profile: version should be a whole number from 1");
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Profile> ParseStream(std::istream& stream) {
+  Profile profile;
+  TableSinks sinks(profile);
+  EventReader reader(sinks);
+  try {
+    decode::Json::sax_parse(stream, &reader);
+  } catch (const std::ios_base::failure& failure) {
+    return Error("can't read it: ", failure.code().message());
+  }
+  SAMPLER_RETURN_IF_ERROR(CheckIdentity(reader.findings(), stream.eof()));
+
+  for (Phase& phase : profile.phases) phase.last_number = std::max(phase.last_number, phase.number);
+  absl::Status status = reader.findings().fault;
+  if (status.ok()) status = sinks.CheckComplete();
+  if (status.ok()) status = Validate(profile);
+  if (!status.ok()) return Error("inconsistent profile: ", status.message());
+  return profile;
+}
+
+}  // namespace
+
+absl::StatusOr<Profile> ReadProfile(const std::string& path) {
+  SAMPLER_ASSIGN_OR_RETURN(std::ifstream file, OpenFile(path, kMaxProfileBytes));
+  absl::StatusOr<Profile> profile = ParseStream(file);
+  if (!profile.ok()) return Error(path, ": ", profile.status().message());
+  return profile;
+}
+
+absl::StatusOr<Profile> ParseProfile(std::string_view json) {
+  std::istringstream stream{std::string(json)};
+  return ParseStream(stream);
+}
+
+}  // namespace sampler

@@ -1,0 +1,16 @@
+sampler_folder_library(sampler_test_support DEPENDS sampler_profile Catch2::Catch2)
+target_include_directories(sampler_test_support PUBLIC ${PROJECT_SOURCE_DIR}/test)
+target_compile_options(sampler_test_support PRIVATE -O0)
+target_compile_definitions(sampler_test_support PRIVATE
+  SAMPLER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SAMPLER_BUILD_DIR="${PROJECT_BINARY_DIR}")
+
+if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
+  add_library(sampler_test_main INTERFACE)
+  target_link_libraries(sampler_test_main INTERFACE Catch2::Catch2WithMain)
+else()
+  set(main ${CMAKE_CURRENT_BINARY_DIR}/catch_main.cpp)
+  file(CONFIGURE OUTPUT ${main} CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
+  add_library(sampler_test_main STATIC ${main})
+  target_link_libraries(sampler_test_main PUBLIC Catch2::Catch2)
+  target_compile_options(sampler_test_main PRIVATE -O0)
+endif()

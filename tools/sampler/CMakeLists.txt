@@ -1,0 +1,15 @@
+add_subdirectory(cli)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
+add_executable(sampler ${sources})
+sampler_configure_target(sampler)
+set_target_properties(sampler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(sampler PRIVATE sampler_cli)
+
+# The command is the one place that may use every library outside the runtime.
+foreach(folder IN ITEMS analysis pragma elf launch)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/lib/${folder}/CMakeLists.txt)
+    sampler_libraries_below(${PROJECT_SOURCE_DIR}/lib/${folder} libraries)
+    target_link_libraries(sampler PRIVATE ${libraries})
+  endif()
+endforeach()

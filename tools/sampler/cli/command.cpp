@@ -1,0 +1,128 @@
+#include "cli/command.h"
+
+#include <absl/strings/str_join.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <cstdio>
+#include <map>
+
+#include "analysis/profile/files.h"
+#include "analysis/view/names.h"
+#include "format/profile_format.h"
+
+namespace sampler {
+namespace {
+
+struct Registered {
+  std::string summary;
+  std::unique_ptr<Command> command;
+};
+
+std::map<std::string, Registered>& Registry() {
+  static std::map<std::string, Registered> commands;
+  return commands;
+}
+
+std::string Overview() {
+  constexpr std::size_t kNameCells = 12;
+  std::string text =
+      "Sampler shows where an unmodified program spends its time.\n\n"
+      "Usage: sampler COMMAND [OPTIONS]\n\n"
+      "  sampler run -- ./app        profile a program and print the report\n"
+      "  sampler report              show the newest profile in this folder again\n\n"
+      "Commands:\n";
+  for (const auto& [name, registered] : Registry()) {
+    const std::string padding(kNameCells - std::min(name.size(), kNameCells - 1), ' ');
+    absl::StrAppend(&text, "  ", name, padding, registered.summary, "\n");
+  }
+  return text + "\n`sampler COMMAND --help` lists a command's options; --version the version.\n";
+}
+
+// Moves the arguments that belong to another program out of `arguments`.
+std::vector<std::string> TakeCommandLine(const CLI::App& parser,
+                                         std::vector<std::string>& arguments) {
+  std::size_t ours = 0;
+  while (ours < arguments.size() && arguments[ours].starts_with('-') && arguments[ours] != "--") {
+    const CLI::Option* option = parser.get_option_no_throw(arguments[ours]);
+    ours += option != nullptr && option->get_items_expected_min() > 0 ? 2 : 1;
+  }
+  if (ours >= arguments.size()) return {};
+  const auto first = arguments.begin() + static_cast<std::ptrdiff_t>(ours);
+  std::vector<std::string> theirs(first + (*first == "--" ? 1 : 0), arguments.end());
+  arguments.resize(ours);
+  return theirs;
+}
+
+absl::StatusOr<int> RunCommand(const std::string& name, Registered& registered,
+                               std::vector<std::string> arguments) {
+  constexpr std::size_t kHelpColumn = 32;
+  CLI::App parser(registered.summary, "sampler " + name);
+  parser.get_formatter()->column_width(kHelpColumn);
+  Flags flags(parser);
+  registered.command->DeclareFlags(flags);
+  if (flags.command_line() != nullptr) {
+    *flags.command_line() = TakeCommandLine(parser, arguments);
+    // Lets the parser check Require(), and keeps it from taking the other program's flags.
+    CLI::Option* positional =
+        parser.get_options([](auto* option) { return option->get_positional(); }).back();
+    if (!flags.command_line()->empty()) positional->required(false);
+  }
+  try {
+    parser.parse(std::vector(arguments.rbegin(), arguments.rend()));
+  } catch (const CLI::CallForHelp&) {
+    SAMPLER_RETURN_IF_ERROR(WriteFile("-", parser.help()));
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    return Error(error.what(), " (see sampler ", name, " --help)");
+  }
+  SAMPLER_RETURN_IF_ERROR(registered.command->Run());
+  return registered.command->exit_code();
+}
+
+absl::StatusOr<int> Dispatch(std::vector<std::string> arguments) {
+  if (arguments.empty()) {
+    std::fputs(Overview().c_str(), stderr);
+    return kErrorExitCode;
+  }
+  if (arguments.front() == "help" && arguments.size() > 1) arguments = {arguments[1], "--help"};
+  const std::string name = arguments.front();
+  if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
+    const bool version = name == "--version";
+    SAMPLER_RETURN_IF_ERROR(
+        WriteFile("-", version ? std::string(format::kGenerator) + "\n" : Overview()));
+    return 0;
+  }
+  const auto found = Registry().find(name);
+  if (found == Registry().end()) {
+    const auto add_name = [](std::string* out, const auto& entry) { *out += entry.first; };
+    return Error("no command \"", name, "\"; there are ",
+                 absl::StrJoin(Registry(), ", ", add_name));
+  }
+  return RunCommand(name, found->second, {arguments.begin() + 1, arguments.end()});
+}
+
+}  // namespace
+
+void RegisterCommand(std::string_view name, std::string_view summary,
+                     std::unique_ptr<Command> command) {
+  Registry()[std::string(name)] = {std::string(summary), std::move(command)};
+}
+
+int RunCommandLine(int argc, const char* const* argv) {
+  try {
+    const absl::StatusOr<int> exit_code = Dispatch({argv + std::min(argc, 1), argv + argc});
+    if (exit_code.ok()) return *exit_code;
+    PrintMessage(std::string(exit_code.status().message()));
+  } catch (const std::bad_alloc&) {
+    PrintMessage("out of memory");
+  }
+  return kErrorExitCode;
+}
+
+void PrintMessage(std::string_view message) {
+  std::fprintf(stderr, "sampler: %s\n", Printable(message).c_str());
+}
+
+}  // namespace sampler

@@ -1,0 +1,41 @@
+#include "output.h"
+
+#include <unistd.h>
+
+#include "analysis/profile/files.h"
+#include "analysis/view/render.h"
+#include "cli/command.h"
+
+namespace sampler {
+
+void OutputFlags::Declare(Flags& flags, const std::vector<std::string>& more_formats) {
+  std::vector<std::string> formats = {"text", "json", "csv"};
+  formats.insert(formats.end(), more_formats.begin(), more_formats.end());
+  flags.Heading("Output");
+  flags.Value("--top", "N", top_, "Show only the first N rows");
+  flags.Choice("--format", formats, format_, "Default text");
+  flags.Value("-o,--output", "FILE", path_, "Write to this file");
+  flags.Switch("--full-names", full_names_, "Don't shorten names in text");
+}
+
+TextStyle OutputFlags::style() const {
+  TextStyle style = path_.empty() || path_ == "-" ? TextStyle::For(STDOUT_FILENO) : TextStyle();
+  style.full_names = full_names_;
+  if (top_) style.top = static_cast<std::size_t>(*top_);
+  return style;
+}
+
+absl::Status OutputFlags::Write(const Table& table) const {
+  if (top_ && *top_ < 0) return Error("--top takes a number from 0, not ", *top_);
+  const TextStyle text_style = style();
+  if (format_ == "json") return WriteBytes(RenderJson(table, text_style.top));
+  if (format_ != "csv") return WriteBytes(RenderText(table, text_style));
+  for (const std::string& note : table.notes) PrintMessage(note);
+  return WriteBytes(RenderCsv(table, text_style.top));
+}
+
+absl::Status OutputFlags::WriteBytes(std::string_view bytes) const {
+  return WriteFile(path_, bytes);
+}
+
+}  // namespace sampler
