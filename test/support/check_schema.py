@@ -7,7 +7,16 @@ import sys
 
 import jsonschema
 
-schema, document = (json.loads(pathlib.Path(path).read_bytes()) for path in sys.argv[1:])
+
+def forbid_unknown_keys(node):
+    """Readers skip keys that they don't know, but ours must all be in the schema."""
+    if "properties" in node:
+        node["additionalProperties"] = False
+    return node
+
+
+schema = json.loads(pathlib.Path(sys.argv[1]).read_bytes(), object_hook=forbid_unknown_keys)
+document = json.loads(pathlib.Path(sys.argv[2]).read_bytes())
 validator = jsonschema.validators.validator_for(schema)
 validator.check_schema(schema)
 errors = list(itertools.islice(validator(schema).iter_errors(document), 10))
