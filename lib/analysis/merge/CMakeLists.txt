@@ -1,0 +1,1 @@
+sampler_folder_library(sampler_merge DEPENDS sampler_profile absl::flat_hash_map)

@@ -1,0 +1,20 @@
+#include "analysis/merge/distinct_rows.h"
+
+#include <algorithm>
+
+namespace sampler {
+
+void Reconcile(Thread& kept, const Thread& other) {
+  // Threads are renamed: the last name stands.
+  if (std::tie(other.end_ns, other.name) > std::tie(kept.end_ns, kept.name)) kept.name = other.name;
+  kept.start_ns = std::min(kept.start_ns, other.start_ns);
+  kept.end_ns = std::max(kept.end_ns, other.end_ns);
+  kept.count = std::max(kept.count, other.count);
+}
+
+void Reconcile(Module& kept, const Module& other) {
+  kept.path = std::min(kept.path, other.path);
+  kept.is_program = kept.is_program || other.is_program;
+}
+
+}  // namespace sampler
