@@ -1,0 +1,26 @@
+// Writes a profile in the formats of other tools. docs/exports.md says what each one holds.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/profile/clock.h"
+#include "analysis/profile/profile.h"
+#include "analysis/profile/status.h"
+
+namespace sampler {
+
+struct Export {
+  std::string bytes;
+  std::vector<std::string> notes;  // What the format could not carry.
+};
+
+absl::StatusOr<Export> ExportCallgrind(const Profile& profile, Clock clock);
+absl::StatusOr<Export> ExportCsv(const Profile& profile, Clock clock);
+absl::StatusOr<Export> ExportFolded(const Profile& profile, Clock clock);
+absl::StatusOr<Export> ExportGmon(const Profile& profile, Clock clock);
+absl::StatusOr<Export> ExportPprof(const Profile& profile, Clock clock);
+absl::StatusOr<Export> ExportSpeedscope(const Profile& profile, Clock clock);
+absl::StatusOr<Export> ExportTrace(const Profile& profile, Clock clock);
+
+}  // namespace sampler

@@ -1,0 +1,66 @@
+#include "analysis/export/rows.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "format/units.h"
+
+namespace sampler::exporting {
+
+std::string_view StateName(ThreadState state) {
+  if (state == ThreadState::kRunning) return "running";
+  return state == ThreadState::kReady ? "ready" : "blocked";
+}
+
+std::string ProcessTitle(const Process& process) {
+  if (!process.rank) return process.program;
+  return absl::StrCat(process.program, " (rank ", *process.rank, ")");
+}
+
+std::string CommandOf(const Profile& profile) {
+  return profile.processes.empty() ? "" : absl::StrJoin(profile.processes.front().command, " ");
+}
+
+const std::string& PathOf(const Module& module) {
+  return module.path.empty() ? module.name : module.path;
+}
+
+std::vector<Nanoseconds> StartOffsets(const Profile& profile) {
+  std::vector<Nanoseconds> offsets;
+  if (profile.processes.empty()) return offsets;
+  const auto earliest = std::ranges::min_element(profile.processes, {}, &Process::start_unix_us);
+  for (const Process& process : profile.processes) {
+    offsets.push_back((process.start_unix_us - earliest->start_unix_us) * format::kNsPerUs);
+  }
+  return offsets;
+}
+
+std::vector<std::vector<const Sample*>> TimelinesByThread(const Profile& profile, Clock clock) {
+  std::vector<std::vector<const Sample*>> timelines(profile.threads.size());
+  for (const Sample& sample : profile.samples) {
+    if (IsOnClock(sample, clock)) timelines[sample.thread].push_back(&sample);
+  }
+  for (auto& timeline : timelines) std::ranges::stable_sort(timeline, {}, &Sample::time_ns);
+  return timelines;
+}
+
+std::vector<Index> HomeFiles(const Profile& profile) {
+  std::map<std::pair<Index, Index>, int> counts;
+  std::vector<int> highest(profile.functions.size());
+  std::vector<Index> homes(profile.functions.size(), kNone);
+  for (const Location& location : profile.locations) {
+    if (location.file == kNone) continue;
+    const int count = ++counts[{location.function, location.file}];
+    if (count > highest[location.function]) {
+      highest[location.function] = count;
+      homes[location.function] = location.file;
+    }
+  }
+  return homes;
+}
+
+}  // namespace sampler::exporting
