@@ -118,6 +118,7 @@ void ForEach(Of<Module> /*type*/, auto visit) {
   visit("path", &Module::path, kRequired);
   visit("build_id", &Module::build_id, kRequired);
   visit("is_program", &Module::is_program, kOptional);
+  visit("symbolized", &Module::symbolized, kOptional);
 }
 
 void ForEach(Of<Function> /*type*/, auto visit) {
@@ -128,7 +129,15 @@ void ForEach(Of<Function> /*type*/, auto visit) {
   visit("named", &Function::named, kRequired);
 }
 
-void ForEach(Of<SourceFile> /*type*/, auto visit) { visit("path", &SourceFile::path, kRequired); }
+void ForEach(Of<SourceLine> /*type*/, auto visit) {
+  visit("number", &SourceLine::number, kRequired);
+  visit("text", &SourceLine::text, kRequired);
+}
+
+void ForEach(Of<SourceFile> /*type*/, auto visit) {
+  visit("path", &SourceFile::path, kRequired);
+  visit("lines", &SourceFile::lines, kOptional);
+}
 
 void ForEach(Of<Location> /*type*/, auto visit) {
   visit("function", &Location::function, Into("functions"));

@@ -100,6 +100,7 @@ struct Module {
   std::string path;
   std::string build_id;
   bool is_program = false;
+  bool symbolized = false;  // All its locations have been looked up in its debug information.
 };
 
 struct Function {
@@ -110,8 +111,14 @@ struct Function {
   bool named = true;  // False if `name` is made up from the module and the offset.
 };
 
+struct SourceLine {
+  std::int32_t number = 0;
+  std::string text;
+};
+
 struct SourceFile {
   std::string path;
+  std::vector<SourceLine> lines;  // Those near a location, in order. Empty if the text is unknown.
 };
 
 struct Location {

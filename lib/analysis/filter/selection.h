@@ -1,0 +1,44 @@
+// Narrows a profile step by step, and keeps its tables in agreement.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "analysis/filter/filter.h"
+#include "analysis/profile/profile.h"
+
+namespace sampler {
+
+// Until Finish, indexes into all tables but those of samples, totals and calls stay as they were.
+class Selection {
+ public:
+  explicit Selection(Profile& profile);
+
+  CpuAndWall Remaining() const;
+
+  // These take whole rows of the kernel's accounting, so all that they leave is exact.
+  void KeepThreads(const std::vector<bool>& threads);
+  void KeepPhases(const std::vector<bool>& phases);
+
+  void KeepSections(const std::vector<bool>& sections);
+  void KeepSamples(const std::vector<bool>& samples);
+  void KeepStretchOfTime(std::span<const Nanoseconds> kept_ns);
+  void KeepCalls(const std::vector<bool>& calls);
+
+  // Fits the phases to what is left, and removes what nothing refers to any more.
+  void Finish();
+
+  const Estimated& estimated() const { return estimated_; }
+
+ private:
+  void ShrinkSamples(std::span<const Nanoseconds> kept_ns, bool is_stretch_of_time);
+  void FitPhases();
+  void DropUnusedRunRows();
+
+  Profile& profile_;
+  std::vector<CpuAndWall> phase_time_before_;
+  std::vector<bool> kept_phases_;
+  Estimated estimated_;
+};
+
+}  // namespace sampler

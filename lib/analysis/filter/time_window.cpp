@@ -1,0 +1,94 @@
+#include "analysis/filter/time_window.h"
+
+#include <limits>
+#include <map>
+
+#include "analysis/filter/shares.h"
+#include "analysis/profile/compact.h"
+#include "format/units.h"
+
+namespace sampler {
+namespace {
+
+// Later than any profile, with room to subtract from.
+constexpr Nanoseconds kForever = std::numeric_limits<Nanoseconds>::max() / 2;
+
+template <typename Row>
+TimeSpan LifeOf(const Row& row) {
+  return {.start_ns = row.start_ns, .end_ns = row.end_ns};
+}
+
+template <typename Row>
+void ClipLife(Row& row, TimeSpan window) {
+  const TimeSpan clipped = LifeOf(row).Within(window);
+  row.start_ns = clipped.start_ns;
+  row.end_ns = clipped.end_ns;
+}
+
+}  // namespace
+
+TimeSpan SpanOf(const Profile& profile, const Sample& sample) {
+  const Phase& phase = profile.phases[sample.phase];
+  if (sample.count == 0) {
+    const TimeSpan life = LifeOf(profile.threads[sample.thread]).Within(LifeOf(phase));
+    return life.length_ns() > 0 ? life : LifeOf(phase);
+  }
+  const Nanoseconds resolution_ns = profile.processes[phase.process].time_resolution_ns;
+  const TimeSpan span{.start_ns = sample.time_ns,
+                      .end_ns = sample.time_ns + std::max(sample.duration_ns, resolution_ns)};
+  // Rows of many threads, merged at the memory cap, can outlast their phase.
+  const TimeSpan in_phase = span.Within(LifeOf(phase));
+  return in_phase.length_ns() > 0 ? in_phase : span;
+}
+
+TimeWindow::TimeWindow(const Profile& profile, std::optional<Nanoseconds> from_ns,
+                       std::optional<Nanoseconds> to_ns) {
+  std::map<std::string, std::int64_t> run_start_us;
+  for (const Process& process : profile.processes) {
+    std::int64_t& start =
+        run_start_us.try_emplace(process.run, process.start_unix_us).first->second;
+    start = std::min(start, process.start_unix_us);
+  }
+  for (const Process& process : profile.processes) {
+    const std::int64_t late_us = process.start_unix_us - run_start_us[process.run];
+    const Nanoseconds late_ns = std::min(late_us, kForever / format::kNsPerUs) * format::kNsPerUs;
+    by_process_.push_back(
+        {.start_ns = from_ns.value_or(0) - late_ns, .end_ns = to_ns.value_or(kForever) - late_ns});
+  }
+}
+
+std::vector<Nanoseconds> TimeWindow::KeptDurations(const Profile& profile) const {
+  std::vector<Nanoseconds> kept_ns;
+  kept_ns.reserve(profile.samples.size());
+  for (const Sample& sample : profile.samples) {
+    const TimeSpan span = SpanOf(profile, sample);
+    const Share inside{.part = span.Within(For(profile.threads[sample.thread])).length_ns(),
+                       .whole = span.length_ns()};
+    kept_ns.push_back(inside.Of(sample.duration_ns));
+  }
+  return kept_ns;
+}
+
+std::vector<bool> TimeWindow::OverlappedPhases(const Profile& profile) const {
+  return RowsWhere(profile.phases, [&](const Phase& phase) {
+    return LifeOf(phase).Within(by_process_[phase.process]).length_ns() > 0;
+  });
+}
+
+void TimeWindow::Clip(Profile& profile) const {
+  for (Phase& phase : profile.phases) {
+    ClipLife(phase, by_process_[phase.process]);
+    phase.wall_ns = std::min(phase.wall_ns, LifeOf(phase).length_ns());
+  }
+  for (Thread& thread : profile.threads) ClipLife(thread, For(thread));
+  for (Sample& sample : profile.samples) {
+    sample.time_ns = std::max(sample.time_ns, For(profile.threads[sample.thread]).start_ns);
+  }
+  std::erase_if(profile.deadlocks, [&](const Deadlock& deadlock) {
+    return std::ranges::all_of(deadlock.members, [&](const Deadlock::Member& member) {
+      return deadlock.time_ns >= For(profile.threads[member.thread]).end_ns;
+    });
+  });
+}
+
+}  // namespace sampler
