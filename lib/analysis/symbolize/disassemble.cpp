@@ -1,0 +1,132 @@
+#include "analysis/symbolize/disassemble.h"
+
+#ifdef SAMPLER_HAS_ZYDIS
+
+#include <Zydis/Zydis.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+#include "analysis/symbolize/module_files.h"
+#include "format/function_name.h"
+
+namespace sampler {
+namespace {
+
+constexpr std::size_t kLongestInstructionText = 256;
+
+class InstructionDecoder {
+ public:
+  explicit InstructionDecoder(ElfFile& symbols) : symbols_(symbols) {
+    ZydisDecoderInit(&decoder_, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    ZydisFormatterInit(&formatter_, ZYDIS_FORMATTER_STYLE_ATT);
+    ZydisFormatterSetProperty(&formatter_, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
+    for (const ZydisFormatterProperty padding :
+         {ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE, ZYDIS_FORMATTER_PROP_DISP_PADDING,
+          ZYDIS_FORMATTER_PROP_IMM_PADDING}) {
+      ZydisFormatterSetProperty(&formatter_, padding, ZYDIS_PADDING_DISABLED);
+    }
+  }
+
+  Instruction Decode(std::string_view code, std::uint64_t offset) {
+    ZydisDecodedInstruction decoded;
+    std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands{};
+    if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder_, code.data(), code.size(), &decoded,
+                                           operands.data()))) {
+      return {.offset = offset, .size = 1, .text = "(bad)"};
+    }
+    std::array<char, kLongestInstructionText> text{};
+    ZydisFormatterFormatInstruction(&formatter_, &decoded, operands.data(),
+                                    decoded.operand_count_visible, text.data(), text.size(), offset,
+                                    nullptr);
+    return {.offset = offset,
+            .size = decoded.length,
+            .text = text.data() + TargetName(decoded, operands[0], offset)};
+  }
+
+ private:
+  // " <solve>" for a call or jump to the start of a function.
+  std::string TargetName(const ZydisDecodedInstruction& decoded, const ZydisDecodedOperand& operand,
+                         std::uint64_t offset) {
+    ZyanU64 target = 0;
+    if (operand.type != ZYDIS_OPERAND_TYPE_IMMEDIATE ||
+        ZYAN_FAILED(ZydisCalcAbsoluteAddress(&decoded, &operand, offset, &target))) {
+      return {};
+    }
+    const ElfFile::Symbol* symbol = symbols_.FunctionAt(target);
+    if (symbol == nullptr || symbol->offset != target) return {};
+    return " <" + format::PlainName(Demangled(symbol->name)) + ">";
+  }
+
+  ElfFile& symbols_;
+  ZydisDecoder decoder_{};
+  ZydisFormatter formatter_{};
+};
+
+void AddInstructionLines(DebugInfo& debug, std::vector<Instruction>& instructions) {
+  std::vector<std::uint64_t> offsets;
+  offsets.reserve(instructions.size());
+  for (const Instruction& instruction : instructions) offsets.push_back(instruction.offset);
+  const std::vector<InlineChain> chains = debug.Resolve(offsets);
+  for (std::size_t index = 0; index < chains.size(); ++index) {
+    if (chains[index].empty() || chains[index].back().file == nullptr) continue;
+    instructions[index].file = *chains[index].back().file;
+    instructions[index].line = chains[index].back().line;
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Instruction>> Disassemble(Symbolizer& symbolizer, const Profile& profile,
+                                                     Index module,
+                                                     const std::vector<Index>& locations) {
+  ModuleFiles& files = symbolizer.FilesOf(profile, profile.modules[module]);
+  if (files.binary() == nullptr) {
+    return Error("the build of ", profile.modules[module].name, " that ran was not found; ",
+                 "--debug-dir can name a folder that holds it");
+  }
+  struct Extent {
+    std::uint64_t end = 0;
+    std::string function;
+  };
+  std::map<std::uint64_t, Extent> extents;  // By their start.
+  for (const Index index : locations) {
+    const Location& location = profile.locations[index];
+    const Function& function = profile.functions[location.function];
+    if (const ElfFile::Symbol* symbol = files.Symbols()->FunctionAt(location.offset)) {
+      extents[symbol->offset] = {symbol->offset + symbol->size, Demangled(symbol->name)};
+    } else if (!location.inlined) {
+      Extent& extent = extents[function.offset];
+      extent = {std::max(extent.end, location.offset + 1), function.name};
+    }
+  }
+
+  InstructionDecoder decoder(*files.Symbols());
+  std::vector<Instruction> instructions;
+  std::uint64_t offset = 0;
+  for (const auto& [start, extent] : extents) {
+    offset = std::max(offset, start);
+    std::string_view code = files.binary()->CodeAt(offset);
+    while (offset < extent.end && !code.empty()) {
+      Instruction& instruction = instructions.emplace_back(decoder.Decode(code, offset));
+      instruction.function = extent.function;
+      offset += instruction.size;
+      code.remove_prefix(instruction.size);
+    }
+  }
+  if (DebugInfo* debug = files.Debug()) AddInstructionLines(*debug, instructions);
+  return instructions;
+}
+
+}  // namespace sampler
+
+#else
+
+absl::StatusOr<std::vector<sampler::Instruction>> sampler::Disassemble(
+    Symbolizer& /*symbolizer*/, const Profile& /*profile*/, Index /*module*/,
+    const std::vector<Index>& /*locations*/) {
+  return Error("this sampler was built without Zydis, which --asm needs");
+}
+
+#endif

@@ -1,0 +1,49 @@
+// Finds the files of exactly the build that a profile's module came from.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/profile/profile.h"
+#include "analysis/symbolize/debug_info.h"
+#include "analysis/symbolize/elf_file.h"
+
+namespace sampler {
+
+// When a file was last written, in microseconds since 1970. Empty unless it is a regular file.
+std::optional<std::int64_t> ModifiedUnixUs(const std::string& path);
+
+// When the last process of the profile loaded the library. What ran was built before that.
+std::int64_t LastStartUnixUs(const Profile& profile);
+
+class ModuleFiles {
+ public:
+  // A binary without a build id is taken for the one that ran if it is older than `ran_unix_us`.
+  ModuleFiles(Module module, std::int64_t ran_unix_us, std::vector<std::string> debug_dirs);
+
+  // Each is null if none was found.
+  ElfFile* binary() { return binary_.get(); }
+  ElfFile* Symbols();  // The file with the most symbols.
+  DebugInfo* Debug();
+
+  // Which files were found and passed over for being of another build, as sentences.
+  const std::vector<std::string>& refusals() const { return refusals_; }
+
+ private:
+  void FindBinary(std::int64_t ran_unix_us);
+  void FindDebugFile();
+  std::vector<std::string> DebugFileCandidates(const std::string& link_name) const;
+
+  Module module_;
+  std::vector<std::string> debug_dirs_;
+  std::vector<std::string> refusals_;
+  std::unique_ptr<ElfFile> binary_;
+  std::unique_ptr<ElfFile> debug_file_;
+  std::unique_ptr<DebugInfo> debug_info_;
+  bool has_searched_ = false;
+};
+
+}  // namespace sampler

@@ -1,0 +1,165 @@
+#include "analysis/symbolize/symbolize.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+
+#include "analysis/profile/frames.h"
+#include "analysis/symbolize/code_tables.h"
+#include "analysis/symbolize/module_files.h"
+#include "analysis/symbolize/perf_map.h"
+#include "analysis/symbolize/source_text.h"
+#include "format/function_name.h"
+
+namespace sampler {
+namespace {
+
+// For each module, the locations that debug information has not been asked about, by offset.
+std::vector<std::vector<Index>> PendingLocations(const Profile& profile) {
+  std::vector<std::vector<Index>> pending(profile.modules.size());
+  // In a merge of symbolized and raw profiles, a module has locations of both kinds.
+  for (Index index = 0; index < std::ssize(profile.locations); ++index) {
+    const Location& location = profile.locations[index];
+    const Index module = profile.functions[location.function].module;
+    if (module == kNone || profile.modules[module].symbolized) continue;
+    if (location.file == kNone && !location.inlined) pending[module].push_back(index);
+  }
+  for (std::vector<Index>& locations : pending) {
+    std::ranges::sort(locations, {}, [&](Index index) { return profile.locations[index].offset; });
+  }
+  return pending;
+}
+
+// The changes to one profile, which Finish applies to its stacks.
+class CodeEditor {
+ public:
+  explicit CodeEditor(Profile& profile) : profile_(profile), tables_(profile) {}
+
+  void NameFunctions(ModuleFiles& files, Index module, const std::vector<Index>& locations) {
+    for (const Index index : locations) {
+      Location& location = profile_.locations[index];
+      if (profile_.functions[location.function].named) continue;
+      ElfFile* file = files.Symbols();
+      const ElfFile::Symbol* symbol = file == nullptr ? nullptr : file->FunctionAt(location.offset);
+      if (symbol == nullptr) continue;
+      Function function{
+          .name = Demangled(symbol->name), .module = module, .offset = symbol->offset};
+      if (function.name != symbol->name) function.symbol = symbol->name;
+      location.function = tables_.FunctionIndex(std::move(function));
+      has_renamed_ = true;
+    }
+  }
+
+  void AddLines(Index module, const std::vector<Index>& locations,
+                const std::vector<InlineChain>& chains) {
+    // Inlined copies of a function that also ran on its own take the name of its symbol.
+    absl::flat_hash_map<const DeclaredFunction*, Index> functions;
+    for (std::size_t position = 0; position < chains.size(); ++position) {
+      const Index function = profile_.locations[locations[position]].function;
+      const std::string& name = profile_.functions[function].name;
+      if (chains[position].empty() || format::WithoutCloneSuffix(name) != name) continue;
+      functions.try_emplace(chains[position].front().function, function);
+    }
+    const auto function_index = [&](const DeclaredFunction* declared) {
+      const auto [entry, is_new] = functions.try_emplace(declared);
+      if (is_new) {
+        entry->second = tables_.FunctionIndex(
+            {.name = declared->name, .symbol = declared->symbol, .module = module});
+      }
+      return entry->second;
+    };
+
+    for (std::size_t position = 0; position < chains.size(); ++position) {
+      const Index outer = locations[position];
+      for (const SourceFrame& frame : chains[position]) {
+        Location location = profile_.locations[outer];
+        location.file = tables_.FileIndex(frame.file);
+        location.line = std::max(frame.line, 0);
+        if (&frame == &chains[position].front()) {
+          profile_.locations[outer] = location;
+          continue;
+        }
+        location.function = function_index(frame.function);
+        location.inlined = true;
+        inlined_.emplace_back(outer, profile_.locations.size());
+        profile_.locations.push_back(location);
+      }
+    }
+    profile_.modules[module].symbolized = true;
+  }
+
+  void Finish() {
+    if (inlined_.empty()) {
+      if (has_renamed_) DropUnusedCode(profile_);
+      return;
+    }
+    std::vector<std::vector<Index>> replacements(profile_.locations.size());
+    for (Index index = 0; index < std::ssize(replacements); ++index) replacements[index] = {index};
+    for (const auto& [outer, inner] : inlined_) replacements[outer].push_back(inner);
+    ReplaceFrames(profile_, replacements);
+  }
+
+ private:
+  Profile& profile_;
+  CodeTables tables_;
+  std::vector<std::pair<Index, Index>> inlined_;  // A location, and one to be put below it.
+  bool has_renamed_ = false;
+};
+
+std::vector<InlineChain> ResolveLocations(const Profile& profile, DebugInfo& debug,
+                                          const std::vector<Index>& locations,
+                                          const std::function<void(std::size_t)>& progress) {
+  std::vector<std::uint64_t> offsets;
+  offsets.reserve(locations.size());
+  for (const Index index : locations) offsets.push_back(profile.locations[index].offset);
+  return debug.Resolve(offsets, progress);
+}
+
+}  // namespace
+
+Symbolizer::Symbolizer(SymbolSearch search) : search_(std::move(search)) {}
+
+Symbolizer::~Symbolizer() = default;
+
+ModuleFiles& Symbolizer::FilesOf(const Profile& profile, const Module& module) {
+  const std::int64_t ran_unix_us = LastStartUnixUs(profile);
+  // Without a build id, only its age tells whether a binary is the one that ran.
+  const bool is_too_new = module.build_id.empty() && ModifiedUnixUs(module.path) > ran_unix_us;
+  std::unique_ptr<ModuleFiles>& files =
+      modules_[absl::StrCat(is_too_new ? "-" : module.build_id, " ", module.path)];
+  if (!files) files = std::make_unique<ModuleFiles>(module, ran_unix_us, search_.debug_dirs);
+  return *files;
+}
+
+std::vector<std::string> Symbolizer::Symbolize(Profile& profile, CodeDetail detail) {
+  if (NameGeneratedCode(profile, search_.debug_dirs)) DropUnusedCode(profile);
+
+  std::vector<std::string> notes;
+  CodeEditor editor(profile);
+  const std::vector<std::vector<Index>> pending = PendingLocations(profile);
+  for (Index module = 0; module < std::ssize(pending); ++module) {
+    const std::vector<Index>& locations = pending[module];
+    if (locations.empty()) continue;
+    ModuleFiles& files = FilesOf(profile, profile.modules[module]);
+    editor.NameFunctions(files, module, locations);
+    if (detail >= CodeDetail::kLines) {
+      const auto progress = [&](std::size_t done) {
+        search_.progress(absl::StrCat("reading the lines of ", profile.modules[module].name, ": ",
+                                      done, " of ", locations.size(), " addresses"));
+      };
+      progress(0);
+      if (DebugInfo* debug = files.Debug()) {
+        editor.AddLines(module, locations, ResolveLocations(profile, *debug, locations, progress));
+      }
+    }
+    notes.insert(notes.end(), files.refusals().begin(), files.refusals().end());
+  }
+  editor.Finish();
+
+  if (detail == CodeDetail::kSource) {
+    std::ranges::move(AddSourceText(profile, search_.source_dirs), std::back_inserter(notes));
+  }
+  return notes;
+}
+
+}  // namespace sampler
