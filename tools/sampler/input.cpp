@@ -15,12 +15,15 @@ void InputFlags::DeclareWithoutFiles(Flags& flags) {
   refinement_.Declare(flags);
 }
 
-absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths) const {
+absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths,
+                                       CodeNeeds needs) const {
   Input input;
-  input.clock = clock_ == ClockName(Clock::kWall) ? Clock::kWall : Clock::kCpu;
+  const bool is_wall =
+      clock_.empty() ? refinement_.SelectsWaiting() : clock_ == ClockName(Clock::kWall);
+  input.clock = is_wall ? Clock::kWall : Clock::kCpu;
   SAMPLER_ASSIGN_OR_RETURN(input.files, FindProfiles(paths));
   SAMPLER_ASSIGN_OR_RETURN(input.profile, LoadProfiles(input.files));
-  SAMPLER_RETURN_IF_ERROR(refinement_.Apply(input));
+  SAMPLER_RETURN_IF_ERROR(refinement_.Apply(input, needs));
   return input;
 }
 

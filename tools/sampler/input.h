@@ -23,6 +23,11 @@ struct Input {
   // What the steps have to tell, such as what a filter removed. Views add both to their table.
   std::vector<std::string> notes;
   std::vector<Field> summary;
+
+  // A filter cut through threads, so their system time and counts of events are estimates.
+  bool has_estimated_events = false;
+
+  Symbolizer* symbolizer = nullptr;  // Lives as long as the InputFlags.
 };
 
 class InputFlags {
@@ -33,14 +38,14 @@ class InputFlags {
   // The same without FILE..., for a command that finds its files in another way.
   void DeclareWithoutFiles(Flags& flags);
 
-  absl::StatusOr<Input> Load() const { return Load(paths_); }
+  absl::StatusOr<Input> Load(CodeNeeds needs = {}) const { return Load(paths_, needs); }
 
   // `paths` are files and folders; none means the newest profile in the current folder.
-  absl::StatusOr<Input> Load(const std::vector<std::string>& paths) const;
+  absl::StatusOr<Input> Load(const std::vector<std::string>& paths, CodeNeeds needs = {}) const;
 
  private:
   std::vector<std::string> paths_;
-  std::string clock_ = "cpu";
+  std::string clock_;
   Refinement refinement_;
 };
 

@@ -9,7 +9,7 @@ void ViewCommand::DeclareFlags(Flags& flags) {
 }
 
 absl::Status ViewCommand::Run() {
-  SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load());
+  SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(Needs()));
   SAMPLER_ASSIGN_OR_RETURN(Table table, BuildTable(input));
   table.notes.insert(table.notes.begin(), input.notes.begin(), input.notes.end());
   table.summary.insert(table.summary.end(), input.summary.begin(), input.summary.end());

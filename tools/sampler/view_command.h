@@ -17,6 +17,9 @@ class ViewCommand : public Command {
   // The view's own flags, and positional arguments that come before FILE.
   virtual void DeclareViewFlags(Flags& /*flags*/) {}
 
+  // Called once the flags are parsed.
+  virtual CodeNeeds Needs() const { return {}; }
+
   // `input` outlives the table, so Table::text may refer to it.
   virtual absl::StatusOr<Table> BuildTable(const Input& input) = 0;
 

@@ -1,0 +1,16 @@
+// `sampler callers`: where a function's time comes from and where it goes, by call site.
+#pragma once
+
+#include <string>
+
+#include "analysis/profile/clock.h"
+#include "analysis/profile/status.h"
+#include "analysis/view/table.h"
+
+namespace sampler {
+
+// In a recursive stack, the caller is that of the outermost call and the callee that of the
+// innermost. So the callers add up to the function's total time, and so do self and callees.
+absl::StatusOr<Table> CallersTable(const Profile& profile, Clock clock, const std::string& pattern);
+
+}  // namespace sampler

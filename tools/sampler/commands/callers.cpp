@@ -1,0 +1,27 @@
+#include "analysis/drilldown/callers.h"
+
+#include "view_command.h"
+
+namespace sampler {
+namespace {
+
+class CallersCommand : public ViewCommand {
+  void DeclareViewFlags(Flags& flags) override {
+    flags.Value("FUNCTION", "", function_, "A function's name, or a glob");
+    flags.Require();
+  }
+
+  CodeNeeds Needs() const override { return kSourceWithInlining; }
+
+  absl::StatusOr<Table> BuildTable(const Input& input) override {
+    return CallersTable(input.profile, input.clock, function_);
+  }
+
+  std::string function_;
+};
+
+const Registration<CallersCommand> kCallers("callers",
+                                            "A function's callers and callees, by call site");
+
+}  // namespace
+}  // namespace sampler

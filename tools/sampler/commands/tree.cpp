@@ -1,0 +1,30 @@
+#include "analysis/drilldown/tree.h"
+
+#include "view_command.h"
+
+namespace sampler {
+namespace {
+
+class TreeCommand : public ViewCommand {
+  void DeclareViewFlags(Flags& flags) override {
+    flags.Switch("--invert", options_.invert, "Start at the leaves and show their callers");
+    flags.Value("--min-pct", "PERCENT", options_.min_percent,
+                "Prune smaller branches (default 0.5)");
+    flags.Value("--depth", "N", options_.levels, "Show at most N levels");
+  }
+
+  absl::StatusOr<Table> BuildTable(const Input& input) override {
+    if (options_.min_percent < 0 || options_.min_percent > 100) {
+      return Error("--min-pct takes a share from 0 to 100");
+    }
+    if (options_.levels.value_or(1) < 1) return Error("--depth takes a number from 1");
+    return TreeTable(input.profile, input.clock, options_);
+  }
+
+  TreeOptions options_;
+};
+
+const Registration<TreeCommand> kTree("tree", "The call tree, top-down or inverted");
+
+}  // namespace
+}  // namespace sampler
