@@ -15,6 +15,15 @@ void Reconcile(Thread& kept, const Thread& other) {
 void Reconcile(Module& kept, const Module& other) {
   kept.path = std::min(kept.path, other.path);
   kept.is_program = kept.is_program || other.is_program;
+  kept.symbolized = kept.symbolized && other.symbolized;
+}
+
+void Reconcile(SourceFile& kept, const SourceFile& other) {
+  kept.lines.insert(kept.lines.end(), other.lines.begin(), other.lines.end());
+  std::ranges::sort(kept.lines, {},
+                    [](const SourceLine& line) { return std::tie(line.number, line.text); });
+  const auto repeats = std::ranges::unique(kept.lines, {}, &SourceLine::number);
+  kept.lines.erase(repeats.begin(), repeats.end());
 }
 
 }  // namespace sampler

@@ -45,6 +45,7 @@ inline auto IdentityOf(const Probe& row) {
 // Folds what a second file says about a row into it. The result is the same in either order.
 void Reconcile(Thread& kept, const Thread& other);
 void Reconcile(Module& kept, const Module& other);
+void Reconcile(SourceFile& kept, const SourceFile& other);
 template <typename Row>
 void Reconcile(Row& /*kept*/, const Row& /*other*/) {}
 

@@ -16,6 +16,7 @@ class CodeTables {
     for (Index index = 0; index < std::ssize(profile.functions); ++index) {
       const Function& function = profile.functions[index];
       functions_.try_emplace({function.module, function.name}, index);
+      if (function.named) symbols_.try_emplace({function.module, function.offset}, index);
     }
     for (Index index = 0; index < std::ssize(profile.files); ++index) {
       files_.try_emplace(profile.files[index].path, index);
@@ -23,10 +24,21 @@ class CodeTables {
   }
 
   // The function of that name in that module.
-  Index FunctionIndex(Function function) {
+  Index FunctionByName(Function function) {
     const auto [entry, is_new] =
         functions_.try_emplace({function.module, function.name}, profile_.functions.size());
     if (is_new) profile_.functions.push_back(std::move(function));
+    return entry->second;
+  }
+
+  // The function that starts there. Two static functions can have one name.
+  Index FunctionByOffset(Function function) {
+    const auto [entry, is_new] =
+        symbols_.try_emplace({function.module, function.offset}, profile_.functions.size());
+    if (is_new) {
+      functions_.try_emplace({function.module, function.name}, entry->second);
+      profile_.functions.push_back(std::move(function));
+    }
     return entry->second;
   }
 
@@ -41,6 +53,7 @@ class CodeTables {
  private:
   Profile& profile_;
   absl::flat_hash_map<std::pair<Index, std::string>, Index> functions_;
+  absl::flat_hash_map<std::pair<Index, std::uint64_t>, Index> symbols_;
   absl::flat_hash_map<std::string, Index> files_;
 };
 

@@ -100,7 +100,7 @@ bool NameGeneratedCode(Profile& profile, const std::vector<std::string>& dirs) {
   for (auto& [index, function] : names) {
     Location& location = profile.locations[index];
     function.module = profile.functions[location.function].module;
-    location.function = tables.FunctionIndex(std::move(function));
+    location.function = tables.FunctionByName(std::move(function));
   }
   return !names.empty();
 }

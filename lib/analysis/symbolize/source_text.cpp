@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include "analysis/profile/source_lines.h"
 #include "analysis/symbolize/module_files.h"
 
 namespace sampler {
@@ -55,6 +56,7 @@ std::optional<std::string> FindUnder(const std::vector<std::string>& dirs, std::
 void ReadLinesAround(const std::string& path, const std::set<std::int64_t>& wanted,
                      SourceFile& file) {
   std::ifstream stream(path);
+  file.lines.clear();
   std::string text;
   for (std::int32_t number = 1; std::getline(stream, text); ++number) {
     const auto next = wanted.lower_bound(number - kSourceContextLines);
@@ -73,12 +75,16 @@ std::vector<std::string> AddSourceText(Profile& profile,
   const std::vector<WantedSource> sources = WantedSources(profile);
   for (std::size_t index = 0; index < sources.size(); ++index) {
     SourceFile& file = profile.files[index];
-    if (!file.lines.empty() || sources[index].lines.empty()) continue;
+    const auto is_stored = [&](std::int32_t line) {
+      return SourceTextAt(profile, static_cast<Index>(index), line) != nullptr;
+    };
+    if (std::ranges::all_of(sources[index].lines, is_stored)) continue;
     const std::optional<std::int64_t> modified = ModifiedUnixUs(file.path);
     const bool is_newer = modified > sources[index].built_unix_us;
     std::optional<std::string> elsewhere;
     if (!modified || is_newer) elsewhere = FindUnder(source_dirs, file.path);
-    if (!modified && !elsewhere) continue;
+    // Text that was stored earlier is worth more than all of a file that has changed since.
+    if (!elsewhere && (!modified || (is_newer && !file.lines.empty()))) continue;
     if (is_newer && !elsewhere) changed.push_back(file.path);
     ReadLinesAround(elsewhere.value_or(file.path), sources[index].lines, file);
   }

@@ -45,7 +45,7 @@ class CodeEditor {
       Function function{
           .name = Demangled(symbol->name), .module = module, .offset = symbol->offset};
       if (function.name != symbol->name) function.symbol = symbol->name;
-      location.function = tables_.FunctionIndex(std::move(function));
+      location.function = tables_.FunctionByOffset(std::move(function));
       has_renamed_ = true;
     }
   }
@@ -63,7 +63,7 @@ class CodeEditor {
     const auto function_index = [&](const DeclaredFunction* declared) {
       const auto [entry, is_new] = functions.try_emplace(declared);
       if (is_new) {
-        entry->second = tables_.FunctionIndex(
+        entry->second = tables_.FunctionByName(
             {.name = declared->name, .symbol = declared->symbol, .module = module});
       }
       return entry->second;

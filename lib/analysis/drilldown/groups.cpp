@@ -1,0 +1,95 @@
+#include "analysis/drilldown/groups.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "analysis/drilldown/code_values.h"
+
+namespace sampler {
+namespace {
+
+// What locations share in a group; the rest is kNone or 0.
+struct Group {
+  Index module = kNone;
+  Index file = kNone;
+  std::int32_t line = 0;
+  Index function = kNone;
+
+  auto Key() const { return std::tuple(module, file, line, function); }
+};
+
+Group GroupOf(const Profile& profile, const Location& location, Grouping grouping) {
+  const Index module = profile.functions[location.function].module;
+  if (grouping == Grouping::kLine && HasLine(location)) {
+    return {.file = location.file, .line = location.line};
+  }
+  if (grouping == Grouping::kFile && location.file != kNone) return {.file = location.file};
+  if (grouping == Grouping::kLine || module == kNone) return {.function = location.function};
+  return {.module = module};
+}
+
+std::string GroupName(const Profile& profile, const Group& group, Grouping grouping) {
+  if (group.function != kNone) return profile.functions[group.function].name;
+  if (group.module != kNone) {
+    const std::string& name = profile.modules[group.module].name;
+    return grouping == Grouping::kModule ? name : "[no file in " + name + "]";
+  }
+  const std::string& path = profile.files[group.file].path;
+  return grouping == Grouping::kFile ? path : absl::StrCat(BaseName(path), ":", group.line);
+}
+
+}  // namespace
+
+Table GroupsTable(const Profile& profile, Clock clock, Grouping grouping) {
+  absl::flat_hash_map<decltype(Group().Key()), Index> known;
+  std::vector<Location> examples;
+  std::vector<Index> group_of_location;
+  for (const Location& location : profile.locations) {
+    const auto [entry, is_new] =
+        known.try_emplace(GroupOf(profile, location, grouping).Key(), examples.size());
+    if (is_new) examples.push_back(location);
+    group_of_location.push_back(entry->second);
+  }
+  const ClockTime clock_time(profile, clock);
+  const std::vector<SelfAndTotal> times =
+      TimeByGroup(profile, clock_time.self_by_stack, group_of_location, examples.size());
+  std::vector<std::size_t> order(examples.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](std::size_t group) { return times[group].total_ns == 0; });
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t group) {
+    return std::pair(times[group].self_ns, times[group].total_ns);
+  });
+
+  Table table;
+  table.columns = {{"self_pct", Kind::kPercent, true, true},
+                   {"self_s", Kind::kSeconds},
+                   {"total_pct", Kind::kPercent},
+                   {"total_s", Kind::kSeconds},
+                   {"name", grouping == Grouping::kLine ? Kind::kFunction : Kind::kText}};
+  if (grouping == Grouping::kLine) {
+    table.columns.insert(table.columns.end(), {{"function", Kind::kFunction},
+                                               {"file", Kind::kText, false},
+                                               {"line", Kind::kId, false},
+                                               {"source", Kind::kText}});
+  }
+  for (const std::size_t group : order) {
+    const Location& location = examples[group];
+    const auto [self_ns, total_ns] = times[group];
+    Row row = {Percent(self_ns, clock_time.total_ns), Seconds(self_ns),
+               Percent(total_ns, clock_time.total_ns), Seconds(total_ns),
+               GroupName(profile, GroupOf(profile, location, grouping), grouping)};
+    if (grouping == Grouping::kLine) {
+      const std::string* source = SourceTextAt(profile, location.file, location.line);
+      row.insert(row.end(),
+                 {profile.functions[location.function].name, FileValue(profile, location),
+                  LineValue(location), source == nullptr ? Value() : UnindentedSource(*source)});
+    }
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+}  // namespace sampler
