@@ -39,7 +39,7 @@ inline auto IdentityOf(const Wait& row) {
 inline auto IdentityOf(const Section& row) { return row.name; }
 inline auto IdentityOf(const std::vector<Index>& section_set) { return section_set; }
 inline auto IdentityOf(const Probe& row) {
-  return std::tuple(row.name, row.module, row.timed, row.problem);
+  return std::tuple(row.name, row.module, row.timed, row.problem, row.caveat, row.instrumented);
 }
 
 // Folds what a second file says about a row into it. The result is the same in either order.

@@ -209,6 +209,8 @@ void ForEach(Of<Probe> /*type*/, auto visit) {
   visit("module", &Probe::module, kOptional);
   visit("timed", &Probe::timed, kOptional);
   visit("problem", &Probe::problem, kOptional);
+  visit("caveat", &Probe::caveat, kOptional);
+  visit("instrumented", &Probe::instrumented, kOptional);
 }
 
 void ForEach(Of<CallTotals> /*type*/, auto visit) {

@@ -202,7 +202,9 @@ struct Probe {
   std::string name;
   std::string module;
   bool timed = false;
-  std::string problem;  // Why it was not probed; empty if it was.
+  std::string problem;        // Why it was not probed; empty if it was.
+  std::string caveat;         // What its figures include or leave out, if that could surprise.
+  bool instrumented = false;  // Its calls were reported by code that the compiler added.
 };
 
 struct CallTotals {

@@ -92,6 +92,28 @@ class UnitReader {
   std::vector<InlineChain>& chains_;
 };
 
+// GCC may split a function in two and inline one part back. It then gives the function's own
+// declaration as the place of the call.
+bool IsRejoinedPart(Dwarf_Die& inlined) {
+  int line = 0;
+  int column = 0;
+  return dwarf_decl_line(&inlined, &line) == 0 && dwarf_decl_column(&inlined, &column) == 0 &&
+         NumberAttribute(inlined, DW_AT_call_line) == static_cast<Dwarf_Word>(line) &&
+         NumberAttribute(inlined, DW_AT_call_column) == static_cast<Dwarf_Word>(column);
+}
+
+void FindInlined(Dwarf_Die& scope, DwarfNames& names, std::set<const DeclaredFunction*>& found,
+                 int depth = 0) {
+  Dwarf_Die die;
+  if (depth > kDeepestScope || dwarf_child(&scope, &die) != 0) return;
+  do {
+    if (dwarf_tag(&die) == DW_TAG_inlined_subroutine && !IsRejoinedPart(die)) {
+      found.insert(&names.FunctionOf(die));
+    }
+    FindInlined(die, names, found, depth + 1);
+  } while (dwarf_siblingof(&die, &die) == 0);
+}
+
 }  // namespace
 
 std::unique_ptr<DebugInfo> DebugInfo::Open(const ElfFile& file) {
@@ -135,6 +157,19 @@ std::vector<InlineChain> DebugInfo::Resolve(std::span<const std::uint64_t> offse
     progress(std::min(done, offsets.size()));
   }
   return chains;
+}
+
+std::set<const DeclaredFunction*> DebugInfo::InlinedFunctions() {
+  std::set<const DeclaredFunction*> found;
+  Dwarf_CU* next = nullptr;
+  std::uint8_t type = 0;
+  Dwarf_Die unit;
+  Dwarf_Die split_unit;
+  while (dwarf_get_units(dwarf_, next, &next, nullptr, &type, &unit, &split_unit) == 0) {
+    const bool is_split = type == DW_UT_skeleton && split_unit.addr != nullptr;
+    FindInlined(is_split ? split_unit : unit, names_, found);
+  }
+  return found;
 }
 
 }  // namespace sampler

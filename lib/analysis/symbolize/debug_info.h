@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,6 +42,9 @@ class DebugInfo {
   std::vector<InlineChain> Resolve(
       std::span<const std::uint64_t> offsets,
       const std::function<void(std::size_t)>& progress = [](std::size_t /*done*/) {});
+
+  // Every function of which some code was inlined. Reads all units.
+  std::set<const DeclaredFunction*> InlinedFunctions();
 
  private:
   explicit DebugInfo(Dwarf* dwarf) : dwarf_(dwarf) {}

@@ -1,0 +1,54 @@
+#include <algorithm>
+#include <vector>
+
+#include "analysis/calls/call_tables.h"
+#include "analysis/profile/stacks.h"
+
+namespace sampler {
+namespace {
+
+constexpr std::size_t kLogRowsInText = 50;
+
+}  // namespace
+
+Table CallLogTable(const Profile& profile) {
+  Table table;
+  const bool any_timed = std::ranges::any_of(profile.probes, &Probe::timed);
+  table.columns = {{"time_s", Kind::kSeconds},
+                   {.key = "name", .kind = Kind::kFunction, .in_text = false},
+                   {"duration_s", Kind::kSeconds, any_timed},
+                   {.key = "pid", .kind = Kind::kId, .in_text = false},
+                   {"tid", Kind::kId},
+                   {.key = "thread", .kind = Kind::kText, .in_text = false},
+                   {"core", Kind::kId},
+                   {.key = "phase", .kind = Kind::kId, .in_text = false},
+                   {"kept_as", Kind::kText},
+                   {"stack", Kind::kCallPath}};
+  table.text_rows = kLogRowsInText;
+  table.if_empty = "No call was kept. Run with SAMPLER_COUNT=NAME or SAMPLER_TIME=NAME.";
+
+  // Each process counts time from its own start.
+  const auto earliest = std::ranges::min_element(profile.processes, {}, &Process::start_unix_us);
+  const auto time_ns = [&](const Call& call) {
+    const Process& process = profile.processes[profile.threads[call.thread].process];
+    return call.time_ns + (process.start_unix_us - earliest->start_unix_us) * format::kNsPerUs;
+  };
+  std::vector<Call> calls = profile.calls;
+  std::ranges::stable_sort(calls, {}, time_ns);
+  for (const Call& call : calls) {
+    const Thread& thread = profile.threads[call.thread];
+    table.rows.push_back({Seconds(time_ns(call)), profile.probes[call.probe].name,
+                          call.duration_ns ? Value(Seconds(*call.duration_ns)) : Value(),
+                          profile.processes[thread.process].pid, thread.tid, thread.name,
+                          call.core == kNone ? Value() : Value(std::int64_t{call.core}),
+                          profile.phases[call.phase].number, call.kept_as,
+                          CallPath(profile, call.stack)});
+  }
+
+  std::int64_t all_calls = 0;
+  for (const CallTotals& totals : profile.call_totals) all_calls += totals.count;
+  table.summary = {{"calls", Kind::kCount, all_calls}, {"kept", Kind::kCount, std::ssize(calls)}};
+  return table;
+}
+
+}  // namespace sampler

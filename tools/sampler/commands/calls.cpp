@@ -1,0 +1,24 @@
+#include "analysis/calls/call_tables.h"
+#include "analysis/calls/inlined_probes.h"
+#include "view_command.h"
+
+namespace sampler {
+namespace {
+
+class CallsCommand : public ViewCommand {
+  void DeclareViewFlags(Flags& flags) override {
+    flags.Switch("--log", log_, "List the kept calls in time order, with their stacks");
+  }
+
+  absl::StatusOr<Table> BuildTable(const Input& input) override {
+    if (log_) return CallLogTable(input.profile);
+    return CallTotalsTable(input.profile, FindInlinedProbes(input.profile, *input.symbolizer));
+  }
+
+  bool log_ = false;
+};
+
+const Registration<CallsCommand> kCalls("calls", "Counts and times of the probed functions' calls");
+
+}  // namespace
+}  // namespace sampler
