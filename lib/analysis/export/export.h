@@ -21,6 +21,7 @@ absl::StatusOr<Export> ExportFolded(const Profile& profile, Clock clock);
 absl::StatusOr<Export> ExportGmon(const Profile& profile, Clock clock);
 absl::StatusOr<Export> ExportPprof(const Profile& profile, Clock clock);
 absl::StatusOr<Export> ExportSpeedscope(const Profile& profile, Clock clock);
+absl::StatusOr<Export> ExportSvg(const Profile& profile, Clock clock);
 absl::StatusOr<Export> ExportTrace(const Profile& profile, Clock clock);
 
 }  // namespace sampler

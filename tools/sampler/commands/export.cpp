@@ -27,6 +27,7 @@ constexpr auto kExportFormats = std::to_array<ExportFormat>({
     {.name = "speedscope", .reader = "speedscope", .write = ExportSpeedscope},
     {.name = "trace", .reader = "Perfetto", .write = ExportTrace},
     {.name = "folded", .reader = "flamegraph.pl", .write = ExportFolded},
+    {.name = "svg", .reader = "a README: a flame graph", .write = ExportSvg},
     {.name = "csv", .reader = "spreadsheets: a row for each sample", .write = ExportCsv},
 });
 

@@ -12,7 +12,7 @@ class MergeCommand : public Command {
   }
 
   absl::Status Run() override {
-    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load({.inlined_frames = true}));
+    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(CodeNeeds{.inlined_frames = true}));
     for (const std::string& note : input.notes) PrintMessage(note);
     return WriteProfile(input.profile, path_);
   }
