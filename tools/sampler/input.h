@@ -27,6 +27,8 @@ struct Input {
   // A filter cut through threads, so their system time and counts of events are estimates.
   bool has_estimated_events = false;
 
+  bool asked_for_inlining = false;  // --inline
+
   Symbolizer* symbolizer = nullptr;  // Lives as long as the InputFlags.
 };
 

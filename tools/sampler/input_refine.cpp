@@ -81,6 +81,7 @@ absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
   Filters filters = filters_;
   SAMPLER_ASSIGN_OR_RETURN(filters.from_ns, TimeFlag("--from", from_));
   SAMPLER_ASSIGN_OR_RETURN(filters.to_ns, TimeFlag("--to", to_));
+  input.asked_for_inlining = inline_;
   filters.fold_inlined = no_inline_ || !(inline_ || needs.inlined_frames);
 
   // A function that a filter names may have been inlined.

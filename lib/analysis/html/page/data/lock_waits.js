@@ -1,0 +1,102 @@
+// Who waited for which mutex, and for how long.
+
+import {getOrCreate, positionsByGroup, rank} from 'page/data/collections.js';
+import {NONE} from 'page/data/format.js';
+
+/** @import {Profile} from 'page/data/profile.js' */
+/** @import {Selection} from 'page/data/selection.js' */
+
+/** Rows of one thread on one lock that lie closer than this are one wait. */
+const SAME_WAIT_GAP_NS = 1000;
+
+/**
+ * The time that one call path waited while another held the lock.
+ * @typedef {object} Contention
+ * @property {number} waiterStack
+ * @property {number} holderStack
+ * @property {Set<number>} holderThreads
+ * @property {number} ns
+ */
+
+export class LockWaits {
+  /** @param {Profile} profile */
+  constructor(profile) {
+    const {samples, waits, locks, tree} = profile;
+    this.profile = profile;
+    const lockOfRow = samples.wait.map((wait) =>
+      wait === NONE ? NONE : (waits[wait].lock ?? NONE),
+    );
+    this.rowsOfLock = positionsByGroup(lockOfRow, locks.length);
+
+    /** Numbers each lock's pairs of a waiter's and a holder's call path. */
+    this.pairOfRow = new Int32Array(profile.sampleCount);
+    this.pairCounts = this.rowsOfLock.map((rows) => {
+      /** @type {Map<number, number>} */
+      const pairs = new Map();
+      for (const row of rows) {
+        const holderNode = tree.nodeOfStack[waits[samples.wait[row]].holder_stack ?? NONE] ?? 0;
+        const key = holderNode * tree.size + tree.nodeOfStack[samples.stack[row]];
+        this.pairOfRow[row] = getOrCreate(pairs, key, () => pairs.size);
+      }
+      return pairs.size;
+    });
+  }
+
+  /** @param {Selection} selection */
+  nsByLock(selection) {
+    return Float64Array.from(this.rowsOfLock, (rows) =>
+      rows.reduce((ns, row) => ns + selection.nsOf(row), 0),
+    );
+  }
+
+  /**
+   * A lock's longest contentions, longest first.
+   * @param {Selection} selection
+   * @param {number} lock
+   * @param {number} most
+   */
+  contentions(selection, lock, most) {
+    const {samples, waits} = this.profile;
+    const rows = this.rowsOfLock[lock];
+    const ns = selection.sumBy(this.pairOfRow, this.pairCounts[lock], rows);
+    /** @type {Map<number, Contention>} */
+    const longest = new Map();
+    for (const pair of rank(ns).slice(0, most)) {
+      const holderThreads = new Set();
+      longest.set(pair, {waiterStack: NONE, holderStack: NONE, holderThreads, ns: ns[pair]});
+    }
+    for (const row of rows) {
+      const contention = longest.get(this.pairOfRow[row]);
+      if (!contention || selection.nsOf(row) === 0) continue;
+      const wait = waits[samples.wait[row]];
+      contention.waiterStack = samples.stack[row];
+      contention.holderStack = wait.holder_stack ?? NONE;
+      if (wait.holder_thread !== undefined) contention.holderThreads.add(wait.holder_thread);
+    }
+    return [...longest.values()];
+  }
+
+  /**
+   * The lengths of single waits, as far as looks at the threads can tell them apart.
+   * @param {Selection} selection
+   * @param {number} lock
+   */
+  lengthsNs(selection, lock) {
+    const {thread, startNs, endNs} = this.profile.samples;
+    /** @type {number[]} */
+    const lengths = [];
+    let before = NONE;
+    for (const row of this.rowsOfLock[lock]) {
+      const ns = selection.nsOf(row);
+      if (ns === 0) continue;
+      const goesOn =
+        before !== NONE &&
+        thread[before] === thread[row] &&
+        startNs[row] - endNs[before] < SAME_WAIT_GAP_NS;
+      if (goesOn) lengths[lengths.length - 1] += ns;
+      else lengths.push(ns);
+      before = row;
+    }
+    return lengths;
+  }
+}

@@ -1,0 +1,163 @@
+// Applies the filters to the samples, by the rules of lib/analysis/filter, and sums what is left.
+
+import {ROOT} from 'page/data/call_tree.js';
+import {cacheLast, sumOf} from 'page/data/collections.js';
+import {BLOCKED, NONE, READY, RUNNING} from 'page/data/format.js';
+
+/** @import {Activities} from 'page/data/activities.js' */
+/** @import {Profile} from 'page/data/profile.js' */
+
+/**
+ * All filters but the range of time. Null or empty lets everything pass.
+ * @typedef {object} Filters
+ * @property {string[]} focus
+ * @property {string[]} exclude
+ * @property {number | null} thread
+ * @property {number | null} core
+ * @property {number | null} phase
+ * @property {number | null} section
+ * @property {string} activity
+ */
+
+/** @typedef {{fromNs: number, toNs: number}} Range */
+
+/**
+ * Marks the stacks that pass focus and exclude. Inlined frames count, be they shown or not.
+ * @param {Profile} profile
+ * @param {Filters} filters
+ */
+export function matchingStacks(profile, {focus, exclude}) {
+  const {parent} = profile.stacks;
+  const through = (/** @type {string[]} */ names) => {
+    const isNamed = profile.named(names);
+    const marks = new Uint8Array(parent.length);
+    profile.stackFunctions.forEach((fn, stack) => {
+      if (isNamed[fn] || (parent[stack] !== NONE && marks[parent[stack]])) marks[stack] = 1;
+    });
+    return marks;
+  };
+  const [focused, excluded] = [through(focus), through(exclude)];
+  return focused.map((mark, stack) => Number((mark || focus.length === 0) && !excluded[stack]));
+}
+
+/**
+ * Marks the samples that pass the filters.
+ * @param {Profile} profile
+ * @param {Activities} activities
+ * @param {Filters} filters
+ */
+export function matchingRows(profile, activities, filters) {
+  const {samples} = profile;
+  const matches = new Uint8Array(profile.sampleCount);
+  const stacks = matchingStacks(profile, filters);
+  for (let row = 0; row < matches.length; row++) matches[row] = stacks[samples.stack[row]];
+
+  /**
+   * @param {ArrayLike<number>} column
+   * @param {(value: number) => boolean} passes
+   */
+  const keep = (column, passes) => {
+    for (let row = 0; row < matches.length; row++) if (!passes(column[row])) matches[row] = 0;
+  };
+  const {thread, core, phase, section, activity} = filters;
+  if (thread !== null) keep(samples.thread, (value) => value === thread);
+  if (core !== null) keep(samples.core, (value) => value === core);
+  if (phase !== null) keep(samples.phase, (value) => value === phase);
+  if (activity) keep(activities.ofRow, (value) => activities.list[value].name === activity);
+  if (section !== null) {
+    const holdsSection = profile.sectionSets.map((set) => set.includes(section));
+    keep(samples.sectionSet, (set) => set !== NONE && holdsSection[set]);
+  }
+  return matches;
+}
+
+/** The samples that pass the filters, cut to the range. Its sums are made when first asked for. */
+export class Selection {
+  /**
+   * @param {Profile} profile
+   * @param {Activities} activities
+   * @param {Uint8Array} matches
+   * @param {Range | null} range
+   */
+  constructor(profile, activities, matches, range) {
+    this.profile = profile;
+    this.activities = activities;
+    this.matches = matches;
+    this.range = range;
+  }
+
+  /**
+   * The time that a sample adds to the selection.
+   * @param {number} row
+   */
+  nsOf(row) {
+    return this.matches[row] ? this.nsInRange(row) : 0;
+  }
+
+  /** @param {number} row */
+  nsInRange(row) {
+    const {startNs, endNs, durationNs} = this.profile.samples;
+    const {range} = this;
+    if (!range || (startNs[row] >= range.fromNs && endNs[row] <= range.toNs))
+      return durationNs[row];
+    const insideNs = Math.min(endNs[row], range.toNs) - Math.max(startNs[row], range.fromNs);
+    return insideNs > 0
+      ? Math.round(durationNs[row] * (insideNs / (endNs[row] - startNs[row])))
+      : 0;
+  }
+
+  /**
+   * Sums the selected time by a column of numbers below `size`.
+   * @param {Int32Array | Uint16Array} column
+   * @param {number} size
+   * @param {Int32Array} rows The samples to look at.
+   */
+  sumBy(column, size, rows) {
+    const sums = new Float64Array(size);
+    for (let i = 0; i < rows.length; i++) sums[column[rows[i]]] += this.nsOf(rows[i]);
+    return sums;
+  }
+
+  /** @param {Int32Array} rows */
+  byStack(rows) {
+    return this.sumBy(this.profile.samples.stack, this.profile.stacks.parent.length, rows);
+  }
+
+  /** @param {number} state */
+  byThread(state) {
+    const {samples, threads, rowsOfState} = this.profile;
+    return this.sumBy(samples.thread, threads.length, rowsOfState[state]);
+  }
+
+  byActivity() {
+    const {ofRow, list} = this.activities;
+    const blockedRows = this.profile.rowsOfState[BLOCKED];
+    const ns = this.sumBy(ofRow, list.length, blockedRows);
+    ns[RUNNING] = this.cpu.ns;
+    ns[READY] = this.wall.ns - sumOf(ns, (part) => part);
+    return ns;
+  }
+
+  get cpu() {
+    return this.#cpu();
+  }
+
+  get wall() {
+    return this.#wall();
+  }
+
+  #cpu = cacheLast(() => this.#measure(this.byStack(this.profile.rowsOfState[RUNNING])));
+
+  #wall = cacheLast(() => {
+    const {rowsOfState} = this.profile;
+    const [ready, blocked] = [READY, BLOCKED].map((state) => this.byStack(rowsOfState[state]));
+    return this.#measure(this.cpu.byStack.map((ns, stack) => ns + ready[stack] + blocked[stack]));
+  });
+
+  /** @param {Float64Array} byStack */
+  #measure(byStack) {
+    const {tree} = this.profile;
+    const byNode = tree.times(byStack);
+    return {byStack, byNode, byFunction: tree.byFunction(byNode), ns: byNode.totalNs[ROOT]};
+  }
+}

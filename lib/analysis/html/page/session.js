@@ -1,0 +1,156 @@
+// A profile, the state in the address, and the selection that follows from both.
+
+import {Activities} from 'page/data/activities.js';
+import {cacheLast} from 'page/data/collections.js';
+import {LockWaits} from 'page/data/lock_waits.js';
+import {measureQuality} from 'page/data/quality.js';
+import {matchingRows, Selection} from 'page/data/selection.js';
+import {Address} from 'page/ui/address.js';
+import {ROWS_AT_A_TIME} from 'page/ui/table.js';
+import {NS_PER_SECOND} from 'page/ui/units.js';
+
+/** @import {Profile} from 'page/data/profile.js' */
+/** @import {Filters, Range} from 'page/data/selection.js' */
+
+const UNSET = /** @type {number | null} */ (null);
+
+/** Times are in seconds, as on the command line. Other numbers index the profile's tables. */
+export const NO_FILTERS = {
+  from: UNSET,
+  to: UNSET,
+  focus: /** @type {string[]} */ ([]),
+  exclude: /** @type {string[]} */ ([]),
+  thread: UNSET,
+  core: UNSET,
+  phase: UNSET,
+  section: UNSET,
+  activity: '',
+};
+
+const DEFAULTS = {
+  view: 'overview',
+  clock: 'cpu',
+  inline: 0, // 1 shows inlined functions as frames.
+  ...NO_FILTERS,
+  lanes: 'threads',
+  left: UNSET, // The ends of the timeline, when it is zoomed in.
+  right: UNSET,
+  direction: 'down',
+  zoom: '', // The functions on the path to the frame that fills the flame graph: "3.17.4".
+  search: '',
+  item: '', // The chosen row of the view's table.
+  sort: '',
+  rows: ROWS_AT_A_TIME,
+  theme: '',
+};
+
+/** @typedef {typeof DEFAULTS} State */
+
+/**
+ * @param {number | null} from
+ * @param {number | null} to
+ * @returns {Range | null}
+ */
+function rangeOf(from, to) {
+  if (from === null || to === null || from >= to) return null;
+  return {fromNs: Math.round(from * NS_PER_SECOND), toNs: Math.round(to * NS_PER_SECOND)};
+}
+
+/** @param {number} ns */
+export function toSeconds(ns) {
+  return Math.round(ns) / NS_PER_SECOND;
+}
+
+export class Session {
+  /**
+   * @param {Profile} profile
+   * @param {string[]} views
+   */
+  constructor(profile, views) {
+    this.profile = profile;
+    this.activities = new Activities(profile);
+    this.lockWaits = new LockWaits(profile);
+    this.quality = measureQuality(profile);
+    const {clock, show_inlined: showInlined} = profile.details;
+    const defaults = {...DEFAULTS, clock: String(clock), inline: Number(showInlined)};
+    this.address = new Address(defaults, (state) => ({
+      ...state,
+      view: views.includes(state.view) ? state.view : DEFAULTS.view,
+      clock: state.clock === 'wall' ? 'wall' : 'cpu',
+      thread: indexInto(profile.threads, state.thread),
+      phase: indexInto(profile.phases, state.phase),
+      section: indexInto(profile.sections, state.section),
+    }));
+  }
+
+  get state() {
+    return this.address.state;
+  }
+
+  get clockName() {
+    return this.state.clock === 'cpu' ? 'CPU time' : 'wall time';
+  }
+
+  /** The selected range of time, or null for all. */
+  get range() {
+    return this.#range(this.state.from, this.state.to);
+  }
+
+  /** The part of the run that the timeline shows. */
+  get window() {
+    const {startNs, endNs} = this.profile;
+    const whole = {fromNs: startNs, toNs: Math.max(endNs, startNs + 1)};
+    return rangeOf(this.state.left, this.state.right) ?? whole;
+  }
+
+  /** Marks the samples that pass all filters but the range. */
+  get matches() {
+    const {focus, exclude, thread, core, phase, section, activity} = this.state;
+    /** @type {Filters} */
+    const filters = {focus, exclude, thread, core, phase, section, activity};
+    return this.#matches(JSON.stringify(filters));
+  }
+
+  get selection() {
+    return this.#selection(this.matches, this.range, this.profile.tree);
+  }
+
+  /** The selected time on the chosen clock. */
+  get measured() {
+    return this.state.clock === 'cpu' ? this.selection.cpu : this.selection.wall;
+  }
+
+  get isFiltered() {
+    return this.address.href(NO_FILTERS) !== this.address.href({});
+  }
+
+  /** @param {number} fn */
+  focusOn(fn) {
+    this.address.go({focus: [this.profile.functions[fn].name]});
+  }
+
+  /** @param {number} fn */
+  exclude(fn) {
+    const exclude = [...new Set([...this.state.exclude, this.profile.functions[fn].name])];
+    this.address.go({exclude, zoom: '', item: ''});
+  }
+
+  #range = cacheLast(rangeOf);
+
+  #matches = cacheLast((/** @type {string} */ filters) =>
+    matchingRows(this.profile, this.activities, JSON.parse(filters)),
+  );
+
+  /** @type {(matches: Uint8Array, range: Range | null, tree: Profile['tree']) => Selection} */
+  #selection = cacheLast(
+    (matches, range) => new Selection(this.profile, this.activities, matches, range),
+  );
+}
+
+/**
+ * @param {unknown[]} table
+ * @param {number | null} index
+ */
+function indexInto(table, index) {
+  return index !== null && index in table ? index : null;
+}

@@ -1,0 +1,76 @@
+// Says what a lane shows at one point in time.
+
+import {largest} from 'page/data/collections.js';
+import {NONE} from 'page/data/format.js';
+import {swatch} from 'page/ui/controls.js';
+import {el} from 'page/ui/dom.js';
+import {formatDuration, formatInstant} from 'page/ui/units.js';
+
+/** @import {Range} from 'page/data/selection.js' */
+/** @import {Session} from 'page/session.js' */
+/** @import {Lane} from 'page/timeline/lanes.js' */
+
+const FRAMES_SHOWN = 8;
+
+/**
+ * @param {Session} session
+ * @param {Lane} lane
+ * @param {Range} range The time under the pointer.
+ */
+export function describeLaneAt(session, lane, {fromNs, toNs}) {
+  const {profile} = session;
+  const {startNs, endNs} = profile.samples;
+  /** @type {(start: number, length: number) => number} */
+  const overlap = (start, length) => Math.min(start + length, toNs) - Math.max(start, fromNs);
+  const when = formatInstant((fromNs + toNs) / 2, toNs - fromNs);
+  const heading = el('div', {class: 'muted'}, `${lane.label} at ${when}`);
+
+  const call = largest(lane.calls ?? [], (c) =>
+    overlap(profile.callStartNs(c), c.duration_ns || 1),
+  );
+  if (call) {
+    const length = call.duration_ns === undefined ? '' : ` of ${formatDuration(call.duration_ns)}`;
+    const text = `A call${length} by ${profile.threadName(call.thread)}`;
+    return [heading, el('b', {}, text), innermostFrames(session, call.stack)];
+  }
+  const row = largest(lane.rows, (r) => overlap(startNs[r], endNs[r] - startNs[r]));
+  return row === undefined ? [heading] : [heading, ...describeSample(session, lane, row)];
+}
+
+/**
+ * @param {Session} session
+ * @param {Lane} lane
+ * @param {number} row
+ */
+function describeSample(session, lane, row) {
+  const {profile, activities} = session;
+  const {samples} = profile;
+  const activity = activities.list[activities.ofRow[row]];
+  const {lock = NONE, holder_thread: holder = NONE} = profile.waits[samples.wait[row]] ?? {};
+  const thread = profile.threadName(samples.thread[row]);
+  const sections = profile.sectionSets[samples.sectionSet[row]] ?? [];
+  const details = [
+    lock !== NONE && ` ${profile.locks[lock].name}`,
+    holder !== NONE && `, held by ${profile.threadName(holder)}`,
+    samples.core[row] !== NONE && ` on core ${samples.core[row]}`,
+    sections.length > 0 && `, in ${sections.map((s) => profile.sections[s].name).join(', ')}`,
+  ];
+  const who = lane.label !== thread && `${thread} `;
+  const {colour} = lane.inks[lane.inkOf(row)];
+  return [
+    el('div', {}, swatch(colour, who, el('b', {}, activity.name), details)),
+    innermostFrames(session, samples.stack[row]),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {number} stack
+ */
+function innermostFrames({profile}, stack) {
+  const frames = profile.pathOf(stack).reverse();
+  const names = frames.slice(0, FRAMES_SHOWN).map((fn) => profile.functions[fn].shortName);
+  if (frames.length > FRAMES_SHOWN) names.push('…');
+  const lines = names.map((name) => el('div', {}, name));
+  return el('div', {class: 'frames'}, lines);
+}

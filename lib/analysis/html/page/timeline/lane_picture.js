@@ -1,0 +1,101 @@
+// Turns a lane's samples into pixels. A column of pixels stands for a stretch of time, and is
+// shared among the colours as that time was, so a short event is neither lost nor exaggerated.
+
+import {channelsOf} from 'page/ui/surface.js';
+
+/** @import {Profile} from 'page/data/profile.js' */
+/** @import {Range} from 'page/data/selection.js' */
+/** @import {Lane} from 'page/timeline/lanes.js' */
+
+const OPAQUE = 255;
+/** The strength of the colours of samples that the filters leave out. */
+const FAINT = 0.16;
+/** A column belongs to one colour if that has this share of it. */
+const SOLID_SHARE = 0.9;
+
+/**
+ * @typedef {object} LanePicture
+ * @property {ImageData} image
+ * @property {{ink: number, from: number, to: number}[]} stretches Columns of one colour.
+ */
+
+/**
+ * For each column, the share of its time in each ink: first of samples that match, then of others.
+ * @param {Profile} profile
+ * @param {Lane} lane
+ * @param {Uint8Array} matches
+ * @param {Range} window
+ * @param {number} width
+ */
+function coverage({samples: {startNs, endNs, durationNs}}, lane, matches, window, width) {
+  const {rows, inks, inkOf} = lane;
+  const stride = 2 * inks.length;
+  const shares = new Float32Array(width * stride);
+  const columnsPerNs = width / (window.toNs - window.fromNs);
+  for (let i = 0; i < rows.length; i++) {
+    const row = rows[i];
+    const from = Math.max((startNs[row] - window.fromNs) * columnsPerNs, 0);
+    const to = Math.min((endNs[row] - window.fromNs) * columnsPerNs, width);
+    if (from >= to) continue;
+    const density = durationNs[row] / (endNs[row] - startNs[row]);
+    const slot = inkOf(row) + (matches[row] ? 0 : inks.length);
+    for (let column = Math.floor(from); column < to; column++) {
+      shares[column * stride + slot] +=
+        density * (Math.min(to, column + 1) - Math.max(from, column));
+    }
+  }
+  return shares;
+}
+
+/**
+ * The pixel of a colour over a background, both such as "#1565c0".
+ * @param {string} colour
+ * @param {string} background
+ * @param {number} strength From 0 to 1.
+ */
+function blend(colour, background, strength) {
+  const behind = channelsOf(background);
+  const channels = channelsOf(colour).map((value, i) => behind[i] + strength * (value - behind[i]));
+  return new Uint32Array(new Uint8Array([...channels, OPAQUE]).buffer)[0];
+}
+
+/**
+ * @param {Profile} profile
+ * @param {Lane} lane
+ * @param {{matches: Uint8Array, window: Range, colours: string[], background: string}} view
+ * @param {{width: number, height: number}} size In the screen's pixels.
+ * @returns {LanePicture}
+ */
+export function paintLane(profile, lane, {matches, window, colours, background}, {width, height}) {
+  const shares = coverage(profile, lane, matches, window, width);
+  const palette = [1, FAINT].flatMap((strength) =>
+    colours.map((hex) => blend(hex, background, strength)),
+  );
+  const image = new ImageData(width, height);
+  const pixels = new Uint32Array(image.data.buffer).fill(blend(background, background, 1));
+  /** @type {LanePicture['stretches']} */
+  const stretches = [];
+
+  for (let column = 0; column < width; column++) {
+    const first = column * palette.length;
+    let sum = 0;
+    for (let slot = 0; slot < palette.length; slot++) sum += shares[first + slot];
+    // The sum passes 1 where a lane holds several threads.
+    const rowsPerShare = height / Math.max(sum, 1);
+    let level = 0;
+    let filled = 0;
+    for (let slot = 0; slot < palette.length; slot++) {
+      const share = shares[first + slot];
+      if (share === 0) continue;
+      level += share * rowsPerShare;
+      const top = Math.min(Math.max(Math.round(level), 1), height);
+      for (; filled < top; filled++) pixels[(height - 1 - filled) * width + column] = palette[slot];
+      if (slot >= colours.length || share * rowsPerShare < SOLID_SHARE * height) continue;
+      const last = stretches.at(-1);
+      if (last?.ink === slot && last.to === column) last.to++;
+      else stretches.push({ink: slot, from: column, to: column + 1});
+    }
+  }
+
+  return {image, stretches};
+}

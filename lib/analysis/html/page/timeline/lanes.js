@@ -1,0 +1,160 @@
+// Decides which lanes the timeline has, and which samples each one shows in which colour.
+
+import {getOrCreate, positionsByGroup, rank} from 'page/data/collections.js';
+import {NONE, RUNNING} from 'page/data/format.js';
+import {formatDuration} from 'page/ui/units.js';
+
+/** @import {Call} from 'page/data/format.js' */
+/** @import {Session, State} from 'page/session.js' */
+
+const LANE_PX = 22;
+const MARK_LANE_PX = 16;
+const THREAD_COLOURS = 7;
+/** Lanes of sections, and of calls, above the threads. Any more follow below them. */
+const LEADING_MARKS = 2;
+/** Where threads are many, those with less than this share of the top one's CPU time come last. */
+const IDLE_SHARE = 0.01;
+const MANY_THREADS = 8;
+
+/**
+ * @typedef {object} Ink
+ * @property {string} name
+ * @property {string} colour
+ * @property {Partial<State>} [filter] Selects the samples of this colour.
+ */
+
+/**
+ * @typedef {object} Lane
+ * @property {string} label
+ * @property {string} figure Stands at the right of the label.
+ * @property {number} height
+ * @property {ArrayLike<number> & Iterable<number>} rows
+ * @property {Ink[]} inks
+ * @property {(row: number) => number} inkOf
+ * @property {Call[]} [calls]
+ * @property {Partial<State>} [filter] Selects the lane's samples.
+ */
+
+/** @typedef {{lanes: Lane[], legend: Ink[]}} LaneSet */
+
+/**
+ * Sorts the samples that have a place in time into groups.
+ * @param {Session} session
+ * @param {number} groupCount
+ * @param {(row: number) => number} groupOf NONE leaves a sample out.
+ */
+function groupRows({profile}, groupCount, groupOf) {
+  const groupOfRow = profile.samples.count.map((count, row) => (count > 0 ? groupOf(row) : NONE));
+  return positionsByGroup(groupOfRow, groupCount);
+}
+
+/**
+ * A lane for each thread, coloured by what it was doing.
+ * @param {Session} session
+ * @returns {LaneSet}
+ */
+export function threadLanes(session) {
+  const {profile, activities} = session;
+  const cpuNs = activities.cpuNsByThread;
+  const inks = activities.list.map((activity) => ({
+    ...activity,
+    filter: {activity: activity.name, ...(activity.name !== 'running' && {clock: 'wall'})},
+  }));
+  const rows = groupRows(session, profile.threads.length, (row) => profile.samples.thread[row]);
+  const idleBelowNs = IDLE_SHARE * cpuNs.reduce((a, b) => Math.max(a, b), 0);
+  const isIdle = (/** @type {number} */ thread) =>
+    Number(rows.length > MANY_THREADS && cpuNs[thread] < idleBelowNs);
+  const lanes = [...profile.threads.keys()]
+    .filter((thread) => rows[thread].length > 0)
+    .sort((a, b) => isIdle(a) - isIdle(b))
+    .map((thread) => ({
+      label: profile.threadName(thread),
+      figure: formatDuration(cpuNs[thread]),
+      height: LANE_PX,
+      rows: rows[thread],
+      inks,
+      inkOf: (/** @type {number} */ row) => activities.ofRow[row],
+      filter: {thread},
+    }));
+  const seen = inks.filter((_, activity) => activities.totalNs[activity] > 0);
+  /** @type {Ink[]} */
+  const legend = seen.filter(({colour}) => colour !== '--wait-other');
+  if (legend.length < seen.length) legend.push({name: 'other waits', colour: '--wait-other'});
+  return withMarks(session, lanes, legend);
+}
+
+/**
+ * A lane for each core of each host, coloured by the thread that ran there.
+ * @param {Session} session
+ * @returns {LaneSet}
+ */
+export function coreLanes(session) {
+  const {profile} = session;
+  const {thread, core, state, durationNs} = profile.samples;
+  const busiest = rank(session.activities.cpuNsByThread);
+  /** @type {Ink[]} */
+  const inks = busiest.slice(0, THREAD_COLOURS).map((index, place) => ({
+    name: profile.threadName(index),
+    colour: `--thread-${place + 1}`,
+    filter: {thread: index},
+  }));
+  if (busiest.length > inks.length) inks.push({name: 'other threads', colour: '--wait-other'});
+  const inkOfThread = new Uint8Array(profile.threads.length);
+  busiest.forEach((index, place) => (inkOfThread[index] = Math.min(place, THREAD_COLOURS)));
+
+  const hosts = [...new Set(profile.processes.map(({host}) => host))];
+  const hostOf = profile.threads.map(({process}) => hosts.indexOf(profile.processes[process].host));
+  const cores = core.reduce((a, b) => Math.max(a, b), 0) + 1;
+  const groups = groupRows(session, hosts.length * cores, (row) =>
+    state[row] === RUNNING && core[row] !== NONE ? hostOf[thread[row]] * cores + core[row] : NONE,
+  );
+  const lanes = groups.map((rows, group) => ({
+    label:
+      `${hosts.length > 1 ? hosts[Math.floor(group / cores)] : ''} core ${group % cores}`.trim(),
+    figure: formatDuration(rows.reduce((ns, row) => ns + durationNs[row], 0)),
+    height: LANE_PX,
+    rows,
+    inks,
+    inkOf: (/** @type {number} */ row) => inkOfThread[thread[row]],
+    filter: {core: group % cores},
+  }));
+  const used = lanes.filter(({rows}) => rows.length > 0);
+  return withMarks(session, used, inks);
+}
+
+/**
+ * Adds a lane for each section, and one for each function whose calls were caught.
+ * @param {Session} session
+ * @param {Lane[]} lanes
+ * @param {Ink[]} legend
+ * @returns {LaneSet}
+ */
+function withMarks({profile}, lanes, legend) {
+  const mark = {height: MARK_LANE_PX, inkOf: () => 0, inks: [{name: '', colour: '--mark'}]};
+
+  /** @type {number[][]} */
+  const rowsOfSection = profile.sections.map(() => []);
+  profile.samples.sectionSet.forEach((set, row) => {
+    if (set === NONE || profile.samples.count[row] === 0) return;
+    for (const section of profile.sectionSets[set]) rowsOfSection[section].push(row);
+  });
+  const sections = profile.sections
+    .map(({name}, section) => ({...mark, label: name, figure: 'section', filter: {section}}))
+    .map((lane, section) => ({...lane, rows: rowsOfSection[section]}))
+    .filter(({rows}) => rows.length > 0)
+    .sort((a, b) => b.rows.length - a.rows.length);
+
+  /** @type {Map<number, Call[]>} */
+  const callsOfProbe = new Map();
+  for (const call of profile.calls) getOrCreate(callsOfProbe, call.probe, () => []).push(call);
+  const probes = [...callsOfProbe].map(([probe, calls]) => ({
+    ...mark,
+    label: profile.probes[probe].name,
+    figure: 'calls',
+    rows: [],
+    calls,
+  }));
+
+  const leading = [...sections.splice(0, LEADING_MARKS), ...probes.splice(0, LEADING_MARKS)];
+  return {lanes: [...leading, ...lanes, ...sections, ...probes], legend};
+}

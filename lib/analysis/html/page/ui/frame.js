@@ -1,0 +1,130 @@
+// What surrounds every view: the title bar, the theme, the tabs, the search box and their keys.
+
+import {button} from 'page/ui/controls.js';
+import {el, fill} from 'page/ui/dom.js';
+import {hideTooltip} from 'page/ui/tooltip.js';
+
+/** @typedef {{view: string, search: string, theme: string, sort: string, item: string}} FrameState */
+/** @typedef {import('page/ui/address.js').Address<FrameState>} FullAddress */
+/** @typedef {Pick<FullAddress, 'state' | 'go' | 'amend' | 'href' | 'onChange'>} FrameAddress */
+/** @typedef {{label: string, searches?: boolean}} Tab */
+/** @typedef {[keys: string, effect: string][]} KeyHelp */
+
+const prefersDark = matchMedia('(prefers-color-scheme: dark)');
+
+/** @type {KeyHelp} */
+const FRAME_KEYS = [
+  ['1 2 …', 'Switch view'],
+  ['/', 'Search for functions'],
+  ['Alt+←', 'Undo the last step (Back)'],
+];
+
+export class Frame {
+  /**
+   * @param {FrameAddress} address
+   * @param {{title: string, subtitle: string, tabs: Record<string, Tab>, keys: KeyHelp}} page
+   */
+  constructor(address, {title, subtitle, tabs, keys}) {
+    this.address = address;
+    this.tabs = tabs;
+    document.title = `${title} – Sampler`;
+
+    this.help = helpDialog([...FRAME_KEYS, ...keys]);
+    this.themeButton = button('', () => address.amend({theme: this.#isDark() ? 'light' : 'dark'}));
+    this.header = el(
+      'header',
+      {},
+      el('span', {class: 'brand'}, 'Sampler'),
+      el('h1', {}, title),
+      el('span', {class: 'subtitle', title: subtitle}, subtitle),
+      this.themeButton,
+      button('Keys', () => this.help.showModal()),
+      this.help,
+    );
+
+    this.links = el('nav', {'aria-label': 'Views'});
+    this.tools = el('div', {class: 'tools'});
+    this.search = el('input', {
+      type: 'search',
+      placeholder: 'Search functions  /',
+      'aria-label': 'Search functions',
+      input: () => this.#onSearch(),
+    });
+    this.tabBar = el('div', {class: 'tab-bar'}, this.links, this.tools, this.search);
+    this.panel = el('main');
+
+    prefersDark.addEventListener('change', () => address.onChange());
+    addEventListener('keydown', (event) => this.#onKey(event));
+  }
+
+  /** Follows the address. Call it before drawing, as it sets the colours. */
+  update() {
+    const {view, search} = this.address.state;
+    hideTooltip();
+    document.documentElement.dataset.theme = this.#isDark() ? 'dark' : 'light';
+    this.themeButton.textContent = this.#isDark() ? 'Light' : 'Dark';
+    if (this.search.value !== search) this.search.value = search;
+    const link = (/** @type {[string, Tab]} */ [id, {label}]) => {
+      const href = this.address.href(switchTo(id));
+      return el('a', {href, 'data-key': id, 'aria-current': id === view && 'page'}, label);
+    };
+    fill(this.links, Object.entries(this.tabs).map(link));
+  }
+
+  #isDark() {
+    const {theme} = this.address.state;
+    return theme ? theme === 'dark' : prefersDark.matches;
+  }
+
+  #onSearch() {
+    const {view, search: before} = this.address.state;
+    const searching = Object.keys(this.tabs).filter((id) => this.tabs[id].searches);
+    const search = this.search.value;
+    if (!searching.includes(view)) this.address.go({...switchTo(searching[0]), search});
+    else if (before && search) this.address.amend({search});
+    else this.address.go({search});
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.target === this.search || event.ctrlKey || event.metaKey || event.altKey) return;
+    const view = Object.keys(this.tabs)[Number(event.key) - 1];
+    if (view) this.address.go(switchTo(view));
+    else if (event.key === '/') this.search.select();
+    else if (event.key === '?') this.help.showModal();
+    else return;
+    event.preventDefault();
+  }
+}
+
+/**
+ * The change of state that opens a view. Order and chosen row belong to the view that is left.
+ * @param {string} view
+ * @param {string | number} [item]
+ */
+export function switchTo(view, item = '') {
+  return {view, sort: '', item: String(item)};
+}
+
+/** @param {KeyHelp} keys */
+function helpDialog(keys) {
+  const line = (/** @type {KeyHelp[number]} */ [key, effect]) =>
+    key ? [el('kbd', {}, key), el('span', {}, effect)] : [el('h3', {}, effect)];
+  return el(
+    'dialog',
+    {'aria-label': 'Keys'},
+    el('h2', {}, 'Keys'),
+    el('div', {class: 'keys'}, keys.flatMap(line)),
+    el('form', {method: 'dialog'}, el('button', {}, 'Close')),
+  );
+}
+
+/**
+ * Marks the functions whose name holds the text, in any letter case.
+ * @param {{name: string}[]} functions
+ * @param {string} search
+ */
+export function searchMatches(functions, search) {
+  const wanted = search.trim().toLowerCase();
+  return wanted ? functions.map(({name}) => name.toLowerCase().includes(wanted)) : null;
+}

@@ -1,0 +1,140 @@
+// The flame graph of the selection.
+
+import {cacheLast, sumOf} from 'page/data/collections.js';
+import {NONE} from 'page/data/format.js';
+import {FlameGraph} from 'page/flame/flame_graph.js';
+import {follow} from 'page/flame/layout.js';
+import {flameRoot} from 'page/flame/nodes.js';
+import {button, choice, facts, swatch} from 'page/ui/controls.js';
+import {el, fill} from 'page/ui/dom.js';
+import {searchMatches, switchTo} from 'page/ui/frame.js';
+import {formatDuration, formatShare, plural} from 'page/ui/units.js';
+import {nothingSelected} from 'page/views/nothing.js';
+
+/** @import {NodeTimes} from 'page/data/call_tree.js' */
+/** @import {Frame} from 'page/flame/layout.js' */
+/** @import {FlameNode} from 'page/flame/nodes.js' */
+/** @import {Session} from 'page/session.js' */
+
+/** The theme has this many shades for each origin, to tell neighbouring frames apart. */
+const SHADES = 3;
+
+export class FlameView {
+  #root = cacheLast((/** @type {string} */ direction, /** @type {NodeTimes} */ times) => {
+    const {profile, selection} = this.session;
+    return flameRoot({tree: profile.tree, times, other: selection.cpu.byNode}, direction);
+  });
+
+  /** @param {Session} session */
+  constructor(session) {
+    this.session = session;
+    this.graph = new FlameGraph((zoom) => session.address.go({zoom}), {
+      f: (fn) => session.focusOn(fn),
+      x: (fn) => session.exclude(fn),
+      d: (fn) => this.#showDetails(fn),
+    });
+  }
+
+  /** @param {HTMLElement} panel */
+  render(panel) {
+    const {session} = this;
+    const {address, state, profile, measured} = session;
+    if (measured.ns === 0) {
+      fill(panel, nothingSelected(session));
+      return;
+    }
+    const root = this.#root(state.direction, measured.byNode);
+    const zoomed = follow(root, state.zoom).at(-1) ?? root;
+    const found = searchMatches(profile.functions, state.search);
+    const directions = {down: 'Top-down', up: 'Inverted'};
+    const turn = (/** @type {string} */ direction) => address.go({direction, zoom: ''});
+    const toolbar = el(
+      'div',
+      {class: 'toolbar'},
+      choice('Direction', directions, state.direction, turn),
+      zoomed === root
+        ? el('span', {class: 'muted'}, 'Click a frame to zoom, focus or exclude')
+        : this.#actions(zoomed.fn),
+      el('div', {class: 'legend end'}, found ? this.#searchResult(found) : this.#legend()),
+    );
+    fill(panel, toolbar, this.graph.element);
+    this.graph.show({
+      root,
+      found,
+      zoom: state.zoom,
+      labelOf: (node) => this.#labelOf(node),
+      colourOf: (node) => this.#colourOf(node),
+      stripeOf: state.clock === 'wall' ? (node) => node.otherNs / node.ns : undefined,
+      describe: (frame) => this.#describe(frame),
+    });
+  }
+
+  /** @param {number} fn */
+  #showDetails(fn) {
+    this.session.address.go({...switchTo('functions', fn), search: ''});
+  }
+
+  /** @param {number} fn */
+  #actions(fn) {
+    const {session} = this;
+    const {name, shortName} = session.profile.functions[fn];
+    return [
+      button('Zoom out', () => session.address.go({zoom: ''})),
+      el('code', {class: 'clipped', title: name}, shortName),
+      button('Focus', () => session.focusOn(fn), {title: 'Keep only the time under it (f)'}),
+      button('Exclude', () => session.exclude(fn), {title: 'Drop the time under it (x)'}),
+      button('Details', () => this.#showDetails(fn), {title: 'Callers, callees and source (d)'}),
+    ];
+  }
+
+  #legend() {
+    return [
+      swatch('--frame-program-1', 'program'),
+      swatch('--frame-library-1', 'libraries'),
+      this.session.state.clock === 'wall' && el('span', {class: 'stripe'}, 'share on a CPU'),
+    ];
+  }
+
+  /** @param {boolean[]} found */
+  #searchResult(found) {
+    const {profile, measured} = this.session;
+    const under = profile.tree.nodesUnder((fn) => found[fn]);
+    const ns = sumOf(under.keys(), (node) => under[node] * measured.byNode.selfNs[node]);
+    const count = found.filter((isFound, fn) => isFound && measured.byFunction.totalNs[fn]).length;
+    const result = `${plural(count, 'function')}, ${formatShare(ns, measured.ns)} of the time`;
+    return el('output', {}, swatch('--found', count > 0 ? result : 'No function matches'));
+  }
+
+  /** @param {FlameNode} node */
+  #labelOf({fn, ns}) {
+    if (fn === NONE)
+      return `${formatDuration(ns)} of ${this.session.clockName}, summed over the threads`;
+    return this.session.profile.functions[fn].shortName;
+  }
+
+  /** @param {FlameNode} node */
+  #colourOf({fn}) {
+    const origin = this.session.profile.functions[fn]?.origin ?? 'none';
+    return origin === 'none' ? '--frame-none' : `--frame-${origin}-${(fn % SHADES) + 1}`;
+  }
+
+  /** @param {Frame} frame */
+  #describe({node}) {
+    const {profile, measured, state} = this.session;
+    if (node.fn === NONE) return this.#labelOf(node);
+    const time = (/** @type {number} */ ns) =>
+      `${formatDuration(ns)} (${formatShare(ns, measured.ns)})`;
+    const {name, module} = profile.functions[node.fn];
+    const selfNs = node.ns - sumOf(node.children(), (child) => child.ns);
+    return [
+      el('div', {class: 'symbol full-name'}, name),
+      el('div', {class: 'muted'}, module),
+      facts('pairs', [
+        ['This frame', time(node.ns)],
+        ['Self', state.direction !== 'up' && time(selfNs)],
+        ['On a CPU', state.clock === 'wall' && time(node.otherNs)],
+        ['From all callers', time(measured.byFunction.totalNs[node.fn])],
+      ]),
+    ];
+  }
+}

@@ -1,0 +1,123 @@
+// Contended mutexes: who waited, who held them meanwhile, and any deadlock.
+
+import {rank, sumOf} from 'page/data/collections.js';
+import {durationsOf} from 'page/data/durations.js';
+import {NONE} from 'page/data/format.js';
+import {code, emptyState, facts, listAndDetails, remark} from 'page/ui/controls.js';
+import {el} from 'page/ui/dom.js';
+import {histogram} from 'page/ui/histogram.js';
+import {sortableTable} from 'page/ui/table.js';
+import {formatDuration, formatShare, plural} from 'page/ui/units.js';
+import {timeColumns} from 'page/views/functions_view.js';
+import {callPath} from 'page/views/links.js';
+
+/** @import {Deadlock} from 'page/data/format.js' */
+/** @import {Contention} from 'page/data/lock_waits.js' */
+/** @import {Session} from 'page/session.js' */
+/** @import {Column} from 'page/ui/table.js' */
+
+const CONTENTIONS_SHOWN = 20;
+const FRAMES_SHOWN = 8;
+
+/** @param {Session} session */
+export function locksView(session) {
+  const {address, profile, selection, state, lockWaits} = session;
+  const deadlocks = profile.deadlocks.map((deadlock) => deadlockCard(session, deadlock));
+  const ns = lockWaits.nsByLock(selection);
+  const rows = rank(ns);
+  if (rows.length === 0) return [...deadlocks, noLocks(session)];
+
+  const asked = parseInt(state.item, 10);
+  const chosen = ns[asked] > 0 ? asked : rows[0];
+  const allLocksNs = sumOf(rows, (lock) => ns[lock]);
+  /** @type {Column<number>[]} */
+  const columns = [
+    {key: 'lock', heading: 'Mutex', kind: 'name', value: (lock) => profile.locks[lock].name},
+    ...timeColumns('wait', 'Waited', ns, allLocksNs),
+  ];
+  const choose = (/** @type {number} */ lock) => address.go({item: String(lock)});
+  const table = sortableTable('Locks', columns, rows, address, {idOf: String, chosen, choose});
+  const lengths = [
+    el('h3', {}, 'Length of the waits'),
+    histogram(durationsOf(lockWaits.lengthsNs(selection, chosen)), ['wait', 'waits']),
+    remark(
+      'Waits are seen by looking at the threads now and then, so short ones are missed or joined.',
+    ),
+  ];
+  const details = lockDetails(session, chosen, ns[chosen]);
+  return listAndDetails([...deadlocks, ...table, ...lengths], String(chosen), details);
+}
+
+/** @param {Session} session */
+function noLocks({profile, isFiltered}) {
+  if (!profile.observedWaits) {
+    const advice = [
+      'Record without ',
+      code('SAMPLER_MODE=cpu'),
+      ' to see locks and their holders.',
+    ];
+    return emptyState('Waits were not recorded', advice);
+  }
+  const where = isFiltered ? 'in the selection' : 'in this run';
+  return emptyState('No contended mutex', `No thread was seen waiting for one ${where}.`);
+}
+
+/**
+ * @param {Session} session
+ * @param {number} lock
+ * @param {number} lockNs
+ */
+function lockDetails(session, lock, lockNs) {
+  const {profile, selection, lockWaits} = session;
+  const longest = lockWaits.contentions(selection, lock, CONTENTIONS_SHOWN);
+  const card = (/** @type {Contention} */ contention) =>
+    el(
+      'div',
+      {class: 'contention'},
+      el('b', {}, formatDuration(contention.ns)),
+      el('span', {class: 'muted'}, formatShare(contention.ns, lockNs)),
+      facts('pairs', [
+        ['Waiter', callPath(session, profile.pathOf(contention.waiterStack), FRAMES_SHOWN)],
+        ['Holder', holderOf(session, contention)],
+      ]),
+    );
+  const restNs = lockNs - sumOf(longest, ({ns}) => ns);
+  return [
+    el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, profile.locks[lock].name)),
+    ...longest.map(card),
+    restNs > 0 && remark(`And ${formatDuration(restNs)} in other call paths.`),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Contention} contention
+ */
+function holderOf(session, {holderStack, holderThreads}) {
+  const {profile} = session;
+  if (holderThreads.size === 0) return 'unknown';
+  const [first] = holderThreads;
+  const who =
+    holderThreads.size === 1 ? profile.threadName(first) : plural(holderThreads.size, 'thread');
+  const where =
+    holderStack === NONE
+      ? 'held too briefly to see where'
+      : callPath(session, profile.pathOf(holderStack), FRAMES_SHOWN);
+  return [where, el('div', {class: 'muted'}, who)];
+}
+
+/**
+ * @param {Session} session
+ * @param {Deadlock} deadlock
+ */
+function deadlockCard(session, {time_ns: timeNs, members}) {
+  const {profile} = session;
+  const lines = members.map(({thread, stack, lock}, i) => {
+    const holder = profile.threadName(members[(i + 1) % members.length].thread);
+    const waits = [el('b', {}, profile.threadName(thread)), ' waits for '];
+    const where = el('div', {}, callPath(session, profile.pathOf(stack), FRAMES_SHOWN));
+    return el('p', {}, waits, code(profile.locks[lock].name), `, held by ${holder}`, where);
+  });
+  const when = formatDuration(profile.threadStartNs[members[0].thread] + timeNs);
+  return el('div', {class: 'deadlock'}, el('h3', {}, `Deadlock at ${when}`), lines);
+}

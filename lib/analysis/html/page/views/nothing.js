@@ -1,0 +1,18 @@
+// Says why a view has no time to show, and what would help.
+
+import {NO_FILTERS} from 'page/session.js';
+import {emptyState} from 'page/ui/controls.js';
+import {link} from 'page/views/links.js';
+
+/** @param {import('page/session.js').Session} session */
+export function nothingSelected(session) {
+  if (session.measured.ns === 0 && session.selection.wall.ns > 0) {
+    const toWall = link(session, {clock: 'wall'}, 'Show wall time');
+    return emptyState('No CPU time here', 'The threads only waited. ', toWall, ' to see where.');
+  }
+  if (session.isFiltered) {
+    return emptyState('Nothing passes the filters', link(session, NO_FILTERS, 'Clear them all'));
+  }
+  const advice = 'The program ended before the first one was taken, or recording was paused.';
+  return emptyState('This profile has no samples', advice);
+}

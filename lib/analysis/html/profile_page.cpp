@@ -1,0 +1,90 @@
+#include "analysis/html/profile_page.h"
+
+#include <algorithm>
+
+#include "analysis/filter/time_window.h"
+#include "analysis/html/json_pieces.h"
+#include "analysis/html/page.h"
+#include "analysis/profile/write.h"
+#include "analysis/view/names.h"
+#include "format/function_name.h"
+
+namespace sampler {
+namespace {
+
+// The type Samples of page/data/format.js. In order of thread and time, and with each start counted
+// from the end of the row before, most columns repeat themselves and so compress well.
+std::string SamplesJson(const Profile& profile) {
+  struct PackedRow {
+    Sample sample;
+    TimeSpan span;
+    Nanoseconds gap_ns = 0;
+  };
+  std::vector<PackedRow> rows;
+  rows.reserve(profile.samples.size());
+  for (const Sample& sample : profile.samples) rows.push_back({sample, SpanOf(profile, sample)});
+  std::ranges::stable_sort(rows, {}, [](const PackedRow& row) {
+    return std::pair(row.sample.thread, row.span.start_ns);
+  });
+  const PackedRow* before = nullptr;
+  for (PackedRow& row : rows) {
+    const bool follows = before != nullptr && before->sample.thread == row.sample.thread;
+    row.gap_ns = row.span.start_ns - (follows ? before->span.end_ns : 0);
+    before = &row;
+  }
+
+  const auto column = [&](auto Sample::*member) {
+    return JsonArray(
+        rows, [=](const PackedRow& row) { return static_cast<std::int64_t>(row.sample.*member); });
+  };
+  const auto slack_ns = [](const PackedRow& row) {
+    return row.span.length_ns() - row.sample.duration_ns;
+  };
+  return JsonObject({
+      {"thread", column(&Sample::thread)},
+      {"phase", column(&Sample::phase)},
+      {"stack", column(&Sample::stack)},
+      {"state", column(&Sample::state)},
+      {"count", column(&Sample::count)},
+      {"core", column(&Sample::core)},
+      {"wait", column(&Sample::wait)},
+      {"section_set", column(&Sample::section_set)},
+      {"duration_ns", column(&Sample::duration_ns)},
+      {"gap_ns", JsonArray(rows, [](const PackedRow& row) { return row.gap_ns; })},
+      {"slack_ns", JsonArray(rows, slack_ns)},
+  });
+}
+
+// The type Details of page/data/format.js.
+std::string DetailsJson(const Profile& profile, const ProfilePageOptions& options) {
+  const auto short_name = [](const Function& function) {
+    return JsonString(ShortName(function.name));
+  };
+  const auto cloned_from = [](const Function& function) {
+    const std::string_view original = format::WithoutCloneSuffix(function.name);
+    return JsonString(original == function.name ? "" : original);
+  };
+  return JsonObject({
+      {"clock", JsonString(ClockName(options.clock))},
+      {"show_inlined", JsonBool(options.show_inlined)},
+      {"with_source", JsonBool(options.with_source)},
+      {"notes", JsonArray(options.notes, JsonString)},
+      {"short_names", JsonArray(profile.functions, short_name)},
+      {"cloned_from", JsonArray(profile.functions, cloned_from)},
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<std::string> ProfilePage(Profile profile, const ProfilePageOptions& options) {
+  if (!options.with_source) {
+    for (SourceFile& file : profile.files) file.lines.clear();
+  }
+  const std::string samples = SamplesJson(profile);
+  profile.samples.clear();
+  return BuildPage({{"profile", ProfileToJson(profile)},
+                    {"samples", samples},
+                    {"details", DetailsJson(profile, options)}});
+}
+
+}  // namespace sampler

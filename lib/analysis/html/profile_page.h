@@ -1,0 +1,24 @@
+// The page of a profile: what `sampler html` writes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/profile/clock.h"
+#include "analysis/profile/profile.h"
+#include "analysis/profile/status.h"
+
+namespace sampler {
+
+struct ProfilePageOptions {
+  // How the page starts. The reader can change both.
+  Clock clock = Clock::kCpu;
+  bool show_inlined = false;
+
+  bool with_source = true;         // If not, source text that the profile holds is left out.
+  std::vector<std::string> notes;  // Shown in the overview.
+};
+
+absl::StatusOr<std::string> ProfilePage(Profile profile, const ProfilePageOptions& options);
+
+}  // namespace sampler

@@ -1,0 +1,37 @@
+#include "page_output.h"
+
+#include <filesystem>
+
+#include "analysis/html/profile_page.h"
+#include "analysis/profile/files.h"
+#include "cli/command.h"
+
+namespace sampler {
+
+void PageOutput::Declare(Flags& flags) {
+  flags.Switch("--no-source", no_source_, "Leave source text out of the page");
+}
+
+// The page folds inlined frames itself, so that its reader can switch.
+CodeNeeds PageOutput::needs() const {
+  return {.detail = no_source_ ? CodeDetail::kLines : CodeDetail::kSource, .inlined_frames = true};
+}
+
+absl::Status PageOutput::Write(Input input, const std::string& path) const {
+  for (const std::string& note : input.notes) PrintMessage(note);
+  const ProfilePageOptions options{.clock = input.clock,
+                                   .show_inlined = input.asked_for_inlining,
+                                   .with_source = !no_source_,
+                                   .notes = input.notes};
+  SAMPLER_ASSIGN_OR_RETURN(const std::string page, ProfilePage(std::move(input.profile), options));
+  if (!path.empty()) return WriteFile(path, page);
+
+  std::filesystem::path beside = input.files.front();
+  if (beside.extension() == ".json") beside.replace_extension();
+  beside += ".html";
+  SAMPLER_RETURN_IF_ERROR(WriteFile(beside, page));
+  PrintMessage("wrote " + beside.string());
+  return absl::OkStatus();
+}
+
+}  // namespace sampler

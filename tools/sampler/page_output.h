@@ -1,0 +1,27 @@
+// Writes the HTML page of a profile, for `sampler html` and `sampler run --html`.
+#pragma once
+
+#include <string>
+
+#include "analysis/profile/status.h"
+#include "cli/flags.h"
+#include "input.h"
+
+namespace sampler {
+
+class PageOutput {
+ public:
+  // Declares --no-source.
+  void Declare(Flags& flags);
+
+  // What to load the input with.
+  CodeNeeds needs() const;
+
+  // Without a path, writes beside the first profile and says where.
+  absl::Status Write(Input input, const std::string& path) const;
+
+ private:
+  bool no_source_ = false;
+};
+
+}  // namespace sampler
