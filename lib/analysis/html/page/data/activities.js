@@ -22,7 +22,7 @@ export class Activities {
     const ofWait = profile.waits.map((wait) => firstReason + reasons.indexOf(wait.reason));
 
     const {state, wait, thread, durationNs} = profile.samples;
-    this.ofRow = new Uint16Array(state);
+    this.ofRow = new Int32Array(state);
     this.totalNs = new Float64Array(this.list.length);
     this.cpuNsByThread = new Float64Array(profile.threads.length);
     for (let row = 0; row < state.length; row++) {

@@ -1,7 +1,7 @@
 // Who waited for which mutex, and for how long.
 
 import {getOrCreate, positionsByGroup, rank} from 'page/data/collections.js';
-import {NONE} from 'page/data/format.js';
+import {BLOCKED, NONE} from 'page/data/format.js';
 
 /** @import {Profile} from 'page/data/profile.js' */
 /** @import {Selection} from 'page/data/selection.js' */
@@ -23,10 +23,11 @@ export class LockWaits {
   constructor(profile) {
     const {samples, waits, locks, tree} = profile;
     this.profile = profile;
-    const lockOfRow = samples.wait.map((wait) =>
+    this.lockOfRow = samples.wait.map((wait) =>
       wait === NONE ? NONE : (waits[wait].lock ?? NONE),
     );
-    this.rowsOfLock = positionsByGroup(lockOfRow, locks.length);
+    this.rowsOfLock = positionsByGroup(this.lockOfRow, locks.length);
+    this.rows = profile.rowsOfState[BLOCKED].filter((row) => this.lockOfRow[row] !== NONE);
 
     /** Numbers each lock's pairs of a waiter's and a holder's call path. */
     this.pairOfRow = new Int32Array(profile.sampleCount);
@@ -44,9 +45,7 @@ export class LockWaits {
 
   /** @param {Selection} selection */
   nsByLock(selection) {
-    return Float64Array.from(this.rowsOfLock, (rows) =>
-      rows.reduce((ns, row) => ns + selection.nsOf(row), 0),
-    );
+    return selection.sumBy(this.lockOfRow, this.rowsOfLock.length, this.rows);
   }
 
   /**
@@ -67,7 +66,7 @@ export class LockWaits {
     }
     for (const row of rows) {
       const contention = longest.get(this.pairOfRow[row]);
-      if (!contention || selection.nsOf(row) === 0) continue;
+      if (!contention || selection.rowNs[row] === 0) continue;
       const wait = waits[samples.wait[row]];
       contention.waiterStack = samples.stack[row];
       contention.holderStack = wait.holder_stack ?? NONE;
@@ -87,7 +86,7 @@ export class LockWaits {
     const lengths = [];
     let before = NONE;
     for (const row of this.rowsOfLock[lock]) {
-      const ns = selection.nsOf(row);
+      const ns = selection.rowNs[row];
       if (ns === 0) continue;
       const goesOn =
         before !== NONE &&

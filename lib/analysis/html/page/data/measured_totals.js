@@ -4,6 +4,7 @@
 import {getOrCreate, sumOf} from 'page/data/collections.js';
 import {durationsOf} from 'page/data/durations.js';
 import {NONE} from 'page/data/format.js';
+import {nsByRow} from 'page/data/selection.js';
 
 /** @import {Call, CallTotals, Totals} from 'page/data/format.js' */
 /** @import {Profile} from 'page/data/profile.js' */
@@ -64,13 +65,14 @@ export class SectionSamples {
    */
   selectedTotals(selection) {
     const {sectionTotals, samples} = this.profile;
+    const inRangeNs = nsByRow(samples, selection.range);
     return sectionTotals.flatMap((totals, i) => {
       const {rows, wasSampled} = this.evidence[i];
       const wholeNs = sumOf(rows, (row) => samples.durationNs[row]);
-      const keptNs = sumOf(rows, (row) => selection.nsOf(row));
+      const keptNs = sumOf(rows, (row) => selection.rowNs[row]);
       if (keptNs === wholeNs) return [totals];
       if (keptNs === 0) return [];
-      const rangeShare = sumOf(rows, (row) => selection.nsInRange(row)) / wholeNs;
+      const rangeShare = sumOf(rows, (row) => inRangeNs[row]) / wholeNs;
       const count = totals.count && Math.max(Math.round(totals.count * rangeShare), 1);
       return [scaled(totals, count, wasSampled ? keptNs / wholeNs : rangeShare)];
     });

@@ -71,6 +71,29 @@ export function matchingRows(profile, activities, filters) {
   return matches;
 }
 
+/**
+ * The part of each sample's duration that lies in a range; 0 for those that don't match.
+ * @param {Profile['samples']} samples
+ * @param {Range | null} range
+ * @param {Uint8Array} [matches]
+ */
+export function nsByRow({startNs, endNs, durationNs}, range, matches) {
+  const {fromNs, toNs} = range ?? {fromNs: -Infinity, toNs: Infinity};
+  const ns = new Float64Array(startNs.length);
+  for (let row = 0; row < ns.length; row++) {
+    const start = startNs[row];
+    const end = endNs[row];
+    if (end <= fromNs || start >= toNs || (matches && !matches[row])) continue;
+    if (start >= fromNs && end <= toNs) {
+      ns[row] = durationNs[row];
+    } else {
+      const insideNs = Math.min(end, toNs) - Math.max(start, fromNs);
+      ns[row] = Math.round(durationNs[row] * (insideNs / (end - start)));
+    }
+  }
+  return ns;
+}
+
 /** The samples that pass the filters, cut to the range. Its sums are made when first asked for. */
 export class Selection {
   /**
@@ -82,39 +105,21 @@ export class Selection {
   constructor(profile, activities, matches, range) {
     this.profile = profile;
     this.activities = activities;
-    this.matches = matches;
     this.range = range;
-  }
-
-  /**
-   * The time that a sample adds to the selection.
-   * @param {number} row
-   */
-  nsOf(row) {
-    return this.matches[row] ? this.nsInRange(row) : 0;
-  }
-
-  /** @param {number} row */
-  nsInRange(row) {
-    const {startNs, endNs, durationNs} = this.profile.samples;
-    const {range} = this;
-    if (!range || (startNs[row] >= range.fromNs && endNs[row] <= range.toNs))
-      return durationNs[row];
-    const insideNs = Math.min(endNs[row], range.toNs) - Math.max(startNs[row], range.fromNs);
-    return insideNs > 0
-      ? Math.round(durationNs[row] * (insideNs / (endNs[row] - startNs[row])))
-      : 0;
+    /** The time that each sample adds to the selection. */
+    this.rowNs = nsByRow(profile.samples, range, matches);
   }
 
   /**
    * Sums the selected time by a column of numbers below `size`.
-   * @param {Int32Array | Uint16Array} column
+   * @param {Int32Array} column
    * @param {number} size
    * @param {Int32Array} rows The samples to look at.
    */
   sumBy(column, size, rows) {
+    const {rowNs} = this;
     const sums = new Float64Array(size);
-    for (let i = 0; i < rows.length; i++) sums[column[rows[i]]] += this.nsOf(rows[i]);
+    for (let i = 0; i < rows.length; i++) sums[column[rows[i]]] += rowNs[rows[i]];
     return sums;
   }
 
@@ -150,8 +155,12 @@ export class Selection {
 
   #wall = cacheLast(() => {
     const {rowsOfState} = this.profile;
-    const [ready, blocked] = [READY, BLOCKED].map((state) => this.byStack(rowsOfState[state]));
-    return this.#measure(this.cpu.byStack.map((ns, stack) => ns + ready[stack] + blocked[stack]));
+    const ns = this.cpu.byStack.slice();
+    for (const state of [READY, BLOCKED]) {
+      const waitedNs = this.byStack(rowsOfState[state]);
+      for (let stack = 0; stack < ns.length; stack++) ns[stack] += waitedNs[stack];
+    }
+    return this.#measure(ns);
   });
 
   /** @param {Float64Array} byStack */

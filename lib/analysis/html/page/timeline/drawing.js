@@ -54,7 +54,10 @@ export class TimelineDrawing {
   /** @param {number} x */
   nsAt(x) {
     const {fromNs, toNs} = this.session.window;
-    return fromNs + clamp((x - LABELS_PX) / this.plotWidth, 0, 1) * (toNs - fromNs);
+    // No finer than a pixel can tell, which keeps the address short.
+    const stepNs = 10 ** Math.floor(Math.log10((toNs - fromNs) / this.plotWidth));
+    const ns = fromNs + ((x - LABELS_PX) / this.plotWidth) * (toNs - fromNs);
+    return clamp(Math.round(ns / stepNs) * stepNs, fromNs, toNs);
   }
 
   /** @param {number} y */

@@ -1,6 +1,7 @@
 // Turns a lane's samples into pixels. A column of pixels stands for a stretch of time, and is
 // shared among the colours as that time was, so a short event is neither lost nor exaggerated.
 
+import {getOrCreate} from 'page/data/collections.js';
 import {channelsOf} from 'page/ui/surface.js';
 
 /** @import {Profile} from 'page/data/profile.js' */
@@ -20,6 +21,24 @@ const SOLID_SHARE = 0.9;
  */
 
 /**
+ * A lane's samples side by side, since a core's lie all over the profile and are slow to gather.
+ * @param {Profile} profile
+ * @param {Lane} lane
+ */
+function strokes({samples}, {rows, inkOf}) {
+  const [startNs, endNs, density] = [0, 0, 0].map(() => new Float64Array(rows.length));
+  rows.forEach((row, i) => {
+    startNs[i] = samples.startNs[row];
+    endNs[i] = samples.endNs[row];
+    density[i] = samples.durationNs[row] / (endNs[i] - startNs[i]);
+  });
+  return {startNs, endNs, density, ink: rows.map(inkOf)};
+}
+
+/** @type {Map<Lane, ReturnType<typeof strokes>>} */
+const strokesOfLane = new Map();
+
+/**
  * For each column, the share of its time in each ink: first of samples that match, then of others.
  * @param {Profile} profile
  * @param {Lane} lane
@@ -27,21 +46,22 @@ const SOLID_SHARE = 0.9;
  * @param {Range} window
  * @param {number} width
  */
-function coverage({samples: {startNs, endNs, durationNs}}, lane, matches, window, width) {
-  const {rows, inks, inkOf} = lane;
+function coverage(profile, lane, matches, {fromNs, toNs}, width) {
+  const {rows, inks} = lane;
+  const {startNs, endNs, density, ink} = getOrCreate(strokesOfLane, lane, () =>
+    strokes(profile, lane),
+  );
   const stride = 2 * inks.length;
   const shares = new Float32Array(width * stride);
-  const columnsPerNs = width / (window.toNs - window.fromNs);
+  const columnsPerNs = width / (toNs - fromNs);
   for (let i = 0; i < rows.length; i++) {
-    const row = rows[i];
-    const from = Math.max((startNs[row] - window.fromNs) * columnsPerNs, 0);
-    const to = Math.min((endNs[row] - window.fromNs) * columnsPerNs, width);
+    const from = Math.max((startNs[i] - fromNs) * columnsPerNs, 0);
+    const to = Math.min((endNs[i] - fromNs) * columnsPerNs, width);
     if (from >= to) continue;
-    const density = durationNs[row] / (endNs[row] - startNs[row]);
-    const slot = inkOf(row) + (matches[row] ? 0 : inks.length);
+    const slot = ink[i] + (matches[rows[i]] ? 0 : inks.length);
     for (let column = Math.floor(from); column < to; column++) {
       shares[column * stride + slot] +=
-        density * (Math.min(to, column + 1) - Math.max(from, column));
+        density[i] * (Math.min(to, column + 1) - Math.max(from, column));
     }
   }
   return shares;

@@ -28,7 +28,7 @@ const MANY_THREADS = 8;
  * @property {string} label
  * @property {string} figure Stands at the right of the label.
  * @property {number} height
- * @property {ArrayLike<number> & Iterable<number>} rows
+ * @property {Int32Array} rows
  * @property {Ink[]} inks
  * @property {(row: number) => number} inkOf
  * @property {Call[]} [calls]
@@ -140,7 +140,7 @@ function withMarks({profile}, lanes, legend) {
   });
   const sections = profile.sections
     .map(({name}, section) => ({...mark, label: name, figure: 'section', filter: {section}}))
-    .map((lane, section) => ({...lane, rows: rowsOfSection[section]}))
+    .map((lane, section) => ({...lane, rows: new Int32Array(rowsOfSection[section])}))
     .filter(({rows}) => rows.length > 0)
     .sort((a, b) => b.rows.length - a.rows.length);
 
@@ -151,7 +151,7 @@ function withMarks({profile}, lanes, legend) {
     ...mark,
     label: profile.probes[probe].name,
     figure: 'calls',
-    rows: [],
+    rows: new Int32Array(),
     calls,
   }));
 

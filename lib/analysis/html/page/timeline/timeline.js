@@ -35,9 +35,8 @@ export class Timeline {
   #pressX = null;
   /** @type {number | null} The lane that the keyboard is on. */
   #cursor = null;
-  #laneSet = cacheLast((/** @type {string} */ kind) =>
-    (kind === 'cores' ? coreLanes : threadLanes)(this.session),
-  );
+  #threadLanes = cacheLast(() => threadLanes(this.session));
+  #coreLanes = cacheLast(() => coreLanes(this.session));
 
   /** @param {Session} session */
   constructor(session) {
@@ -66,15 +65,19 @@ export class Timeline {
     sheet.addEventListener('wheel', (event) => this.#onWheel(event), {passive: false});
   }
 
+  get #laneSet() {
+    return this.session.state.lanes === 'cores' ? this.#coreLanes() : this.#threadLanes();
+  }
+
   get #lanes() {
-    return this.#laneSet(this.session.state.lanes).lanes;
+    return this.#laneSet.lanes;
   }
 
   update() {
     const {session} = this;
     const {address, state, range} = session;
     const kinds = {threads: 'Threads', cores: 'Cores'};
-    const legend = this.#laneSet(state.lanes).legend.map((ink) => this.#legendEntry(ink));
+    const legend = this.#laneSet.legend.map((ink) => this.#legendEntry(ink));
     fill(
       this.toolbar,
       choice('Lanes', kinds, state.lanes, (lanes) => address.go({lanes})),

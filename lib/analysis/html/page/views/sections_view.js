@@ -35,7 +35,7 @@ function cpuNsBySection({profile, selection}) {
   const {samples, sectionSets, rowsOfState} = profile;
   const nsBySet = new Float64Array(sectionSets.length);
   for (const row of rowsOfState[RUNNING]) {
-    if (samples.sectionSet[row] !== NONE) nsBySet[samples.sectionSet[row]] += selection.nsOf(row);
+    if (samples.sectionSet[row] !== NONE) nsBySet[samples.sectionSet[row]] += selection.rowNs[row];
   }
   const ns = new Float64Array(profile.sections.length);
   profile.sectionSets.forEach((sections, set) => {
