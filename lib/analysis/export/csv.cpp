@@ -6,6 +6,7 @@
 #include "analysis/export/export.h"
 #include "analysis/export/rows.h"
 #include "analysis/profile/stacks.h"
+#include "analysis/profile/thread_state.h"
 #include "analysis/view/names.h"
 #include "format/units.h"
 
@@ -70,14 +71,13 @@ absl::StatusOr<Export> ExportCsv(const Profile& profile, Clock clock) {
       std::string& stack = stack_cells[sample->stack];
       if (stack.empty()) stack = StackCells(profile, sample->stack);
       const bool has_time = sample->count > 0;
-      absl::StrAppend(&csv.bytes,
-                      has_time ? ExactSeconds(offsets[thread.process] + sample->time_ns) : "", ",",
-                      ExactSeconds(sample->duration_ns), ",", sample->count, ",", thread_cells, ",",
-                      profile.phases[sample->phase].number, ",",
-                      std::string(exporting::StateName(sample->state)), ",",
-                      sample->core == kNone ? "" : absl::StrCat(sample->core), ",",
-                      WaitCells(profile, sample->wait), ",",
-                      SectionsCell(profile, sample->section_set), ",", stack, "\n");
+      absl::StrAppend(
+          &csv.bytes, has_time ? ExactSeconds(offsets[thread.process] + sample->time_ns) : "", ",",
+          ExactSeconds(sample->duration_ns), ",", sample->count, ",", thread_cells, ",",
+          profile.phases[sample->phase].number, ",", std::string(ThreadStateName(sample->state)),
+          ",", sample->core == kNone ? "" : absl::StrCat(sample->core), ",",
+          WaitCells(profile, sample->wait), ",", SectionsCell(profile, sample->section_set), ",",
+          stack, "\n");
     }
   }
   return csv;

@@ -15,6 +15,7 @@
 #include "analysis/export/gzip.h"
 #include "analysis/export/pprof_fields.h"
 #include "analysis/export/rows.h"
+#include "analysis/profile/thread_state.h"
 #include "analysis/view/names.h"
 #include "format/units.h"
 
@@ -194,7 +195,7 @@ class Writer {
         {"tid", absl::StrCat(thread.tid)},
         {"pid", absl::StrCat(process.pid)},
         {"phase", absl::StrCat(profile_.phases[row.phase].number)},
-        {"state", std::string(exporting::StateName(row.state))}};
+        {"state", std::string(ThreadStateName(row.state))}};
     if (process.rank) labels.emplace_back("rank", absl::StrCat(*process.rank));
     if (row.core != kNone) labels.emplace_back("core", absl::StrCat(row.core));
     if (row.wait != kNone) labels.emplace_back("wait", profile_.waits[row.wait].reason);

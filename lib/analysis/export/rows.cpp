@@ -11,11 +11,6 @@
 
 namespace sampler::exporting {
 
-std::string_view StateName(ThreadState state) {
-  if (state == ThreadState::kRunning) return "running";
-  return state == ThreadState::kReady ? "ready" : "blocked";
-}
-
 std::string ProcessTitle(const Process& process) {
   if (!process.rank) return process.program;
   return absl::StrCat(process.program, " (rank ", *process.rank, ")");

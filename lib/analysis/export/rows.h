@@ -2,15 +2,12 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "analysis/profile/clock.h"
 #include "analysis/profile/profile.h"
 
 namespace sampler::exporting {
-
-std::string_view StateName(ThreadState state);
 
 // "app", or "app (rank 2)".
 std::string ProcessTitle(const Process& process);

@@ -11,6 +11,7 @@
 #include "analysis/export/rows.h"
 #include "analysis/export/slices.h"
 #include "analysis/profile/stacks.h"
+#include "analysis/profile/thread_state.h"
 #include "analysis/view/names.h"
 #include "analysis/view/table.h"
 #include "format/units.h"
@@ -115,7 +116,7 @@ class TraceWriter {
   }
 
   Index StateOf(const Sample& sample) {
-    std::string name(exporting::StateName(sample.state));
+    std::string name(ThreadStateName(sample.state));
     if (sample.wait != kNone) absl::StrAppend(&name, ": ", profile_.waits[sample.wait].reason);
     const auto known = std::ranges::find(state_names_, name) - state_names_.begin();
     if (known == std::ssize(state_names_)) state_names_.push_back(name);

@@ -17,18 +17,29 @@ struct ExportFormat {
   const char* name;
   const char* reader;
   absl::StatusOr<Export> (*write)(const Profile&, Clock);
+  CodeDetail detail = CodeDetail::kNames;
   bool is_binary = false;
 };
 
 constexpr auto kExportFormats = std::to_array<ExportFormat>({
-    {.name = "pprof", .reader = "go tool pprof", .write = ExportPprof, .is_binary = true},
-    {.name = "callgrind", .reader = "KCachegrind, callgrind_annotate", .write = ExportCallgrind},
+    {.name = "pprof",
+     .reader = "go tool pprof",
+     .write = ExportPprof,
+     .detail = CodeDetail::kLines,
+     .is_binary = true},
+    {.name = "callgrind",
+     .reader = "KCachegrind, callgrind_annotate",
+     .write = ExportCallgrind,
+     .detail = CodeDetail::kLines},
     {.name = "gmon", .reader = "gprof", .write = ExportGmon, .is_binary = true},
     {.name = "speedscope", .reader = "speedscope", .write = ExportSpeedscope},
     {.name = "trace", .reader = "Perfetto", .write = ExportTrace},
     {.name = "folded", .reader = "flamegraph.pl", .write = ExportFolded},
     {.name = "svg", .reader = "a README: a flame graph", .write = ExportSvg},
-    {.name = "csv", .reader = "spreadsheets: a row for each sample", .write = ExportCsv},
+    {.name = "csv",
+     .reader = "spreadsheets: a row for each sample",
+     .write = ExportCsv,
+     .detail = CodeDetail::kLines},
 });
 
 class ExportCommand : public Command {
@@ -51,7 +62,7 @@ class ExportCommand : public Command {
     if (format.is_binary && path_.empty() && isatty(STDOUT_FILENO) != 0) {
       return Error(format_, " is a binary format: name a file with -o");
     }
-    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load());
+    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load({.detail = format.detail}));
     for (const std::string& note : input.notes) PrintMessage(note);
     SAMPLER_ASSIGN_OR_RETURN(const Export result, format.write(input.profile, input.clock));
     SAMPLER_RETURN_IF_ERROR(WriteFile(path_, result.bytes));
