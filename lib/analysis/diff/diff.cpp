@@ -1,0 +1,222 @@
+#include "analysis/diff/diff.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+
+#include "analysis/diff/error_budget.h"
+#include "analysis/diff/lines.h"
+#include "analysis/diff/reference.h"
+#include "analysis/diff/side.h"
+
+namespace sampler::diffing {
+namespace {
+
+// Whether a time is too small to measure anything else against.
+bool IsThin(const Side& side, double sum_s) {
+  constexpr double kFewestSamples = 20;
+  constexpr double kSmallestShare = 0.02;
+  return sum_s < kFewestSamples * side.runs().sample_s() ||
+         sum_s < kSmallestShare * Sum(side.total_s());
+}
+
+bool IsOneFunction(const Side& side) {
+  double largest_s = 0;
+  for (const auto& [name, time_s] : side.functions()) largest_s = std::max(largest_s, Sum(time_s));
+  return IsThin(side, Sum(side.total_s()) - largest_s);
+}
+
+Series Against(const Side& side, Series series, PerRun basis_s) {
+  series.basis = std::move(basis_s);
+  series.basis_sample_s = side.runs().sample_s();
+  return series;
+}
+
+// A measured change that may as well be the machine's. No number of runs would settle that.
+void Withhold(Change& change) {
+  if (change.verdict == Verdict::kSlower || change.verdict == Verdict::kFaster) {
+    change.verdict = Verdict::kInconclusive;
+  }
+}
+
+class Comparison {
+ public:
+  Comparison(const Side& old_side, const Side& new_side, const DiffOptions& options)
+      : old_(old_side), new_(new_side) {
+    diff_.options = options;
+    diff_.old_runs = std::ssize(old_.total_s());
+    diff_.new_runs = std::ssize(new_.total_s());
+    const Reference reference = ChooseReference(old_, new_);
+    old_reference_ = old_.PartOf(reference.functions);
+    new_reference_ = new_.PartOf(reference.functions);
+    old_beyond_doubt_ = old_.PartOf(reference.beyond_doubt);
+    new_beyond_doubt_ = new_.PartOf(reference.beyond_doubt);
+  }
+
+  Diff Run() && {
+    FindCommonFactor();
+    CompareWholeRuns();
+    if (diff_.options.by == RowKind::kLine) {
+      diff_.rows = CompareLines(old_, new_, diff_.options);
+    } else {
+      CompareRows();
+    }
+    std::ranges::stable_sort(diff_.rows, std::greater(),
+                             [](const DiffRow& row) { return std::abs(row.at_stake_s); });
+    return std::move(diff_);
+  }
+
+ private:
+  Estimate Measured(const Series& old_time, const Series& new_time, double alpha) const {
+    return diff_.options.interleaved ? EstimateInterleavedChange(old_time, new_time, alpha)
+                                     : EstimateChange(old_time, new_time, alpha);
+  }
+
+  Change Judged(const Estimate& estimate, double alpha) const {
+    return Judge(estimate, diff_.options.margin_percent, std::min(diff_.old_runs, diff_.new_runs),
+                 alpha);
+  }
+
+  bool EitherIsThin(const PerRun& old_s, const PerRun& new_s) const {
+    return IsThin(old_, Sum(old_s)) || IsThin(new_, Sum(new_s));
+  }
+
+  double common_ratio() const { return diff_.common ? diff_.common->ratio : 1; }
+
+  void FindCommonFactor() {
+    const PerRun& old_s = old_reference_.total_s;
+    const PerRun& new_s = new_reference_.total_s;
+    if (EitherIsThin(old_s, new_s) || (IsOneFunction(old_) && IsOneFunction(new_))) return;
+    diff_.common = Judged(Measured(old_.Sampled(old_s), new_.Sampled(new_s), kCommonFactorAlpha),
+                          kCommonFactorAlpha);
+  }
+
+  void CompareWholeRuns() {
+    const Series old_time = old_.Sampled(old_.total_s());
+    const Series new_time = new_.Sampled(new_.total_s());
+    DiffRow& whole = diff_.whole;
+    whole = {.name = std::string(kWholeRunName),
+             .kind = RowKind::kRun,
+             .old_s = Mean(old_time.time_s),
+             .new_s = Mean(new_time.time_s),
+             .change = Judged(Measured(old_time, new_time, kWholeRunAlpha), kWholeRunAlpha)};
+    whole.at_stake_s = whole.new_s - whole.old_s;
+    diff_.attributable_ratio = whole.change.ratio;
+    if (diff_.options.interleaved) return;
+
+    // Only what goes beyond the common factor is surely the program's.
+    Estimate beyond;
+    if (diff_.common) {
+      beyond = EstimateChange(Against(old_, old_time, old_reference_.total_s),
+                              Against(new_, new_time, new_reference_.total_s), kWholeRunAlpha);
+    }
+    diff_.attributable_ratio = std::clamp(beyond.ratio, std::min(whole.change.ratio, 1.0),
+                                          std::max(whole.change.ratio, 1.0));
+    if (!beyond.IsDecided() || diff_.attributable_ratio == 1) Withhold(whole.change);
+  }
+
+  void CompareRows() {
+    std::set<RowKey> keys;
+    old_.AddKeysTo(keys);
+    new_.AddKeysTo(keys);
+    double all_rows_s = 0;
+    for (const RowKey& key : keys) {
+      const DiffRow& row = diff_.rows.emplace_back(DiffRow{.name = key.name,
+                                                           .kind = key.kind,
+                                                           .old_s = Mean(old_.TimeOf(key).time_s),
+                                                           .new_s = Mean(new_.TimeOf(key).time_s),
+                                                           .old_count = old_.MeanCountOf(key),
+                                                           .new_count = new_.MeanCountOf(key)});
+      all_rows_s += row.old_s + row.new_s;
+    }
+    for (DiffRow& row : diff_.rows) {
+      const double alpha = RowAlpha((row.old_s + row.new_s) / all_rows_s, keys.size());
+      row.change = Judged(OwnChange({row.kind, row.name}, alpha), alpha);
+      const bool in_both = row.old_s > 0 && row.new_s > 0;
+      if (in_both && !diff_.common && !diff_.options.interleaved) Withhold(row.change);
+      row.at_stake_s =
+          row.old_s > 0 ? row.old_s * (row.change.ratio - 1) : row.new_s / common_ratio();
+    }
+  }
+
+  // How the row's ratio would move if the doubtful functions were left out of its yardstick.
+  double ShiftWithoutDoubtful(const RowKey& key, double basis_ratio) const {
+    const PerRun old_s = old_.Outside(old_beyond_doubt_, key);
+    const PerRun new_s = new_.Outside(new_beyond_doubt_, key);
+    return EitherIsThin(old_s, new_s) ? 1 : basis_ratio / (Sum(new_s) / Sum(old_s));
+  }
+
+  // A row is measured against the reference without its own part, which would dilute its change.
+  Estimate OwnChange(const RowKey& key, double alpha) const {
+    const Series old_time = old_.TimeOf(key);
+    const Series new_time = new_.TimeOf(key);
+    const PerRun old_basis = old_.Outside(old_reference_, key);
+    const PerRun new_basis = new_.Outside(new_reference_, key);
+    if (!diff_.common || EitherIsThin(old_basis, new_basis)) {
+      return Measured(old_time, new_time, alpha).DividedBy(common_ratio());
+    }
+    Estimate own = EstimateChange(Against(old_, old_time, old_basis),
+                                  Against(new_, new_time, new_basis), alpha);
+    const double shift = ShiftWithoutDoubtful(key, Sum(new_basis) / Sum(old_basis));
+    own.low *= std::min(shift, 1.0);
+    own.high *= std::max(shift, 1.0);
+
+    const bool is_most_of_run = Mean(old_time.time_s) > diff_.whole.old_s / 2;
+    if (own.IsDecided() || !diff_.options.interleaved || !is_most_of_run) return own;
+
+    // Such a row has a small and noisy yardstick. If it moved and that did not, the change is its
+    // own.
+    const Estimate measured = Measured(old_time, new_time, alpha);
+    const Estimate rest = Measured(old_.Sampled(old_basis), new_.Sampled(new_basis), alpha);
+    const bool rest_stayed = std::abs(rest.ratio - 1) < std::abs(measured.ratio - 1) / 2;
+    return measured.IsDecided() && rest_stayed ? measured : own;
+  }
+
+  const Side& old_;
+  const Side& new_;
+  Side::Part old_reference_;
+  Side::Part new_reference_;
+  Side::Part old_beyond_doubt_;
+  Side::Part new_beyond_doubt_;
+  Diff diff_;
+};
+
+}  // namespace
+}  // namespace sampler::diffing
+
+namespace sampler {
+
+std::string_view VerdictName(Verdict verdict) {
+  constexpr std::array kNames = {"slower", "faster", "same", "inconclusive"};
+  return kNames.at(static_cast<std::size_t>(verdict));
+}
+
+std::string_view RowKindName(RowKind kind) {
+  constexpr std::array kNames = {"function", "line", "file", "module", "section", "call", "run"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+Diff DiffProfiles(const Profile& old_profile, const Profile& new_profile,
+                  const DiffOptions& options) {
+  const StableNames names({&old_profile, &new_profile});
+  const diffing::Side old_side(old_profile, names, options);
+  const diffing::Side new_side(new_profile, names, options);
+  return diffing::Comparison(old_side, new_side, options).Run();
+}
+
+std::vector<const DiffRow*> Regressions(const Diff& diff, double percent) {
+  constexpr double kSmallestGatedShare = 0.02;
+  const auto is_over = [&](const DiffRow& row, double ratio) {
+    return row.change.verdict == Verdict::kSlower && ChangePercent(ratio) > percent;
+  };
+  std::vector<const DiffRow*> failures;
+  if (is_over(diff.whole, diff.attributable_ratio)) failures.push_back(&diff.whole);
+  for (const DiffRow& row : diff.rows) {
+    const double share = std::max(row.old_s / diff.whole.old_s, row.new_s / diff.whole.new_s);
+    if (share >= kSmallestGatedShare && is_over(row, row.change.ratio)) failures.push_back(&row);
+  }
+  return failures;
+}
+
+}  // namespace sampler

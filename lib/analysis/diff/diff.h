@@ -1,0 +1,91 @@
+// Compares two sets of runs, and tells change from noise. docs/regressions.md has the statistics.
+//
+//   const Diff diff = DiffProfiles(old_runs, new_runs, {.clock = Clock::kCpu});
+//   if (!Regressions(diff, 5).empty()) ...
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/profile/clock.h"
+#include "analysis/profile/profile.h"
+
+namespace sampler {
+
+enum class Verdict : std::uint8_t { kSlower, kFaster, kSame, kInconclusive };
+std::string_view VerdictName(Verdict verdict);
+
+enum class RowKind : std::uint8_t { kFunction, kLine, kFile, kModule, kSection, kCall, kRun };
+std::string_view RowKindName(RowKind kind);
+
+inline constexpr std::string_view kWholeRunName = "[whole run]";
+
+// New over old, with its interval. `ratio` and `high` are infinite for what is new.
+struct Change {
+  double ratio = 1;
+  double low = 1;
+  double high = 1;
+  Verdict verdict = Verdict::kInconclusive;
+  std::optional<std::int64_t> runs_needed;  // A side, to settle an inconclusive verdict.
+};
+
+// +20 for a ratio of 1.2.
+constexpr double ChangePercent(double ratio) { return 100 * (ratio - 1); }
+
+struct DiffRow {
+  std::string name;
+  RowKind kind = RowKind::kFunction;
+  std::string function;  // Of a line.
+  double old_s = 0;      // Means of the runs, as measured.
+  double new_s = 0;
+  Change change;          // The row's own, without the common factor. For a line: of its share.
+  double at_stake_s = 0;  // What that change adds to a run; negative if it saves time.
+  std::optional<double> old_count;  // Passes or calls in a run.
+  std::optional<double> new_count;
+};
+
+struct DiffOptions {
+  static constexpr double kDefaultMarginPercent = 5;
+
+  Clock clock = Clock::kCpu;
+  RowKind by = RowKind::kFunction;  // Or kLine, kFile or kModule.
+  bool inclusive = false;
+
+  // The runs took turns on one machine, so what is common to all rows is the program's doing.
+  bool interleaved = false;
+
+  // A row is "same" if its interval lies within this.
+  double margin_percent = kDefaultMarginPercent;
+};
+
+struct Diff {
+  DiffOptions options;
+  std::int64_t old_runs = 0;
+  std::int64_t new_runs = 0;
+
+  // Its change is the measured one, common factor included.
+  DiffRow whole;
+
+  // The part of the whole run's ratio that is known to be the program's.
+  double attributable_ratio = 1;
+
+  // What all rows have in common. Absent if one function leaves nothing to compare it with; the
+  // rows' changes are then the measured ones.
+  std::optional<Change> common;
+
+  std::vector<DiffRow> rows;  // By the time at stake.
+};
+
+// Each profile holds all runs of its side, merged; Process::run tells them apart. Both must have
+// time on the options' clock.
+Diff DiffProfiles(const Profile& old_profile, const Profile& new_profile,
+                  const DiffOptions& options);
+
+// What fails a gate: the whole run, and the rows that take at least 2% of it, if slower by more
+// than `percent`.
+std::vector<const DiffRow*> Regressions(const Diff& diff, double percent);
+
+}  // namespace sampler

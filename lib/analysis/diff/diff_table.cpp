@@ -1,0 +1,105 @@
+#include "analysis/diff/diff_table.h"
+
+#include <absl/strings/str_cat.h>
+
+#include <cmath>
+
+#include "analysis/diff/wording.h"
+#include "analysis/view/text.h"
+
+namespace sampler {
+namespace {
+
+// JSON has no infinity.
+Value PercentOrNull(double ratio) { return std::isinf(ratio) ? Value() : ChangePercent(ratio); }
+
+template <typename Number>
+Value NumberOrNull(const std::optional<Number>& number) {
+  return number ? Value(*number) : Value();
+}
+
+void AddChangeFields(const std::string& prefix, const std::optional<Change>& change,
+                     std::vector<Field>& summary) {
+  const auto add = [&](const char* key, Kind kind, const Value& value) {
+    summary.push_back({prefix + key, kind, change ? value : Value()});
+  };
+  const Change known = change.value_or(Change());
+  add("change_pct", Kind::kPercent, PercentOrNull(known.ratio));
+  add("low_pct", Kind::kPercent, PercentOrNull(known.low));
+  add("high_pct", Kind::kPercent, PercentOrNull(known.high));
+  add("verdict", Kind::kText, std::string(VerdictName(known.verdict)));
+  add("runs_needed", Kind::kCount, NumberOrNull(known.runs_needed));
+}
+
+std::string DiffText(const Diff& diff, std::optional<double> fail_above_percent,
+                     const TextStyle& style) {
+  Table shown;
+  shown.columns = {{"name"},
+                   {"kind"},
+                   {"old_s", Kind::kSeconds},
+                   {"new_s", Kind::kSeconds},
+                   {"change", Kind::kNumber},
+                   {"interval", Kind::kNumber},
+                   {"verdict"}};
+  shown.text_rows = kDiffRowsShown;
+  shown.if_empty = "No function has lines on both sides: build with -g.";
+  for (const DiffRow& row : diff.rows) {
+    shown.rows.push_back({RowName(row, style), std::string(RowKindName(row.kind)), row.old_s,
+                          row.new_s, ChangeText(row.change.ratio), IntervalText(row.change),
+                          VerdictText(row.change)});
+  }
+
+  std::string text;
+  for (const std::string& line : DiffHeadlines(diff)) text += Paragraph(line, style.width) + "\n";
+  absl::StrAppend(&text, "\n", RowsText(shown, style));
+  if (fail_above_percent) {
+    const Ink ink = Regressions(diff, *fail_above_percent).empty() ? Ink::kGreen : Ink::kRed;
+    const std::string outcome = Paragraph(GateText(diff, *fail_above_percent), style.width);
+    absl::StrAppend(&text, "\n", style.Paint(ink, outcome), "\n");
+  }
+  return text;
+}
+
+}  // namespace
+
+Table DiffTable(const Diff& diff, std::optional<double> fail_above_percent) {
+  Table table;
+  table.summary = {{"clock", Kind::kText, std::string(ClockName(diff.options.clock))},
+                   {"old_runs", Kind::kCount, diff.old_runs},
+                   {"new_runs", Kind::kCount, diff.new_runs},
+                   {"interleaved", Kind::kText, diff.options.interleaved},
+                   {"old_s", Kind::kSeconds, diff.whole.old_s},
+                   {"new_s", Kind::kSeconds, diff.whole.new_s}};
+  AddChangeFields("", diff.whole.change, table.summary);
+  AddChangeFields("common_", diff.common, table.summary);
+  if (fail_above_percent) {
+    table.summary.push_back({"fail_above_pct", Kind::kPercent, *fail_above_percent});
+    table.summary.push_back(
+        {"failed", Kind::kText, !Regressions(diff, *fail_above_percent).empty()});
+  }
+  table.notes = DiffCaveats(diff);
+
+  table.columns = {{"name", Kind::kFunction},      {"kind"},
+                   {"old_s", Kind::kSeconds},      {"new_s", Kind::kSeconds},
+                   {"change_pct", Kind::kPercent}, {"low_pct", Kind::kPercent},
+                   {"high_pct", Kind::kPercent},   {"verdict"},
+                   {"runs_needed", Kind::kCount},  {"at_stake_s", Kind::kSeconds},
+                   {"old_count", Kind::kNumber},   {"new_count", Kind::kNumber}};
+  const bool by_line = diff.options.by == RowKind::kLine;
+  if (by_line) table.columns.push_back({"function", Kind::kFunction});
+  for (const DiffRow& row : diff.rows) {
+    const Change& change = row.change;
+    table.rows.push_back({row.name, std::string(RowKindName(row.kind)), row.old_s, row.new_s,
+                          PercentOrNull(change.ratio), PercentOrNull(change.low),
+                          PercentOrNull(change.high), std::string(VerdictName(change.verdict)),
+                          NumberOrNull(change.runs_needed), row.at_stake_s,
+                          NumberOrNull(row.old_count), NumberOrNull(row.new_count)});
+    if (by_line) table.rows.back().emplace_back(row.function);
+  }
+  table.text = [&diff, fail_above_percent](const Table& /*table*/, const TextStyle& style) {
+    return DiffText(diff, fail_above_percent, style);
+  };
+  return table;
+}
+
+}  // namespace sampler

@@ -1,0 +1,21 @@
+// A Diff for people and programs to read.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/diff/diff.h"
+#include "analysis/view/style.h"
+#include "analysis/view/table.h"
+
+namespace sampler {
+
+// `diff` must outlive the table. `fail_above_percent` adds the gate's outcome.
+Table DiffTable(const Diff& diff, std::optional<double> fail_above_percent);
+
+// For a pull request. `notes` stand below the table.
+std::string DiffMarkdown(const Diff& diff, std::optional<double> fail_above_percent,
+                         const std::vector<std::string>& notes, const TextStyle& style);
+
+}  // namespace sampler

@@ -1,0 +1,154 @@
+#include "analysis/diff/runs.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+#include <tuple>
+
+#include "analysis/profile/stacks.h"
+#include "analysis/view/table.h"
+
+namespace sampler::diffing {
+namespace {
+
+// The coarsest interval at which any process was observed on this clock.
+double SampleSeconds(const Profile& profile, Clock clock) {
+  Nanoseconds running_ns = 0;
+  std::int64_t samples = 0;
+  for (const Sample& sample : profile.samples) {
+    if (sample.state != ThreadState::kRunning || sample.count == 0) continue;
+    running_ns += sample.duration_ns;
+    samples += sample.count;
+  }
+  constexpr double kUsualSeconds = 0.004;
+  double seconds =
+      running_ns > 0 ? Seconds(running_ns) / static_cast<double>(samples) : kUsualSeconds;
+  for (const Process& process : profile.processes) {
+    if (clock == Clock::kCpu || process.wait_hz <= 0) continue;
+    seconds = std::max(seconds, 1 / static_cast<double>(process.wait_hz));
+  }
+  return seconds;
+}
+
+}  // namespace
+
+std::vector<Index> RunOfEachProcess(const Profile& profile) {
+  std::vector<Index> by_start(profile.processes.size());
+  std::iota(by_start.begin(), by_start.end(), 0);
+  std::ranges::stable_sort(by_start, {},
+                           [&](Index index) { return profile.processes[index].start_unix_us; });
+
+  std::vector<Index> run_of_process(by_start.size());
+  std::map<std::string, Index> run_of_tree;
+  Index count = 0;
+  Index job = kNone;  // The run that the latest ranks belong to.
+  std::set<std::int64_t> ranks_in_job;
+  for (const Index index : by_start) {
+    const Process& process = profile.processes[index];
+    const auto [tree, is_new] = run_of_tree.try_emplace(process.run, count);
+    if (is_new && process.rank) {
+      if (job == kNone || ranks_in_job.contains(*process.rank)) {
+        job = count++;
+        ranks_in_job.clear();
+      }
+      ranks_in_job.insert(*process.rank);
+      tree->second = job;
+    } else if (is_new) {
+      ++count;
+    }
+    run_of_process[index] = tree->second;
+  }
+  return run_of_process;
+}
+
+Runs::Runs(const Profile& profile, Clock clock)
+    : profile_(&profile),
+      run_of_process_(RunOfEachProcess(profile)),
+      rows_(run_of_process_.empty() ? 0 : std::ranges::max(run_of_process_) + 1),
+      sample_s_(SampleSeconds(profile, clock)) {
+  absl::flat_hash_map<std::tuple<Index, Index, Index>, std::size_t> positions;
+  for (const Sample& sample : profile.samples) {
+    if (!IsOnClock(sample, clock)) continue;
+    const Index run = RunOfThread(sample.thread);
+    const auto [position, is_new] =
+        positions.try_emplace({run, sample.stack, sample.section_set}, rows_[run].size());
+    if (is_new) rows_[run].push_back({sample.stack, sample.section_set});
+    rows_[run][position->second].time_ns += sample.duration_ns;
+  }
+}
+
+Runs Runs::Only(const std::vector<bool>& kept) const {
+  Runs part = *this;
+  for (std::vector<Row>& rows : part.rows_) {
+    std::erase_if(rows, [&](const Row& row) { return !kept[LeafFunction(*profile_, row.stack)]; });
+  }
+  return part;
+}
+
+Index Runs::RunOfThread(Index thread) const {
+  return run_of_process_[profile_->threads[thread].process];
+}
+
+PerRun Runs::Total() const {
+  PerRun total;
+  for (const std::vector<Row>& rows : rows_) {
+    Nanoseconds time_ns = 0;
+    for (const Row& row : rows) time_ns += row.time_ns;
+    total.push_back(Seconds(time_ns));
+  }
+  return total;
+}
+
+TimesByName Runs::BySection() const {
+  TimesByName times;
+  for (std::size_t run = 0; run < count(); ++run) {
+    for (const Row& row : rows_[run]) {
+      if (row.section_set == kNone) continue;
+      for (const Index section : profile_->section_sets[row.section_set]) {
+        PerRun& time_s = times.try_emplace(profile_->sections[section].name, count()).first->second;
+        time_s[run] += Seconds(row.time_ns);
+      }
+    }
+  }
+  return times;
+}
+
+TimesByName Runs::ByLocation(const std::vector<std::string>& name_of_location,
+                             bool inclusive) const {
+  absl::flat_hash_map<std::string, Index> groups;
+  std::vector<Index> group_of_location;
+  group_of_location.reserve(name_of_location.size());
+  for (const std::string& name : name_of_location) {
+    group_of_location.push_back(
+        name.empty() ? kNone : groups.try_emplace(name, groups.size()).first->second);
+  }
+
+  std::vector<PerRun> by_group(groups.size());
+  const auto add = [&](Index group, std::size_t run, Nanoseconds time_ns) {
+    if (group == kNone || time_ns == 0) return;
+    by_group[group].resize(count());
+    by_group[group][run] += Seconds(time_ns);
+  };
+  for (std::size_t run = 0; run < count(); ++run) {
+    if (!inclusive) {
+      for (const Row& row : rows_[run]) {
+        add(group_of_location[profile_->stacks[row.stack].location], run, row.time_ns);
+      }
+      continue;
+    }
+    std::vector<Nanoseconds> self_ns(profile_->stacks.size());
+    for (const Row& row : rows_[run]) self_ns[row.stack] += row.time_ns;
+    const auto sums = TimeByGroup(*profile_, self_ns, group_of_location, groups.size());
+    for (Index group = 0; group < std::ssize(sums); ++group) add(group, run, sums[group].total_ns);
+  }
+
+  TimesByName times;
+  for (const auto& [name, group] : groups) {
+    if (!by_group[group].empty()) times[name] = std::move(by_group[group]);
+  }
+  return times;
+}
+
+}  // namespace sampler::diffing

@@ -1,0 +1,54 @@
+// The time of one side's repeated runs, kept apart by run.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "analysis/diff/estimate.h"
+#include "analysis/profile/clock.h"
+#include "analysis/profile/profile.h"
+
+namespace sampler::diffing {
+
+using TimesByName = std::map<std::string, PerRun>;
+
+// For each process, the number of its run, from 0 in the order of their start. A run is a tree of
+// processes, or a set of ranks that were started one by one.
+std::vector<Index> RunOfEachProcess(const Profile& profile);
+
+class Runs {
+ public:
+  Runs(const Profile& profile, Clock clock);
+
+  // The same runs with only the self time of the functions that `kept` marks.
+  Runs Only(const std::vector<bool>& kept) const;
+
+  const Profile& profile() const { return *profile_; }
+  std::size_t count() const { return rows_.size(); }
+  Index RunOfThread(Index thread) const;
+
+  // The time that one sample stands for.
+  double sample_s() const { return sample_s_; }
+
+  PerRun Total() const;
+  TimesByName BySection() const;
+
+  // Sums the locations that share a name, leaving out those whose name is empty. Names without any
+  // time are left out too.
+  TimesByName ByLocation(const std::vector<std::string>& name_of_location, bool inclusive) const;
+
+ private:
+  struct Row {
+    Index stack = 0;
+    Index section_set = kNone;
+    Nanoseconds time_ns = 0;
+  };
+
+  const Profile* profile_;
+  std::vector<Index> run_of_process_;
+  std::vector<std::vector<Row>> rows_;
+  double sample_s_ = 0;
+};
+
+}  // namespace sampler::diffing

@@ -1,0 +1,71 @@
+// One side of a comparison: the time of each row in each run.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "analysis/diff/diff.h"
+#include "analysis/diff/estimate.h"
+#include "analysis/diff/runs.h"
+#include "analysis/diff/stable_names.h"
+
+namespace sampler::diffing {
+
+struct RowKey {
+  RowKind kind = RowKind::kFunction;
+  std::string name;
+
+  auto operator<=>(const RowKey&) const = default;
+};
+
+using TimesByRow = std::map<RowKey, PerRun>;
+
+class Side {
+ public:
+  Side(const Profile& profile, const StableNames& names, const DiffOptions& options);
+
+  const Runs& runs() const { return runs_; }
+  const PerRun& total_s() const { return total_s_; }
+
+  // Each location's function, by its stable name, and those functions' self times.
+  const std::vector<std::string>& function_of_location() const { return function_of_location_; }
+  const TimesByName& functions() const { return functions_; }
+
+  void AddKeysTo(std::set<RowKey>& keys) const;
+
+  // By a clock for sections and timed calls, and otherwise by samples. Zeros if the row is absent.
+  Series TimeOf(const RowKey& key) const;
+  Series Sampled(PerRun time_s) const { return {std::move(time_s), runs_.sample_s()}; }
+  std::optional<double> MeanCountOf(const RowKey& key) const;
+
+  // The self time of some functions, and the part of it that lies inside each row.
+  struct Part {
+    PerRun total_s;
+    TimesByRow inside_s;
+  };
+  Part PartOf(const std::set<std::string>& functions) const;
+
+  // What is left of `part` without the row.
+  PerRun Outside(const Part& part, const RowKey& key) const;
+
+ private:
+  TimesByRow SampleRows(const Runs& runs) const;
+  void AddTimedRows();
+  PerRun FindOrZeros(const TimesByRow& times, const RowKey& key) const;
+
+  DiffOptions options_;
+  Runs runs_;
+  PerRun total_s_;
+  std::vector<std::string> function_names_;
+  std::vector<std::string> function_of_location_;
+  std::vector<std::string> row_of_location_;
+  TimesByName functions_;
+  TimesByRow sampled_s_;
+  TimesByRow timed_s_;
+  TimesByRow counts_;
+};
+
+}  // namespace sampler::diffing

@@ -1,0 +1,125 @@
+#include "analysis/diff/wording.h"
+
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/diff/estimate.h"
+#include "analysis/view/names.h"
+#include "analysis/view/text.h"
+
+namespace sampler {
+namespace {
+
+std::string SignedPercent(double ratio) {
+  constexpr double kWholeNumbersFrom = 100;
+  const double percent = ChangePercent(ratio);
+  return absl::StrFormat("%+.*f%%", std::abs(percent) >= kWholeNumbersFrom ? 0 : 1, percent);
+}
+
+std::string ChangeSentence(const Change& change) {
+  return absl::StrFormat("%s (%s): %s", ChangeText(change.ratio), IntervalText(change),
+                         VerdictText(change));
+}
+
+std::string RunCountCaveat(const Diff& diff) {
+  const double assumed = 100 * diffing::kAssumedRunNoise;
+  if (std::max(diff.old_runs, diff.new_runs) == 1) {
+    return absl::StrFormat(
+        "With one run a side, run-to-run noise can't be known: the intervals assume %.0f%%, so "
+        "only "
+        "a very large change gets a verdict. Give each side a folder of repeated runs.",
+        assumed);
+  }
+  if (std::min(diff.old_runs, diff.new_runs) == 1) {
+    return "With one run on one side, its run-to-run noise can't be known and is taken to be the "
+           "other side's.";
+  }
+  return absl::StrFormat(
+      "So few runs say little about noise, which is taken to be at most %.0f%% "
+      "unless they show more. Use 5 or more a side.",
+      assumed);
+}
+
+}  // namespace
+
+std::string ChangeText(double ratio) {
+  if (std::isinf(ratio)) return "new";
+  return ratio == 0 ? "gone" : SignedPercent(ratio);
+}
+
+std::string IntervalText(const Change& change) {
+  if (std::isinf(change.high)) return change.low > 1 ? "surely more" : "unknown";
+  return absl::StrCat(SignedPercent(change.low), " to ", SignedPercent(change.high));
+}
+
+std::string VerdictText(const Change& change) {
+  constexpr std::int64_t kOutOfReach = 1000;
+  std::string text(VerdictName(change.verdict));
+  if (!change.runs_needed) return text;
+  return *change.runs_needed > kOutOfReach
+             ? absl::StrCat(text, " (>", kOutOfReach, " runs)")
+             : absl::StrCat(text, " (~", *change.runs_needed, " runs)");
+}
+
+std::string RowName(const DiffRow& row, const TextStyle& style) {
+  if (row.kind == RowKind::kLine) {
+    return absl::StrCat(Printable(row.name), " in ", style.FunctionName(row.function));
+  }
+  const bool is_code = row.kind == RowKind::kFunction || row.kind == RowKind::kCall;
+  return is_code ? style.FunctionName(row.name) : Printable(row.name);
+}
+
+std::vector<std::string> DiffHeadlines(const Diff& diff) {
+  const DiffOptions& options = diff.options;
+  return {absl::StrFormat("%s old and %d new%s; %s %s time. The intervals hold together at 95%%.",
+                          FormatCount(diff.old_runs), diff.new_runs,
+                          options.interleaved ? " runs, interleaved" : " runs",
+                          options.inclusive ? "total" : "self",
+                          options.clock == Clock::kCpu ? "CPU" : "wall"),
+          absl::StrFormat("Whole run: %s to %s, %s", FormatSeconds(diff.whole.old_s),
+                          FormatSeconds(diff.whole.new_s), ChangeSentence(diff.whole.change)),
+          diff.common ? absl::StrCat("Common to all rows, and taken out of each: ",
+                                     ChangeSentence(*diff.common))
+                      : "No common factor is taken out: too little time is in other functions."};
+}
+
+std::vector<std::string> DiffCaveats(const Diff& diff) {
+  constexpr std::int64_t kFewRuns = 3;
+  std::vector<std::string> caveats;
+  if (std::min(diff.old_runs, diff.new_runs) <= kFewRuns) {
+    caveats.push_back(RunCountCaveat(diff));
+  }
+  if (!diff.options.interleaved) {
+    caveats.emplace_back(
+        "diff can't tell a slower machine from a program that is slower everywhere, and fails no "
+        "gate on that; sampler compare, which interleaves the runs, can.");
+  }
+  if (diff.options.by == RowKind::kLine) {
+    caveats.emplace_back("A line's change is that of its share of its function.");
+  }
+  return caveats;
+}
+
+std::string GateText(const Diff& diff, double percent) {
+  constexpr std::size_t kMostNamed = 3;
+  const std::vector<const DiffRow*> failures = Regressions(diff, percent);
+  if (failures.empty()) {
+    return absl::StrFormat("Passed: nothing is shown to be slower by more than %g%%.", percent);
+  }
+  std::vector<std::string> names;
+  for (const DiffRow* row : failures) {
+    if (names.size() == kMostNamed) {
+      names.push_back(absl::StrCat(failures.size() - kMostNamed, " more"));
+      break;
+    }
+    names.push_back(absl::StrCat(RowName(*row, {}), " (", ChangeText(row->change.ratio), ")"));
+  }
+  return absl::StrFormat("Failed: slower by more than %g%%: %s.", percent,
+                         absl::StrJoin(names, ", "));
+}
+
+}  // namespace sampler

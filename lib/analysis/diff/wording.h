@@ -1,0 +1,29 @@
+// How the parts of a Diff read in text and in Markdown.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "analysis/diff/diff.h"
+#include "analysis/view/style.h"
+
+namespace sampler {
+
+// How many rows text and Markdown show without --top.
+inline constexpr std::size_t kDiffRowsShown = 15;
+
+std::string ChangeText(double ratio);            // "+20.1%", "new", "gone"
+std::string IntervalText(const Change& change);  // "+12.0% to +28.3%"
+std::string VerdictText(const Change& change);   // "inconclusive (~40 runs)"
+std::string RowName(const DiffRow& row, const TextStyle& style);
+
+// What was compared, the whole run and the common factor, a sentence each.
+std::vector<std::string> DiffHeadlines(const Diff& diff);
+
+// What the data can't tell.
+std::vector<std::string> DiffCaveats(const Diff& diff);
+
+std::string GateText(const Diff& diff, double percent);
+
+}  // namespace sampler

@@ -1,0 +1,1 @@
+sampler_test(SOURCES model.cpp DEPENDS sampler_diff)
