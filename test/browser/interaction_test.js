@@ -57,11 +57,9 @@ pageSuite('interaction', {
       await viewer.textOf(viewer.main.locator('output')),
       '1 function, 75.0% of the time',
     );
-    const box = await viewer.flame.boundingBox();
-    assert.ok(box);
     const found = await viewer.themeColour('--found');
-    assert.equal(await viewer.colourAt([box.x + 300, box.y + 70]), found);
-    assert.notEqual(await viewer.colourAt([box.x + 300, box.y + 50]), found);
+    assert.equal(await viewer.colourAt(await viewer.framePoint(3, 0.3)), found);
+    assert.notEqual(await viewer.colourAt(await viewer.framePoint(2, 0.3)), found);
     await viewer.switchTo('Functions');
     assert.deepEqual(await viewer.valuesOf('Functions', 'name'), ['multiply']);
   },

@@ -9,6 +9,7 @@
 #include "analysis/diff/diff.h"
 #include "analysis/diff/diff_table.h"
 #include "analysis/diff/wording.h"
+#include "analysis/html/diff_page.h"
 #include "analysis/view/text.h"
 #include "cli/command.h"
 #include "format/setting_values.h"
@@ -29,13 +30,18 @@ struct DiffOutcome {
 // The formats beyond a table's own text, JSON and CSV.
 struct DiffFormat {
   const char* name;
-  std::string (*render)(const DiffOutcome&);
+  absl::StatusOr<std::string> (*render)(const DiffOutcome&);
 };
 
 constexpr auto kDiffFormats = std::to_array<DiffFormat>({
     {"markdown",
-     [](const DiffOutcome& outcome) {
+     [](const DiffOutcome& outcome) -> absl::StatusOr<std::string> {
        return DiffMarkdown(outcome.diff, outcome.fail_above_percent, outcome.notes, outcome.style);
+     }},
+    {"html",
+     [](const DiffOutcome& outcome) {
+       return DiffPage(outcome.diff, outcome.old_side.profile, outcome.new_side.profile,
+                       outcome.fail_above_percent, outcome.notes);
      }},
 });
 
@@ -125,9 +131,12 @@ absl::StatusOr<int> DiffFlags::Run(const std::string& old_path, const std::strin
 
   const auto* format = std::ranges::find(kDiffFormats, output_.format(), &DiffFormat::name);
   const DiffOutcome outcome{diff, old_side, new_side, gate, table.notes, output_.style()};
-  SAMPLER_RETURN_IF_ERROR(format == kDiffFormats.end()
-                              ? output_.Write(table)
-                              : output_.WriteBytes(format->render(outcome)));
+  if (format == kDiffFormats.end()) {
+    SAMPLER_RETURN_IF_ERROR(output_.Write(table));
+  } else {
+    SAMPLER_ASSIGN_OR_RETURN(const std::string bytes, format->render(outcome));
+    SAMPLER_RETURN_IF_ERROR(output_.WriteBytes(bytes));
+  }
   if (!gate || Regressions(diff, *gate).empty()) return 0;
   // The output may have gone to a file or a program, and a CI log should say why the step failed.
   if (!output_.style().terminal) PrintMessage(GateText(diff, *gate));

@@ -8,8 +8,8 @@ import {launchChromium, VIEWPORT} from './browser.js';
 
 /** @import {Browser, Page} from 'playwright-core' */
 
-/** Where the timeline's plot starts, and the heights of its head and of a flame graph's rows. */
-export const PLOT_LEFT_PX = 232;
+/** The page's own measures, since a canvas can't be asked where things are. */
+const PLOT_LEFT_PX = 232;
 const PLOT_MARGIN_PX = 12;
 const FLAME_ROW_PX = 20;
 
@@ -89,14 +89,23 @@ export class Viewer {
   }
 
   /**
-   * Moves the mouse onto a frame, and returns its tooltip.
+   * A point of the flame graph, in the window's coordinates.
    * @param {number} row 0 is the root's.
    * @param {number} share Of the graph's width.
    */
-  async hoverFrame(row, share) {
+  async framePoint(row, share) {
     const box = await this.flame.locator('.sheet').boundingBox();
     assert.ok(box);
-    await this.page.mouse.move(box.x + share * box.width, box.y + (row + 0.5) * FLAME_ROW_PX);
+    return /** @type {const} */ ([box.x + share * box.width, box.y + (row + 0.5) * FLAME_ROW_PX]);
+  }
+
+  /**
+   * Moves the mouse onto a frame, and returns its tooltip.
+   * @param {number} row
+   * @param {number} share
+   */
+  async hoverFrame(row, share) {
+    await this.page.mouse.move(...(await this.framePoint(row, share)));
     return this.textOf(this.tooltip);
   }
 
@@ -105,9 +114,7 @@ export class Viewer {
    * @param {number} share
    */
   async clickFrame(row, share) {
-    await this.hoverFrame(row, share);
-    await this.page.mouse.down();
-    await this.page.mouse.up();
+    await this.page.mouse.click(...(await this.framePoint(row, share)));
   }
 
   /**

@@ -6,7 +6,7 @@ import {LockWaits} from 'page/data/lock_waits.js';
 import {measureQuality} from 'page/data/quality.js';
 import {matchingRows, Selection} from 'page/data/selection.js';
 import {Address} from 'page/ui/address.js';
-import {ROWS_AT_A_TIME} from 'page/ui/table.js';
+import {FRAME_DEFAULTS} from 'page/ui/frame.js';
 import {NS_PER_SECOND} from 'page/ui/units.js';
 
 /** @import {Profile} from 'page/data/profile.js' */
@@ -28,6 +28,7 @@ export const NO_FILTERS = {
 };
 
 const DEFAULTS = {
+  ...FRAME_DEFAULTS,
   view: 'overview',
   clock: 'cpu',
   inline: 0, // 1 shows inlined functions as frames.
@@ -37,11 +38,6 @@ const DEFAULTS = {
   right: UNSET,
   direction: 'down',
   zoom: '', // The functions on the path to the frame that fills the flame graph: "3.17.4".
-  search: '',
-  item: '', // The chosen row of the view's table.
-  sort: '',
-  rows: ROWS_AT_A_TIME,
-  theme: '',
 };
 
 /** @typedef {typeof DEFAULTS} State */

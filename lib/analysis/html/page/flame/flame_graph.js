@@ -3,6 +3,7 @@
 
 import {cacheLast} from 'page/data/collections.js';
 import {follow, layOut, pathTo} from 'page/flame/layout.js';
+import {choice} from 'page/ui/controls.js';
 import {Surface} from 'page/ui/surface.js';
 import {hideTooltip, showTooltip} from 'page/ui/tooltip.js';
 
@@ -34,6 +35,15 @@ export const FLAME_KEYS = [
  * @property {(node: FlameNode) => number} [stripeOf] The share of the frame to underline.
  * @property {(frame: Frame) => import('page/ui/dom.js').Content} describe
  */
+
+/**
+ * @param {string} current
+ * @param {(change: {direction: string, zoom: string}) => void} go
+ */
+export function directionChoice(current, go) {
+  const directions = {down: 'Top-down', up: 'Inverted'};
+  return choice('Direction', directions, current, (direction) => go({direction, zoom: ''}));
+}
 
 export class FlameGraph {
   /** @type {Picture | undefined} */

@@ -2,10 +2,20 @@
 
 import {button} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
+import {ROWS_AT_A_TIME} from 'page/ui/table.js';
 import {hideTooltip} from 'page/ui/tooltip.js';
 
-/** @typedef {{view: string, search: string, theme: string, sort: string, item: string}} FrameState */
-/** @typedef {import('page/ui/address.js').Address<FrameState>} FullAddress */
+/** The part of the state that every page has. */
+export const FRAME_DEFAULTS = {
+  view: '',
+  search: '',
+  item: '', // The chosen row of the view's table.
+  sort: '',
+  rows: ROWS_AT_A_TIME,
+  theme: '',
+};
+
+/** @typedef {import('page/ui/address.js').Address<typeof FRAME_DEFAULTS>} FullAddress */
 /** @typedef {Pick<FullAddress, 'state' | 'go' | 'amend' | 'href' | 'onChange'>} FrameAddress */
 /** @typedef {{label: string, searches?: boolean}} Tab */
 /** @typedef {[keys: string, effect: string][]} KeyHelp */

@@ -2,10 +2,10 @@
 
 import {cacheLast, sumOf} from 'page/data/collections.js';
 import {NONE} from 'page/data/format.js';
-import {FlameGraph} from 'page/flame/flame_graph.js';
+import {directionChoice, FlameGraph} from 'page/flame/flame_graph.js';
 import {follow} from 'page/flame/layout.js';
 import {flameRoot} from 'page/flame/nodes.js';
-import {button, choice, facts, swatch} from 'page/ui/controls.js';
+import {button, facts, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
 import {searchMatches, switchTo} from 'page/ui/frame.js';
 import {formatDuration, formatShare, plural} from 'page/ui/units.js';
@@ -46,12 +46,10 @@ export class FlameView {
     const root = this.#root(state.direction, measured.byNode);
     const zoomed = follow(root, state.zoom).at(-1) ?? root;
     const found = searchMatches(profile.functions, state.search);
-    const directions = {down: 'Top-down', up: 'Inverted'};
-    const turn = (/** @type {string} */ direction) => address.go({direction, zoom: ''});
     const toolbar = el(
       'div',
       {class: 'toolbar'},
-      choice('Direction', directions, state.direction, turn),
+      directionChoice(state.direction, (change) => address.go(change)),
       zoomed === root
         ? el('span', {class: 'muted'}, 'Click a frame to zoom, focus or exclude')
         : this.#actions(zoomed.fn),

@@ -1,0 +1,122 @@
+// A differential flame graph: one side gives the widths, and the change gives the colours.
+
+import {CallTree, ROOT} from 'page/data/call_tree.js';
+import {cacheLast} from 'page/data/collections.js';
+import {NONE} from 'page/data/format.js';
+import {verdictBadge} from 'page/diff/intervals_view.js';
+import {directionChoice, FlameGraph} from 'page/flame/flame_graph.js';
+import {flameRoot} from 'page/flame/nodes.js';
+import {button, choice, facts, swatch} from 'page/ui/controls.js';
+import {el, fill} from 'page/ui/dom.js';
+import {searchMatches} from 'page/ui/frame.js';
+import {formatChange, formatDuration, percentOf} from 'page/ui/units.js';
+
+/** @import {DiffAddress} from 'page/diff/diff_page.js' */
+/** @import {DiffJson} from 'page/diff/format.js' */
+/** @import {FlameNode} from 'page/flame/nodes.js' */
+
+/** A frame gets a stronger colour once its change is each of these percentages of the old run. */
+const STEPS = [1, 3, 8];
+
+export class DiffFlameView {
+  #root = cacheLast((/** @type {string} */ widths, /** @type {string} */ direction) => {
+    const [times, other] = widths === 'old' ? [this.old, this.new] : [this.new, this.old];
+    return flameRoot({tree: this.tree, times, other}, direction);
+  });
+
+  /**
+   * @param {DiffJson} diff
+   * @param {DiffAddress} address
+   */
+  constructor(diff, address) {
+    this.diff = diff;
+    this.address = address;
+    this.tree = new CallTree(diff.paths.parent, diff.paths.function, diff.functions.length);
+    this.old = this.tree.times(diff.paths.old_ns);
+    this.new = this.tree.times(diff.paths.new_ns);
+    this.graph = new FlameGraph((zoom) => address.go({zoom}));
+  }
+
+  /** @param {HTMLElement} panel */
+  render(panel) {
+    const {address, diff} = this;
+    const {widths, direction, zoom, search} = address.state;
+    const sides = {new: 'New widths', old: 'Old widths'};
+    const toolbar = el(
+      'div',
+      {class: 'toolbar'},
+      directionChoice(direction, (change) => address.go(change)),
+      choice('Widths', sides, widths, (side) => address.go({widths: side})),
+      zoom && button('Zoom out', () => address.go({zoom: ''})),
+      legend(),
+    );
+    fill(panel, toolbar, this.graph.element);
+    this.graph.show({
+      zoom,
+      root: this.#root(widths, direction),
+      found: searchMatches(diff.functions, search),
+      labelOf: (node) => this.#labelOf(node),
+      colourOf: (node) => this.#colourOf(node),
+      describe: ({node}) => this.#describe(node),
+    });
+  }
+
+  /** @param {FlameNode} node */
+  #times({ns, otherNs}) {
+    const [oldNs, newNs] = this.address.state.widths === 'old' ? [ns, otherNs] : [otherNs, ns];
+    return {oldNs, newNs, addedNs: newNs / this.diff.common_ratio - oldNs};
+  }
+
+  /** @param {FlameNode} node */
+  #step(node) {
+    const percent = percentOf(this.#times(node).addedNs, this.old.totalNs[ROOT]);
+    return Math.sign(percent) * STEPS.filter((step) => Math.abs(percent) >= step).length;
+  }
+
+  /** @param {FlameNode} node */
+  #changeText(node) {
+    const {oldNs, newNs, addedNs} = this.#times(node);
+    if (oldNs === 0) return 'new';
+    return newNs === 0 ? 'gone' : formatChange(percentOf(addedNs, oldNs));
+  }
+
+  /** @param {FlameNode} node */
+  #labelOf(node) {
+    const name = node.fn === NONE ? 'The mean run' : this.diff.functions[node.fn].short_name;
+    return this.#step(node) === 0 ? name : `${name}  ${this.#changeText(node)}`;
+  }
+
+  /** @param {FlameNode} node */
+  #colourOf(node) {
+    return colourOfStep(this.#step(node));
+  }
+
+  /** @param {FlameNode} node */
+  #describe(node) {
+    const {functions, rows, inclusive} = this.diff;
+    const {oldNs, newNs} = this.#times(node);
+    const name = functions[node.fn]?.name;
+    const row = rows.find((one) => one.kind === 'function' && one.name === name);
+    const tested = `${inclusive ? 'Total' : 'Self'} time, from all callers`;
+    return [
+      el('div', {class: 'symbol full-name'}, name ?? 'The mean run'),
+      facts('pairs', [
+        ['This frame', `${formatDuration(oldNs)} → ${formatDuration(newNs)}`],
+        ['Without the common factor', this.#changeText(node)],
+        [tested, row && [`${row.change_text} (${row.interval_text}) `, verdictBadge(row)]],
+      ]),
+    ];
+  }
+}
+
+/** @param {number} step From -3, much faster, to 3. */
+function colourOfStep(step) {
+  return step === 0 ? '--frame-none' : `--${step > 0 ? 'slower' : 'faster'}-${Math.abs(step)}`;
+}
+
+function legend() {
+  const faster = STEPS.map((percent, i) => swatch(colourOfStep(-i - 1), `−${percent}%`)).reverse();
+  const slower = STEPS.map((percent, i) => swatch(colourOfStep(i + 1), `+${percent}%`));
+  const meaning = el('span', {class: 'muted'}, 'Change, as a share of the run:');
+  return el('div', {class: 'legend end'}, meaning, faster, slower);
+}
