@@ -1,0 +1,2 @@
+sampler_folder_library(sampler_elf)
+set_target_properties(sampler_elf PROPERTIES POSITION_INDEPENDENT_CODE ON)
