@@ -1,0 +1,21 @@
+// How `sampler ctl` talks to a profiled process.
+//
+// The collector listens on the abstract Unix stream socket "sampler.<pid>.<random>". A client sends
+// one line, "VERB" or "VERB NAME". The answer is one JSON object, after which the socket is closed:
+// {"error": text}, or the process's status, with "file" if a snapshot was written.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+namespace sampler::format {
+
+inline constexpr std::string_view kControlSocketPrefix = "sampler.";
+inline constexpr std::size_t kLongestPhaseName = 255;
+
+enum class ControlVerb { kStatus, kPause, kResume, kReset, kPhase, kSnapshot };
+inline constexpr auto kControlVerbNames =
+    std::to_array<std::string_view>({"status", "pause", "resume", "reset", "phase", "snapshot"});
+
+}  // namespace sampler::format

@@ -1,0 +1,47 @@
+// The SAMPLER_* environment variables, parsed. A bad one is reported and keeps its default.
+#pragma once
+
+#include <csignal>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "format/units.h"
+
+namespace sampler::format {
+
+inline constexpr std::size_t kMostCounters = 8;
+
+struct Settings {
+  static constexpr std::int64_t kDefaultHz = 250;
+  static constexpr std::int64_t kDefaultWaitHz = 100;
+  static constexpr std::int64_t kDefaultMemoryBytes = 64 * kMiB;
+
+  std::string output;
+  std::optional<std::int64_t> hz;
+  int snapshot_signal = SIGUSR2;  // 0 for none.
+  bool snapshot_signal_was_named = false;
+  bool quiet = false;
+  bool observes_waits = true;
+  std::int64_t wait_hz = kDefaultWaitHz;
+  std::vector<std::string> counters;
+  bool children = true;
+  std::int64_t memory_bytes = kDefaultMemoryBytes;
+  bool starts_paused = false;
+  std::int64_t delay_ns = 0;
+  std::int64_t duration_ns = 0;  // 0 for no limit.
+  std::int64_t snapshot_every_ns = 0;
+  int toggle_signal = 0;
+  std::string label;
+  std::string run;
+
+  // One line for each variable that was not understood.
+  std::vector<std::string> problems;
+};
+
+// `environment` is a null-terminated array of NAME=value.
+Settings ParseSettings(const char* const* environment);
+
+}  // namespace sampler::format
