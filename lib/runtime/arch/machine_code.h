@@ -1,0 +1,34 @@
+// The little that the runtime reads from the host's instructions. Every read is a safe one.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "runtime/sys/annotations.h"
+#include "runtime/sys/safe_read.h"
+
+namespace sampler::runtime {
+
+inline constexpr std::size_t kSyscallInstructionBytes = 2;
+
+struct CallSite {
+  std::optional<Address> target;  // Empty for an indirect call.
+};
+
+// The call instruction that ends at `return_address`, if the bytes there look like one.
+SAMPLER_SIGNAL_SAFE std::optional<CallSite> CallBefore(Address return_address);
+
+// Whether calling `target` leads to `function`: itself, through a PLT stub or by a tail call.
+bool LeadsTo(Address target, Address function);
+
+// The number of the system call whose instruction ends at `pc`, if the code before it shows it.
+SAMPLER_SIGNAL_SAFE std::optional<long> SyscallNumberBefore(Address pc);
+
+// What the code of a function with a frame pointer shows about its frame.
+struct FrameShape {
+  std::size_t least_bytes = 0;  // From the stack pointer up to the frame pointer.
+  bool fixed = false;           // No alloca and no realignment.
+};
+FrameShape ReadFrameShape(AddressRange function);
+
+}  // namespace sampler::runtime

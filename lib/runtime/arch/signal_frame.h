@@ -1,0 +1,49 @@
+// Leaving a signal handler in ways other than by returning. All of this is signal-safe.
+#pragma once
+
+#include <ucontext.h>
+
+#include <csignal>
+#include <cstddef>
+
+#include "runtime/sys/annotations.h"
+#include "runtime/sys/safe_read.h"
+#include "runtime/sys/signal_mask.h"
+
+namespace sampler::runtime {
+
+// What the kernel pushed for a signal, as its handler's arguments show it.
+struct SignalFrame {
+  int signal;
+  siginfo_t* info;
+  ucontext_t* context;
+};
+
+using SignalHandler = void (*)(int, siginfo_t*, void*);
+
+// An upper bound on the bytes that the frame takes on any stack.
+SAMPLER_SIGNAL_SAFE std::size_t SignalFrameBytes(const SignalFrame& frame);
+
+// Copies the frame to just below `stack_top`, as if the kernel had put it there.
+SAMPLER_SIGNAL_SAFE SignalFrame MoveSignalFrame(const SignalFrame& frame, Address stack_top);
+
+// Enters `handler` as the kernel would: on the frame's stack, under `mask`, returning straight to
+// sigreturn. Nothing of the calling handler stays on any stack.
+[[noreturn]] SAMPLER_SIGNAL_SAFE void EnterHandler(const SignalFrame& frame, SignalHandler handler,
+                                                   SignalMask mask);
+
+// Whether the signal arrived just as a system call failed with EINTR.
+SAMPLER_SIGNAL_SAFE bool InterruptedASyscall(const ucontext_t& context);
+
+// The arguments of that system call.
+SAMPLER_SIGNAL_SAFE SyscallArguments InterruptedSyscallArguments(const ucontext_t& context);
+
+// Makes the thread run its system call again when the handler returns.
+SAMPLER_SIGNAL_SAFE void RepeatSyscall(ucontext_t& context, long number);
+
+// Goes back into the interrupted wait with the time that remains. Only the kernel knows that time,
+// and sigreturn makes it forget, so this restores the thread's state by hand. It returns only if
+// it can't.
+SAMPLER_SIGNAL_SAFE void ContinueTimedWait(ucontext_t& context);
+
+}  // namespace sampler::runtime

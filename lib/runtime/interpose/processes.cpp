@@ -1,0 +1,173 @@
+// The ways to end a process, to replace its program, and to start another.
+#include <alloca.h>
+#include <spawn.h>
+#include <unistd.h>
+
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "runtime/session/ending.h"
+#include "runtime/session/run_variable.h"
+#include "runtime/signals/dispositions.h"
+#include "runtime/signals/own_signal.h"
+#include "runtime/sys/errno_saver.h"
+#include "runtime/sys/real_functions.h"
+
+namespace sampler::runtime {
+namespace {
+
+// A new program inherits the signal state that the host believes it has.
+template <typename Start>
+int StartProgram(char* const* environment, bool time_is_accounted, const Start& start) {
+  const HostMaskMadeReal mask;
+  return WithEnvironmentForNewProgram(environment, time_is_accounted, start);
+}
+
+template <typename Exec>
+int ReplaceProgram(char* const* environment, const Exec& exec) {
+  const bool time_is_accounted = PrepareForExec(PreloadsThisLibrary(environment));
+  int result = 0;
+  {
+    const IgnoredSignalsMadeReal ignored;
+    result = StartProgram(environment, time_is_accounted, exec);
+  }
+  const ErrnoSaver errno_saver;
+  ResumeAfterFailedExec();
+  return result;
+}
+
+// Shells search their path by trying each folder, which is not worth a profile each time.
+bool IsMissing(const char* path) {
+  const long result = Syscall(SYS_access, path, F_OK);
+  return result == -ENOENT || result == -ENOTDIR;
+}
+
+// Calls `exec` with the arguments of an execl call, and the list's position after them.
+template <typename Exec>
+int WithArgumentList(const char* first, va_list rest, const Exec& exec) {
+  va_list counted;
+  va_copy(counted, rest);
+  std::size_t count = 1;
+  for (const char* argument = first; argument != nullptr; argument = va_arg(counted, char*))
+    ++count;
+  va_end(counted);
+  auto** arguments = static_cast<char**>(alloca(count * sizeof(char*)));
+  arguments[0] = const_cast<char*>(first);
+  for (std::size_t i = 1; i < count; ++i) arguments[i] = va_arg(rest, char*);
+  return exec(arguments, rest);
+}
+
+}  // namespace
+
+SAMPLER_EXPORT void _exit(int status) {
+  Finish();
+  Real()._exit(status);
+  __builtin_unreachable();
+}
+
+SAMPLER_EXPORT void _Exit(int status) noexcept { _exit(status); }
+
+// Its parent leaves by libc's own _exit.
+SAMPLER_EXPORT int daemon(int keeps_folder, int keeps_descriptors) noexcept {
+  WriteBeforeLikelyDeath(0);
+  return Real().daemon(keeps_folder, keeps_descriptors);
+}
+
+SAMPLER_EXPORT int execve(const char* path, char* const arguments[],
+                          char* const environment[]) noexcept {
+  const auto exec = [&](char* const* adjusted) { return Real().execve(path, arguments, adjusted); };
+  return IsMissing(path) ? exec(environment) : ReplaceProgram(environment, exec);
+}
+
+SAMPLER_EXPORT int execvpe(const char* file, char* const arguments[],
+                           char* const environment[]) noexcept {
+  return ReplaceProgram(environment, [&](char* const* adjusted) {
+    return Real().execvpe(file, arguments, adjusted);
+  });
+}
+
+SAMPLER_EXPORT int fexecve(int descriptor, char* const arguments[],
+                           char* const environment[]) noexcept {
+  return ReplaceProgram(environment, [&](char* const* adjusted) {
+    return Real().fexecve(descriptor, arguments, adjusted);
+  });
+}
+
+SAMPLER_EXPORT int execveat(int folder, const char* path, char* const arguments[],
+                            char* const environment[], int flags) noexcept {
+  return ReplaceProgram(environment, [&](char* const* adjusted) {
+    return Real().execveat(folder, path, arguments, adjusted, flags);
+  });
+}
+
+SAMPLER_EXPORT int execv(const char* path, char* const arguments[]) noexcept {
+  return execve(path, arguments, environ);
+}
+
+SAMPLER_EXPORT int execvp(const char* file, char* const arguments[]) noexcept {
+  return execvpe(file, arguments, environ);
+}
+
+SAMPLER_EXPORT int execl(const char* path, const char* first, ...) noexcept {
+  va_list rest;
+  va_start(rest, first);
+  const int result = WithArgumentList(
+      first, rest, [&](char** arguments, va_list) { return execv(path, arguments); });
+  va_end(rest);
+  return result;
+}
+
+SAMPLER_EXPORT int execlp(const char* file, const char* first, ...) noexcept {
+  va_list rest;
+  va_start(rest, first);
+  const int result = WithArgumentList(
+      first, rest, [&](char** arguments, va_list) { return execvp(file, arguments); });
+  va_end(rest);
+  return result;
+}
+
+SAMPLER_EXPORT int execle(const char* path, const char* first, ...) noexcept {
+  va_list rest;
+  va_start(rest, first);
+  const int result = WithArgumentList(first, rest, [&](char** arguments, va_list after) {
+    return execve(path, arguments, va_arg(after, char* const*));
+  });
+  va_end(rest);
+  return result;
+}
+
+SAMPLER_EXPORT int posix_spawn(pid_t* child, const char* path,
+                               const posix_spawn_file_actions_t* actions,
+                               const posix_spawnattr_t* attributes, char* const arguments[],
+                               char* const environment[]) {
+  const IgnoredSignalsMadeReal ignored;
+  return StartProgram(environment, false, [&](char* const* adjusted) {
+    return Real().posix_spawn(child, path, actions, attributes, arguments, adjusted);
+  });
+}
+
+SAMPLER_EXPORT int posix_spawnp(pid_t* child, const char* file,
+                                const posix_spawn_file_actions_t* actions,
+                                const posix_spawnattr_t* attributes, char* const arguments[],
+                                char* const environment[]) {
+  const IgnoredSignalsMadeReal ignored;
+  return StartProgram(environment, false, [&](char* const* adjusted) {
+    return Real().posix_spawnp(child, file, actions, attributes, arguments, adjusted);
+  });
+}
+
+SAMPLER_EXPORT int system(const char* command) {
+  WithdrawRunVariableIfUnwanted();
+  const HostMaskMadeReal mask;
+  return Real().system(command);
+}
+
+SAMPLER_EXPORT FILE* popen(const char* command, const char* mode) {
+  WithdrawRunVariableIfUnwanted();
+  const HostMaskMadeReal mask;
+  return Real().popen(command, mode);
+}
+
+}  // namespace sampler::runtime

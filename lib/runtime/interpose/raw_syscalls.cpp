@@ -1,0 +1,153 @@
+// libc's syscall(), by which runtimes and sandboxes make the calls that the other files watch.
+#include <sched.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+
+#include "runtime/capture/thread_life.h"
+#include "runtime/interpose/privileges.h"
+#include "runtime/session/collector_loop.h"
+#include "runtime/session/ending.h"
+#include "runtime/session/startup.h"
+#include "runtime/signals/dispositions.h"
+#include "runtime/signals/own_signal.h"
+#include "runtime/sys/errno_saver.h"
+#include "runtime/sys/real_functions.h"
+
+namespace sampler::runtime {
+namespace {
+
+struct KernelSignalAction {
+  sighandler_t handler;
+  unsigned long flags;
+  void (*restorer)();
+  SignalMask mask;
+};
+
+template <typename T>
+T* PointerIn(long argument) {
+  return reinterpret_cast<T*>(argument);
+}
+
+long PassOn(long number, const SyscallArguments& arguments) {
+  return WithErrno(SyscallWith(number, arguments));
+}
+
+long ChangeMask(const SyscallArguments& arguments) {
+  const std::optional<SignalMask> wanted = SafeRead<SignalMask>(arguments[1]);
+  // glibc's own two signals would get lost on the way through its pthread_sigmask.
+  constexpr SignalMask kGlibcSignals = SignalBit(__SIGRTMIN) | SignalBit(__SIGRTMIN + 1);
+  const auto how = static_cast<int>(arguments[0]);
+  sigset_t set{};
+  MaskOf(set) = wanted.value_or(0);
+  sigset_t before{};
+  if ((arguments[1] != 0 && !wanted) ||
+      (arguments[2] != 0 && !SafeRead<SignalMask>(arguments[2])) ||
+      arguments[3] != sizeof(SignalMask) ||
+      ChangeHostMask(how, wanted ? &set : nullptr, &before) != 0) {
+    return PassOn(SYS_rt_sigprocmask, arguments);
+  }
+  if ((MaskOf(set) & kGlibcSignals) != 0) {
+    ChangeRealMask(how == SIG_UNBLOCK ? SIG_UNBLOCK : SIG_BLOCK, MaskOf(set) & kGlibcSignals);
+  }
+  if (arguments[2] != 0) *PointerIn<SignalMask>(arguments[2]) = MaskOf(before);
+  return 0;
+}
+
+long ChangeAction(const SyscallArguments& arguments) {
+  const auto wanted = SafeRead<KernelSignalAction>(arguments[1]);
+  struct sigaction action {};
+  if (wanted) {
+    action.sa_handler = wanted->handler;
+    action.sa_flags = static_cast<int>(wanted->flags);
+    MaskOf(action.sa_mask) = wanted->mask;
+  }
+  struct sigaction before {};
+  if ((arguments[1] != 0 && !wanted) ||
+      (arguments[2] != 0 && !SafeRead<KernelSignalAction>(arguments[2])) ||
+      arguments[3] != sizeof(SignalMask) ||
+      ChangeHostAction(static_cast<int>(arguments[0]), wanted ? &action : nullptr, &before) != 0) {
+    return PassOn(SYS_rt_sigaction, arguments);
+  }
+  if (arguments[2] != 0) {
+    *PointerIn<KernelSignalAction>(arguments[2]) = {before.sa_handler,
+                                                    static_cast<unsigned>(before.sa_flags),
+                                                    before.sa_restorer, MaskOf(before.sa_mask)};
+  }
+  return 0;
+}
+
+[[gnu::noinline]] long WatchedSyscall(long number, long a, long b, long c, long d, long e, long f) {
+  const SyscallArguments arguments{a, b, c, d, e, f};
+  switch (number) {
+    case SYS_rt_sigprocmask:
+      return ChangeMask(arguments);
+    case SYS_rt_sigaction:
+      return ChangeAction(arguments);
+    case SYS_sigaltstack:
+      return sigaltstack(PointerIn<stack_t>(a), PointerIn<stack_t>(b));
+    case SYS_unshare:
+      return unshare(static_cast<int>(a));
+    case SYS_setns:
+      return setns(static_cast<int>(a), static_cast<int>(b));
+    case SYS_execve:
+      return execve(PointerIn<char>(a), PointerIn<char*>(b), PointerIn<char*>(c));
+    case SYS_execveat:
+      return execveat(static_cast<int>(a), PointerIn<char>(b), PointerIn<char*>(c),
+                      PointerIn<char*>(d), static_cast<int>(e));
+    case SYS_exit_group:
+      Finish();
+      break;
+    case SYS_exit:
+      if (IsProfilingThisProcess()) g_last_raw_exit_status = static_cast<unsigned char>(a);
+      if (IsProfilingThisProcess() && t_record != nullptr && t_record->tid == ThreadId())
+        DetachCurrentThread();
+      break;
+    default:
+      break;
+  }
+  const long result = PassOn(number, arguments);
+  if (result == 0) ShareIfPrivilegeChange(number, arguments);
+  return result;
+}
+
+bool IsWatched(long number) {
+  switch (number) {
+    case SYS_rt_sigprocmask:
+    case SYS_rt_sigaction:
+    case SYS_sigaltstack:
+    case SYS_unshare:
+    case SYS_setns:
+    case SYS_execve:
+    case SYS_execveat:
+    case SYS_exit_group:
+    case SYS_exit:
+    case SYS_setuid:
+    case SYS_setgid:
+    case SYS_setreuid:
+    case SYS_setregid:
+    case SYS_setresuid:
+    case SYS_setresgid:
+    case SYS_setgroups:
+    case SYS_capset:
+    case SYS_prctl:
+      return true;
+    default:
+      return false;
+  }
+}
+
+}  // namespace
+
+// Not variadic, so that all other calls go on by a tail call, and no frame of ours shows in a wait.
+SAMPLER_EXPORT long InterposedSyscall(long number, long a, long b, long c, long d, long e,
+                                      long f) asm("syscall");
+
+long InterposedSyscall(long number, long a, long b, long c, long d, long e, long f) {
+  if (IsWatched(number)) return WatchedSyscall(number, a, b, c, d, e, f);
+  using Fixed = decltype(&InterposedSyscall);
+  return reinterpret_cast<Fixed>(AddressOf(Real().syscall))(number, a, b, c, d, e, f);
+}
+
+}  // namespace sampler::runtime

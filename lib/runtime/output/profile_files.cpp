@@ -1,0 +1,113 @@
+#include "runtime/output/profile_files.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "runtime/output/profile_writer.h"
+#include "runtime/sys/random.h"
+
+namespace sampler::runtime {
+namespace {
+
+constexpr std::string_view kNowhere = "/dev/null";
+constexpr std::size_t kBytesWithRunMark = 512;
+constexpr int kNewFileFlags = O_WRONLY | O_CREAT | O_EXCL;
+
+}  // namespace
+
+ProfileFiles::ProfileFiles(std::string_view pattern, const ProcessInfo& process)
+    : process_(process), path_(ResolveOutputPath(pattern, process)) {
+  OpenFolder();
+}
+
+std::string ProfileFiles::ExitFilePath() const {
+  return JoinPath(path_.folder, path_.FileName(exec_suffix_.value_or("")));
+}
+
+std::string ProfileFiles::OpenFolder() {
+  // A folder that was removed may have been made again.
+  struct stat status {};
+  if (Syscall(SYS_fstat, folder_.get(), &status) == 0 && status.st_nlink > 0) return "";
+  folder_.Close();
+  if (IsSomeoneElsesLink(path_.folder)) return "its folder is another user's symbolic link";
+  folder_ = Descriptor::Open(AT_FDCWD, path_.folder, O_PATH | O_DIRECTORY);
+  return folder_.is_open() ? "" : ErrorText(folder_.error());
+}
+
+// Renaming would replace a device, a FIFO or a link such as /dev/stdout.
+std::string ProfileFiles::CheckTarget(const std::string& name) const {
+  struct stat status {};
+  const bool exists =
+      Syscall(SYS_newfstatat, folder_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;
+  const bool replaceable = !exists || S_ISREG(status.st_mode) || S_ISLNK(status.st_mode);
+  return replaceable && path_.folder != "/dev" ? "" : "not a regular file";
+}
+
+WriteResult ProfileFiles::Check(bool thorough) {
+  WriteResult result{ExitFilePath()};
+  if (result.path == kNowhere) return result;
+  result.problem = OpenFolder();
+  if (result.ok()) result.problem = CheckTarget(path_.FileName(""));
+  if (!result.ok()) return result;
+
+  long error = 0;
+  if (thorough) {
+    const std::string name = TemporaryName();
+    error = Descriptor::Open(folder_.get(), name, kNewFileFlags, process_.file_mode).error();
+    if (error == 0) Syscall(SYS_unlinkat, folder_.get(), name.c_str(), 0);
+  } else {
+    error = Syscall(SYS_faccessat, folder_.get(), ".", W_OK | X_OK);
+  }
+  if (error != 0) result.problem = ErrorText(error);
+  return result;
+}
+
+WriteResult ProfileFiles::Write(std::int64_t snapshot, const std::function<long(int)>& write) {
+  if (ExitFilePath() == kNowhere) return {ExitFilePath()};
+  WriteResult result{.problem = OpenFolder()};
+  const std::string phase_suffix = snapshot == 0 ? "" : ".phase" + std::to_string(snapshot);
+  const std::string name = path_.FileName(ExecSuffix() + phase_suffix);
+  result.path = JoinPath(path_.folder, name);
+  if (result.ok()) result.problem = CheckTarget(name);
+  if (!result.ok()) return result;
+
+  const std::string temporary = TemporaryName();
+  Descriptor file = Descriptor::Open(folder_.get(), temporary, kNewFileFlags, process_.file_mode);
+  if (!file.is_open()) return {result.path, ErrorText(file.error())};
+  long error = write(file.get());
+  // Network file systems report a full disk only now.
+  const long close_error = file.CloseAndCheck();
+  if (error == 0) error = close_error;
+  if (error == 0)
+    error = Syscall(SYS_renameat, folder_.get(), temporary.c_str(), folder_.get(), name.c_str());
+  if (error != 0) {
+    Syscall(SYS_unlinkat, folder_.get(), temporary.c_str(), 0);
+    return {result.path, ErrorText(error)};
+  }
+  has_written_ = true;
+  return result;
+}
+
+// An earlier program of this process, or an earlier process with this id, may have the name.
+const std::string& ProfileFiles::ExecSuffix() {
+  if (exec_suffix_) return *exec_suffix_;
+  std::string suffix;
+  for (int image = 1; BelongsToThisRun(path_.FileName(suffix)); ++image) {
+    suffix = ".exec" + std::to_string(image);
+  }
+  return exec_suffix_.emplace(suffix);
+}
+
+bool ProfileFiles::BelongsToThisRun(const std::string& name) const {
+  std::array<char, kBytesWithRunMark> start{};
+  const Descriptor file = Descriptor::Open(folder_.get(), name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+  return file.ReadAt(start).find(RunMarkOf(process_)) != std::string_view::npos;
+}
+
+std::string ProfileFiles::TemporaryName() const {
+  const std::uint64_t unique =
+      Scramble(static_cast<std::uint64_t>(Now())) ^ static_cast<unsigned>(process_.pid);
+  return ".sampler-" + std::to_string(unique) + ".tmp";
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,50 @@
+// A process's files. Each is written under a new temporary name and then renamed, so a reader never
+// sees half a profile, a failure keeps the last good one, and no link is ever written through.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "runtime/output/output_path.h"
+#include "runtime/sys/descriptor.h"
+
+namespace sampler::runtime {
+
+struct WriteResult {
+  std::string path;
+  std::string problem;  // Empty on success.
+
+  bool ok() const { return problem.empty(); }
+};
+
+class ProfileFiles {
+ public:
+  // Opens the folder, so that it can still be reached after chroot or a rename.
+  ProfileFiles(std::string_view pattern, const ProcessInfo& process);
+
+  // Whether a profile could be written now. A `thorough` check creates a file.
+  WriteResult Check(bool thorough);
+
+  // `snapshot` is 0 for the exit file. `write` returns 0 or -errno.
+  WriteResult Write(std::int64_t snapshot, const std::function<long(int descriptor)>& write);
+
+  std::string ExitFilePath() const;
+  bool has_written() const { return has_written_; }
+  void CloseFolder() { folder_.Close(); }
+
+ private:
+  std::string OpenFolder();
+  std::string CheckTarget(const std::string& name) const;
+  bool BelongsToThisRun(const std::string& name) const;
+  const std::string& ExecSuffix();
+  std::string TemporaryName() const;
+
+  const ProcessInfo& process_;
+  OutputPath path_;
+  Descriptor folder_;
+  std::optional<std::string> exec_suffix_;
+  bool has_written_ = false;
+};
+
+}  // namespace sampler::runtime

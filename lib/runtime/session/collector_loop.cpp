@@ -1,0 +1,226 @@
+#include "runtime/session/collector_loop.h"
+
+#include <algorithm>
+
+#include "runtime/sys/doorbell.h"
+#include "runtime/sys/random.h"
+
+namespace sampler::runtime {
+namespace {
+
+// The first comes early, to open the control socket; a program that ends sooner is spared that.
+constexpr Nanoseconds kFirstMaintenance = 10 * kNsPerMs;
+constexpr Nanoseconds kMaintenanceInterval = 100 * kNsPerMs;
+constexpr Nanoseconds kClientInterval = 5 * kNsPerMs;
+
+constexpr Nanoseconds kFirstCheckpoint = 500 * kNsPerMs;
+constexpr Nanoseconds kCheckpointInterval = 1500 * kNsPerMs;
+
+// Intervals stretch so that checkpoints take at most 0.2% of a core, and looks at most 5%.
+constexpr Nanoseconds kIntervalPerCheckpointCost = 500;
+constexpr Nanoseconds kIntervalPerLookCost = 20;
+constexpr std::size_t kThreadsWorthTimingLooks = 16;
+
+// If the process is still here by then, exec failed or the signal was survived.
+constexpr Nanoseconds kLongestEnding = 2 * kNsPerSecond;
+
+}  // namespace
+
+CollectorLoop::CollectorLoop(Launch& launch) : launch_(launch), session_(launch) {}
+
+void CollectorLoop::Start() {
+  session_.tracker().Start(launch_.first_thread);
+  const Nanoseconds now = Now();
+  const Nanoseconds look_interval = session_.tracker().look_interval();
+  next_look_ = now + (look_interval != 0 ? look_interval : kMaintenanceInterval);
+  next_maintenance_ = now + kFirstMaintenance;
+  next_checkpoint_ = now + kFirstCheckpoint;
+  if (launch_.settings.snapshot_every_ns != 0)
+    next_snapshot_ = now + launch_.settings.snapshot_every_ns;
+  SetRecording(g_sampling.recording);
+}
+
+int CollectorLoop::Run() {
+  if (std::exchange(state_, State::kRunning) == State::kSuspended) {
+    session_.tracker().Maintain();
+    session_.tracker().UpdatePerfEvents();
+  }
+  while (state_ == State::kRunning) {
+    g_collector_doorbell.SleepUntil(NextWakeUp());
+    session_.Collect();
+    RunPostedCommands([this](const Command& command, const std::function<void()>& took_effect) {
+      return RunCommand(command, took_effect);
+    });
+    if (state_ == State::kRunning) RunDueWork();
+  }
+  if (state_ == State::kSuspended) {
+    socket_.Close();
+    session_.Suspend();
+  }
+  return exit_status_;
+}
+
+Nanoseconds CollectorLoop::NextWakeUp() const {
+  // Maintenance and checkpoints ride on the looks where those come often enough.
+  const Nanoseconds chores = std::min(next_maintenance_, next_checkpoint_);
+  const bool looks_soon = next_look_ < chores + kMaintenanceInterval / 4;
+  return std::min(
+      {looks_soon ? next_look_ : chores, next_snapshot_, pause_at_, launch_.timetable.resume_at});
+}
+
+void CollectorLoop::RunDueWork() {
+  FollowTimetable();
+  if (Now() >= next_look_) LookAround();
+  if (Now() >= next_checkpoint_) {
+    const Nanoseconds cost = session_.WriteCheckpoint();
+    next_checkpoint_ = Now() + std::max(kCheckpointInterval, cost * kIntervalPerCheckpointCost);
+  }
+  if (Now() >= next_maintenance_) Maintain();
+}
+
+void CollectorLoop::LookAround() {
+  ThreadTracker& tracker = session_.tracker();
+  const bool is_timed = tracker.threads().size() > kThreadsWorthTimingLooks;
+  const Nanoseconds cpu_before = is_timed ? OwnCpuTime() : 0;
+  tracker.LookAround();
+  const Nanoseconds cost = is_timed ? OwnCpuTime() - cpu_before : 0;
+
+  const Nanoseconds now = Now();
+  if (tracker.look_interval() == 0 || !g_sampling.recording) {
+    next_look_ = now + std::max(kMaintenanceInterval, cost * kIntervalPerLookCost);
+  } else {
+    // Jitter keeps the looks from falling into step with a periodic host.
+    const Nanoseconds interval = std::max(tracker.look_interval(), cost * kIntervalPerLookCost);
+    next_look_ = now + interval / 2 + RandomBelow(interval, now);
+  }
+}
+
+void CollectorLoop::Maintain() {
+  ThreadTracker& tracker = session_.tracker();
+  session_.FollowLimits();
+  tracker.Maintain();
+  socket_.Serve(
+      [this](format::ControlVerb verb, std::string_view name) { return Respond(verb, name); });
+  next_maintenance_ = Now() + (socket_.has_clients() ? kClientInterval : kMaintenanceInterval);
+  if (!tracker.HostHasGone()) return;
+
+  // The process now ends with this thread's status, which must be the one that it would have had.
+  exit_status_ = g_last_raw_exit_status;
+  if (exit_status_ < 0) exit_status_ = tracker.proc().ReadExitStatus(ProcessId()).value_or(0);
+  Finish(format::kEndedByExit, 0);
+}
+
+void CollectorLoop::FollowTimetable() {
+  const Nanoseconds now = Now();
+  if (now >= launch_.timetable.resume_at) SetRecording(true);
+  if (now >= pause_at_) SetRecording(false);
+  if (now < next_snapshot_) return;
+  if (g_sampling.recording) session_.Snapshot("", [] {});
+  next_snapshot_ = std::max(next_snapshot_, Now() - launch_.settings.snapshot_every_ns / 2) +
+                   launch_.settings.snapshot_every_ns;
+}
+
+void CollectorLoop::SetRecording(bool recording) {
+  if (recording != g_sampling.recording) next_look_ = Now();
+  session_.SetRecording(recording);
+  Timetable& timetable = launch_.timetable;
+  const Nanoseconds now = Now();
+  if (pause_at_ != kNever) timetable.recording_left_ns = pause_at_ > now ? pause_at_ - now : kNever;
+  const bool is_limited = recording && timetable.recording_left_ns != kNever;
+  pause_at_ = is_limited ? now + timetable.recording_left_ns : kNever;
+  if (recording) timetable.resume_at = kNever;
+}
+
+void CollectorLoop::Finish(std::string_view ended_by, int signal) {
+  session_.WriteExitFile(ended_by, signal, launch_.process.is_root);
+  session_.tracker().SetRecording(false);
+  state_ = State::kFinished;
+}
+
+bool CollectorLoop::RepeatPrivilegeChange(const Command& command) {
+  if (SyscallWith(command.number, command.arguments) >= 0) return true;
+  // We must not keep what the host gave up.
+  session_.notes().Add("privileges",
+                       "Profiling stopped early: the profiler's thread could not "
+                       "follow the program's change of privileges.");
+  Finish(format::kEndedByCheckpoint, 0);
+  return false;
+}
+
+bool CollectorLoop::RunCommand(const Command& command, const std::function<void()>& took_effect) {
+  if (state_ == State::kFinished) return false;
+  ThreadTracker& tracker = session_.tracker();
+  const auto signal = static_cast<int>(command.number);
+  const std::string_view ending = signal != 0 ? format::kEndedBySignal : format::kEndedByExit;
+  const auto allow_task_clocks = [&](bool allowed) {
+    tracker.perf_events().AllowTaskClocks(allowed);
+    tracker.UpdatePerfEvents();
+  };
+  switch (command.kind) {
+    case Command::kPause:
+    case Command::kResume:
+      SetRecording(command.kind == Command::kResume);
+      return true;
+    case Command::kToggle:
+      SetRecording(!g_sampling.recording);
+      return true;
+    case Command::kReset:
+      session_.Reset();
+      return true;
+    case Command::kBeginPhase:
+      session_.BeginPhase(command.name.view());
+      return true;
+    case Command::kSnapshot:
+      return session_.Snapshot(command.name.view(), took_effect).ok();
+    case Command::kFinish:
+      Finish(ending, signal);
+      return true;
+    case Command::kMayEnd:
+      next_checkpoint_ = Now() + kLongestEnding;
+      return session_.WriteExitFile(ending, signal, launch_.process.is_root);
+    case Command::kBeforeExec:
+      allow_task_clocks(false);
+      next_checkpoint_ = Now() + kLongestEnding;
+      return session_.WriteExitFile(format::kEndedByExec, 0, command.number != 0);
+    case Command::kAfterFailedExec:
+      allow_task_clocks(true);
+      next_checkpoint_ = Now() + kFirstCheckpoint;
+      return true;
+    case Command::kRepeatSyscall:
+      return RepeatPrivilegeChange(command);
+    case Command::kSuspend:
+      state_ = State::kSuspended;
+      return true;
+    case Command::kStopTaskClocks:
+      allow_task_clocks(false);
+      tracker.perf_events().NoteSignalLimit();
+      return true;
+  }
+  return false;
+}
+
+std::string CollectorLoop::Respond(format::ControlVerb verb, std::string_view name) {
+  WriteResult snapshot;
+  switch (verb) {
+    case format::ControlVerb::kStatus:
+      break;
+    case format::ControlVerb::kPause:
+    case format::ControlVerb::kResume:
+      SetRecording(verb == format::ControlVerb::kResume);
+      break;
+    case format::ControlVerb::kReset:
+      session_.Reset();
+      break;
+    case format::ControlVerb::kPhase:
+      session_.BeginPhase(name);
+      break;
+    case format::ControlVerb::kSnapshot:
+      snapshot = session_.Snapshot(name, [] {});
+      break;
+  }
+  if (!snapshot.ok())
+    return ControlSocket::ErrorAnswer("cannot write " + snapshot.path + ": " + snapshot.problem);
+  return session_.Status(snapshot.path);
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,50 @@
+// What the collector does, and when. It sleeps as long as it can: a wake-up is its largest cost.
+#pragma once
+
+#include "runtime/control/commands.h"
+#include "runtime/control/control_socket.h"
+#include "runtime/session/session.h"
+
+namespace sampler::runtime {
+
+class CollectorLoop {
+ public:
+  explicit CollectorLoop(Launch& launch);
+
+  // The part of starting that the host needn't wait for.
+  void Start();
+
+  // Until the profile is finished or the collector is suspended. Returns the exit status that the
+  // thread should end with.
+  int Run();
+
+ private:
+  enum class State { kRunning, kSuspended, kFinished };
+
+  void RunDueWork();
+  void LookAround();
+  void Maintain();
+  void FollowTimetable();
+  Nanoseconds NextWakeUp() const;
+  void SetRecording(bool recording);
+  void Finish(std::string_view ended_by, int signal);
+  bool RepeatPrivilegeChange(const Command& command);
+  bool RunCommand(const Command& command, const std::function<void()>& took_effect);
+  std::string Respond(format::ControlVerb verb, std::string_view name);
+
+  Launch& launch_;
+  Session session_;
+  ControlSocket socket_;
+  State state_ = State::kRunning;
+  int exit_status_ = 0;
+  Nanoseconds next_look_ = 0;
+  Nanoseconds next_maintenance_ = 0;
+  Nanoseconds next_checkpoint_ = 0;
+  Nanoseconds next_snapshot_ = kNever;
+  Nanoseconds pause_at_ = kNever;
+};
+
+// The status of the last thread that left by a raw exit call which we saw; -1 if none did.
+inline constinit std::atomic<int> g_last_raw_exit_status{-1};
+
+}  // namespace sampler::runtime

@@ -1,0 +1,102 @@
+#include "runtime/session/ending.h"
+
+#include <cxxabi.h>
+
+#include "runtime/capture/thread_record.h"
+#include "runtime/control/commands.h"
+#include "runtime/session/launch.h"
+#include "runtime/session/startup.h"
+#include "runtime/signals/own_signal.h"
+#include "runtime/sys/messages.h"
+
+extern "C" int __cxa_at_quick_exit(void (*function)(void*), void* library);
+
+namespace sampler::runtime {
+namespace {
+
+// Enough for a profile at the memory cap on a slow disk, yet a hung one doesn't hang the host.
+constexpr Nanoseconds kLongestWrite = 30 * kNsPerSecond;
+
+// How long the thread that began to end the process has to complete that, once the profile is out.
+constexpr Nanoseconds kTimeToDie = 500 * kNsPerMs;
+
+constinit std::atomic<pid_t> g_ending_thread{0};
+constinit FutexWord g_ending_is_written{0};
+constinit std::atomic<Nanoseconds> g_ending_written_at{0};
+
+// Unprofiled, the process would be gone by now. A thread that comes second, perhaps by crashing on
+// what the exit handlers destroyed, must not decide how it ends.
+void YieldToFirstEnding() {
+  if (g_ending_thread == 0 || g_ending_thread == ThreadId()) return;
+  if (g_launch->process.pid != ProcessId()) return;
+  WaitWhileEqual(g_ending_is_written, 0, Now() + kLongestWrite);
+  const FutexWord never_changes{0};
+  WaitWhileEqual(never_changes, 0, g_ending_written_at + kTimeToDie);
+}
+
+SAMPLER_SIGNAL_SAFE void FinishBy(int signal) {
+  const SignalsBlocked blocked;
+  pid_t nobody = 0;
+  if (!IsProfilingThisProcess() || !g_ending_thread.compare_exchange_strong(nobody, ThreadId())) {
+    YieldToFirstEnding();
+    if (g_launch != nullptr && g_launch->process.pid == ProcessId()) PrintQueuedMessages();
+    return;
+  }
+  PostCommand({.kind = Command::kFinish, .number = signal}, Await::kCompletion, kLongestWrite);
+  PrintQueuedMessages();
+  g_ending_written_at = Now();
+  g_ending_is_written = 1;
+  FutexWake(g_ending_is_written);
+}
+
+}  // namespace
+
+void FinishAtExit() {
+  // Tied to no library, a handler registered this early runs after even the destructors.
+  const auto finish = [](void*) { Finish(); };
+  abi::__cxa_atexit(finish, nullptr, nullptr);
+  __cxa_at_quick_exit(finish, nullptr);
+}
+
+void Finish() { FinishBy(0); }
+
+bool FinishBeforeDeath(const SignalFrame& frame) {
+  // What the kernel sends in place of a task clock's signal when the queue is full.
+  const bool is_lost_sample = frame.signal == SIGIO && frame.info->si_code == SI_KERNEL &&
+                              g_sampling.task_clock_period != 0;
+  if (!is_lost_sample) FinishBy(frame.signal);
+  return !is_lost_sample;
+}
+
+void WriteBeforeLikelyDeath(int signal) {
+  if (!IsProfilingThisProcess()) return;
+  PostCommand({.kind = Command::kMayEnd, .number = signal}, Await::kCompletion, kLongestWrite);
+  PrintQueuedMessages();
+}
+
+bool PrepareForExec(bool new_program_is_profiled) {
+  YieldToFirstEnding();
+  if (!IsProfilingThisProcess()) return false;
+  const SignalsBlocked blocked;
+  const bool must_write = g_launch->process.is_root && !new_program_is_profiled;
+  const bool wrote = PostCommand({.kind = Command::kBeforeExec, .number = must_write ? 1 : 0},
+                                 Await::kCompletion, kLongestWrite);
+  PrintQueuedMessages();
+  // The new program would have no handler for a sample that is still on its way.
+  if (t_record != nullptr) t_record->timer.GiveUp();
+  DiscardPendingSignals(OwnSignalBit());
+  return wrote;
+}
+
+void ResumeAfterFailedExec() {
+  if (!IsProfilingThisProcess()) return;
+  if (t_record != nullptr) t_record->timer.Update(t_record->tid);
+  PostCommand({Command::kAfterFailedExec}, Await::kEffect, 0);
+}
+
+void ForgetEndingInChild() {
+  g_ending_thread = 0;
+  g_ending_is_written = 0;
+}
+
+}  // namespace sampler::runtime

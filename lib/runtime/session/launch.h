@@ -1,0 +1,33 @@
+// What the host's side hands to the collector. It lives in the host's arena, and so survives fork.
+#pragma once
+
+#include <string>
+
+#include "format/settings.h"
+#include "runtime/collect/thread_tracker.h"
+#include "runtime/output/process_info.h"
+
+namespace sampler::runtime {
+
+// When the settings have the collector act by itself. A forked child goes on with its parent's.
+struct Timetable {
+  Nanoseconds resume_at = kNever;
+  Nanoseconds recording_left_ns = kNever;
+};
+
+struct Launch {
+  format::Settings settings;
+  ProcessInfo process;
+  FirstThread first_thread;
+  Timetable timetable;
+  std::int64_t requested_hz = 0;
+  std::string unwinder_problem;
+
+  // Whether to say at the start that the output path is unusable.
+  bool checks_output = false;
+};
+
+// Never destroyed: the collector and other threads use it while exit handlers run.
+inline constinit Launch* g_launch = nullptr;
+
+}  // namespace sampler::runtime

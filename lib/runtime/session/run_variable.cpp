@@ -1,0 +1,133 @@
+#include "runtime/session/run_variable.h"
+
+#include <alloca.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <span>
+
+#include "format/setting_values.h"
+#include "runtime/sys/descriptor.h"
+#include "runtime/sys/fixed_text.h"
+#include "runtime/sys/loaded_object.h"
+
+namespace sampler::runtime {
+namespace {
+
+constexpr std::string_view kRunAssignment = "SAMPLER_RUN=";
+constexpr std::string_view kPreloadAssignment = "LD_PRELOAD=";
+
+// The copy is made on the caller's stack, which may be small.
+constexpr std::size_t kMostVariablesCopied = 1024;
+constexpr std::size_t kLongestAssignment = PATH_MAX + 256;
+
+using Assignment = FixedText<kLongestAssignment>;
+
+constinit const RunVariable* g_run = nullptr;
+constinit Assignment g_run_assignment;
+constinit Assignment g_exec_assignment;
+constinit FixedText<NAME_MAX + 1> g_library_name;
+
+void Spell(const RunVariable& run, std::int64_t exec_pid, Assignment& text) {
+  text.Assign(kRunAssignment);
+  text.Append(run.id).Append(".");
+  // The rank is one higher, so that it needs no sign.
+  for (const std::int64_t number : {run.root_pid, run.rank + 1, run.settings_hash, exec_pid}) {
+    text.AppendNumber(static_cast<std::size_t>(number)).Append(".");
+  }
+  text.Append(run.folder);
+}
+
+std::span<char* const> EntriesOf(char* const* environment) {
+  std::size_t count = 0;
+  while (environment != nullptr && environment[count] != nullptr) ++count;
+  return {environment, count};
+}
+
+bool IsRunAssignment(std::string_view entry) { return entry.starts_with(kRunAssignment); }
+
+// `copy` needs room for two more entries than the original has.
+void CopyWith(std::span<char* const> entries, const char* assignment, char** copy) {
+  copy = std::remove_copy_if(entries.begin(), entries.end(), copy, IsRunAssignment);
+  *copy++ = const_cast<char*>(assignment);
+  *copy = nullptr;
+}
+
+}  // namespace
+
+RunVariable RunVariable::Parse(std::string_view value) {
+  const auto take_field = [&] {
+    const std::string_view field = value.substr(0, value.find('.'));
+    value.remove_prefix(std::min(field.size() + 1, value.size()));
+    return field;
+  };
+  constexpr std::size_t kLongestId = 64;
+  RunVariable run{.id = std::string(take_field().substr(0, kLongestId))};
+  for (std::int64_t* number : {&run.root_pid, &run.rank, &run.settings_hash, &run.exec_pid}) {
+    *number =
+        std::clamp<std::int64_t>(format::ParseInteger(take_field()).value_or(0), 0, UINT32_MAX);
+  }
+  --run.rank;
+  run.folder = value;
+  return run;
+}
+
+void ExportRunVariable(const RunVariable& run) {
+  std::array<char, PATH_MAX> path{};
+  CopyLoadedPath(FindLoadedObject(AddressOf(&g_run)).value_or(LoadedObject{}), path);
+  g_library_name.Assign(BaseName(path.data()));
+  g_run = new RunVariable(run);
+  Spell(run, 0, g_run_assignment);
+  if (!PreloadsThisLibrary(environ)) return;
+
+  // Not setenv: a shell has its own, which isn't ready yet.
+  auto* assignment = const_cast<char*>(g_run_assignment.c_str());
+  const std::span<char* const> entries = EntriesOf(environ);
+  const auto existing = std::find_if(entries.begin(), entries.end(), IsRunAssignment);
+  if (existing != entries.end()) {
+    environ[existing - entries.begin()] = assignment;
+  } else {
+    char** extended = new char*[entries.size() + 2];
+    CopyWith(entries, assignment, extended);
+    environ = extended;
+  }
+}
+
+bool PreloadsThisLibrary(char* const* environment) {
+  const std::span<char* const> entries = EntriesOf(environment);
+  return std::any_of(entries.begin(), entries.end(), [](std::string_view entry) {
+    return entry.starts_with(kPreloadAssignment) &&
+           entry.find(g_library_name.view()) != std::string_view::npos;
+  });
+}
+
+void WithdrawRunVariableIfUnwanted() {
+  if (g_run != nullptr && !PreloadsThisLibrary(environ)) unsetenv("SAMPLER_RUN");
+}
+
+int WithEnvironmentForNewProgram(char* const* environment, bool time_is_accounted,
+                                 EnvironmentUser user) {
+  const std::span<char* const> entries = EntriesOf(environment);
+  if (g_run == nullptr || entries.size() > kMostVariablesCopied)
+    return user.start(user.state, environment);
+
+  const auto existing = std::find_if(entries.begin(), entries.end(), IsRunAssignment);
+  const bool is_wanted = PreloadsThisLibrary(environment);
+  const bool is_present = existing != entries.end();
+  // A value that isn't ours was set on purpose, as by a nested `sampler run`.
+  const bool is_foreign = is_present && *existing != g_run_assignment.view();
+  if (is_wanted ? is_foreign || (is_present && !time_is_accounted) : !is_present) {
+    return user.start(user.state, environment);
+  }
+  const char* assignment = is_wanted ? g_run_assignment.c_str() : nullptr;
+  if (is_wanted && time_is_accounted) {
+    Spell(*g_run, ProcessId(), g_exec_assignment);
+    assignment = g_exec_assignment.c_str();
+  }
+  auto** copy = static_cast<char**>(alloca((entries.size() + 2) * sizeof(char*)));
+  CopyWith(entries, assignment, copy);
+  return user.start(user.state, copy);
+}
+
+}  // namespace sampler::runtime

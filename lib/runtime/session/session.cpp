@@ -1,0 +1,189 @@
+#include "runtime/session/session.h"
+
+#include "format/setting_values.h"
+#include "runtime/output/json_stream.h"
+#include "runtime/output/profile_writer.h"
+#include "runtime/signals/dispositions.h"
+#include "runtime/sys/messages.h"
+#include "runtime/sys/pages.h"
+
+namespace sampler::runtime {
+namespace {
+
+// Under a lower limit, the files that we keep open could crowd out the profile.
+constexpr long kAmpleDescriptors = 64;
+constexpr std::size_t kFewRows = 4;
+
+Limits LimitsFor(const format::Settings& settings) {
+  const std::size_t cap = static_cast<std::size_t>(settings.memory_bytes) - Limits::kFixedBytes;
+  return Limits::For(std::min(cap, MappingAllowance() / 2));
+}
+
+}  // namespace
+
+Session::Session(Launch& launch)
+    : launch_(launch),
+      files_(launch.settings.output, launch.process),
+      recording_(LimitsFor(launch.settings), launch.process.start),
+      tracker_(recording_, launch.settings) {
+  if (launch.checks_output) Report(files_.Check(!launch.settings.output.empty()), false);
+  if (!launch.unwinder_problem.empty()) {
+    recording_.notes.Add("no-libunwind", "Stacks are incomplete: " + launch.unwinder_problem);
+  }
+}
+
+void Session::Collect() {
+  const Nanoseconds started_at = Now();
+  tracker_.Drain();
+  if (g_unload_count != seen_unloads_) {
+    // A plugin's file may not outlast it by much.
+    seen_unloads_ = g_unload_count;
+    recording_.code.NameNewLocations();
+  }
+  ReleaseMappingsUnloadedBefore(std::exchange(last_collected_at_, started_at));
+  recording_.StayWithinLimits();
+}
+
+void Session::FollowLimits() {
+  recording_.limits = LimitsFor(launch_.settings);
+  const long limit = DescriptorLimit();
+  if (limit < std::exchange(descriptor_limit_, limit)) tracker_.CloseDescriptors();
+}
+
+void Session::SetRecording(bool recording) {
+  if (recording == g_sampling.recording) return;
+  tracker_.Settle();
+  tracker_.SetRecording(recording);
+}
+
+void Session::Reset() {
+  tracker_.Settle();
+  recording_.Reset();
+  tracker_.StartAfresh();
+}
+
+void Session::BeginPhase(std::string_view name) {
+  tracker_.Settle();
+  recording_.ledger.BeginPhase(name);
+  tracker_.StartAfresh();
+  recording_.StayWithinLimits();
+}
+
+WriteResult Session::Snapshot(std::string_view name, const std::function<void()>& phase_ended) {
+  tracker_.Settle();
+  phase_ended();
+  Ledger& ledger = recording_.ledger;
+  if (!name.empty()) ledger.current_phase().name = name;
+  const Index first_phase = ledger.FirstUnwrittenPhase();
+  ++snapshots_;
+  for (Index phase = first_phase; phase < SizeOf(ledger.phases); ++phase) {
+    ledger.phases[phase].snapshot = snapshots_;
+  }
+  tracker_.RefreshNames();
+  WriteResult result = Write(format::kEndedBySnapshot, 0, snapshots_, first_phase);
+  Report(result, true);
+  ledger.BeginPhase("");
+  tracker_.StartAfresh();
+  recording_.StayWithinLimits();
+  return result;
+}
+
+bool Session::WriteExitFile(std::string_view ended_by, int signal, bool even_without_samples) {
+  tracker_.Drain();
+  if (!even_without_samples && !has_samples()) return false;
+  tracker_.Settle();
+  tracker_.RefreshNames();
+  const WriteResult result = Write(ended_by, signal, 0, 0);
+  Report(result, true);
+  return result.ok();
+}
+
+Nanoseconds Session::WriteCheckpoint() {
+  if (!launch_.process.is_root && !has_samples()) return 0;
+  recording_.code.NameNewLocations();
+  const Nanoseconds cpu_before = OwnCpuTime();
+  tracker_.Settle();
+  Report(Write(format::kEndedByCheckpoint, 0, 0, 0), false);
+  return OwnCpuTime() - cpu_before;
+}
+
+WriteResult Session::Write(std::string_view ended_by, int signal, std::int64_t snapshot,
+                           Index first_phase) {
+  FollowLimits();
+  if (descriptor_limit_ < kAmpleDescriptors) tracker_.CloseDescriptors();
+  recording_.code.NameNewLocations();
+  NoteTakenSignals();
+  const format::Settings& settings = launch_.settings;
+  const ProfileHeader header{.process = launch_.process,
+                             .ended_by = ended_by,
+                             .signal = signal,
+                             .requested_hz = launch_.requested_hz,
+                             .wait_hz = settings.observes_waits ? settings.wait_hz : 0,
+                             .used_task_clock = tracker_.perf_events().used_task_clock(),
+                             .counters = tracker_.perf_events().counters()};
+  WriteResult result = files_.Write(snapshot, [&](int descriptor) {
+    return WriteProfile(descriptor, header, recording_, first_phase);
+  });
+  if (!tracker_.proc().is_open()) tracker_.proc().Open();
+  return result;
+}
+
+void Session::Report(const WriteResult& result, bool announce) {
+  if (result.ok()) {
+    if (announce && !launch_.settings.quiet && StderrWasTerminal())
+      QueueMessage("wrote " + result.path);
+  } else if (!std::exchange(reported_failure_, true)) {
+    QueueMessage("cannot write " + result.path + ": " + result.problem);
+  }
+}
+
+bool Session::has_samples() const {
+  const std::deque<Row>& rows = recording_.samples.rows();
+  // A short child that a look happened to catch in a wait is still not worth a file.
+  const auto is_notable = [](const Row& row) {
+    return row.state == ThreadState::kRunning || row.count > 1;
+  };
+  return files_.has_written() || rows.size() > kFewRows ||
+         std::any_of(rows.begin(), rows.end(), is_notable);
+}
+
+void Session::NoteTakenSignals() {
+  if (ControlSignalsTakenByHost() == 0) return;
+  const std::string name = format::SignalName(launch_.settings.snapshot_signal);
+  recording_.notes.Add("snapshot-signal-taken",
+                       "The program handles or ignores " + name +
+                           " itself, so that signal writes no snapshot. Set SAMPLER_SIGNAL=" +
+                           name + " to have both, or name another.");
+}
+
+void Session::Suspend() {
+  tracker_.BeforeCollectorRestarts();
+  files_.CloseFolder();
+}
+
+std::string Session::Status(std::string_view snapshot_path) {
+  const Phase& phase = recording_.ledger.current_phase();
+  const ProcessInfo& process = launch_.process;
+  std::int64_t samples = 0;
+  for (const Row& row : recording_.samples.rows()) {
+    if (row.state == ThreadState::kRunning) samples += row.count;
+  }
+  std::string json;
+  const auto add = [&](std::string_view key, const std::string& value) {
+    json += (json.empty() ? "{" : ",") + JsonString(key) + ":" + value;
+  };
+  add("pid", std::to_string(process.pid));
+  add("program", JsonString(process.program));
+  add("state", JsonString(g_sampling.recording ? "recording" : "paused"));
+  add("phase", std::to_string(phase.number));
+  add("phase_name", JsonString(phase.name));
+  add("snapshots", std::to_string(snapshots_));
+  add("threads", std::to_string(tracker_.threads().size()));
+  add("samples", std::to_string(samples));
+  add("elapsed_ns", std::to_string(Now() - process.start));
+  add("output", JsonString(files_.ExitFilePath()));
+  if (!snapshot_path.empty()) add("file", JsonString(snapshot_path));
+  return json + "}";
+}
+
+}  // namespace sampler::runtime

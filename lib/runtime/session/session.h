@@ -1,0 +1,63 @@
+// One process's recording, and all that can be done to it. Only the collector touches it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "runtime/collect/thread_tracker.h"
+#include "runtime/output/profile_files.h"
+#include "runtime/session/launch.h"
+
+namespace sampler::runtime {
+
+class Session {
+ public:
+  explicit Session(Launch& launch);
+
+  void SetRecording(bool recording);
+  void Reset();
+  void BeginPhase(std::string_view name);
+
+  // Ends the current phase, calls `phase_ended`, and writes all phases since the last snapshot.
+  WriteResult Snapshot(std::string_view name, const std::function<void()>& phase_ended);
+
+  // Writes the whole run so far to the exit file. Returns whether the process has one now.
+  bool WriteExitFile(std::string_view ended_by, int signal, bool even_without_samples);
+
+  // Returns the CPU time that the next one will cost too.
+  Nanoseconds WriteCheckpoint();
+
+  // Reads what is new, and stays within the memory cap.
+  void Collect();
+
+  // The host may lower its limits on memory and descriptors at any time.
+  void FollowLimits();
+
+  // Closes every descriptor: the collector's thread is about to end, and its table with it.
+  void Suspend();
+
+  // As JSON, with the path of a snapshot if there is one.
+  std::string Status(std::string_view snapshot_path);
+
+  ThreadTracker& tracker() { return tracker_; }
+  Notes& notes() { return recording_.notes; }
+
+ private:
+  WriteResult Write(std::string_view ended_by, int signal, std::int64_t snapshot,
+                    Index first_phase);
+  void Report(const WriteResult& result, bool announce);
+  void NoteTakenSignals();
+  bool has_samples() const;
+
+  Launch& launch_;
+  ProfileFiles files_;
+  Recording recording_;
+  ThreadTracker tracker_;
+  std::int64_t snapshots_ = 0;
+  bool reported_failure_ = false;  // One line is enough.
+  long descriptor_limit_ = DescriptorLimit();
+  std::uint32_t seen_unloads_ = g_unload_count;
+  Nanoseconds last_collected_at_ = 0;
+};
+
+}  // namespace sampler::runtime

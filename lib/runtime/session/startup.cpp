@@ -1,0 +1,151 @@
+#include "runtime/session/startup.h"
+
+#include <pthread.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "runtime/capture/record_pool.h"
+#include "runtime/capture/sample_handler.h"
+#include "runtime/capture/thread_life.h"
+#include "runtime/control/commands.h"
+#include "runtime/session/collector_thread.h"
+#include "runtime/session/ending.h"
+#include "runtime/session/identity.h"
+#include "runtime/session/launch.h"
+#include "runtime/signals/dispositions.h"
+#include "runtime/signals/own_signal.h"
+#include "runtime/sys/errno_saver.h"
+#include "runtime/sys/heap.h"
+#include "runtime/sys/messages.h"
+#include "runtime/sys/pages.h"
+#include "runtime/sys/real_functions.h"
+#include "runtime/unwind/libunwind_adapter.h"
+#include "runtime/unwind/rule_compiler.h"
+
+namespace sampler::runtime {
+namespace {
+
+// The handler waits for the phase to end where the signal came, but not for a busy collector.
+constexpr Nanoseconds kLongestWaitForEffect = 100 * kNsPerMs;
+constexpr Nanoseconds kLongestWaitToAnnounce = kNsPerSecond;
+
+constinit std::atomic<bool> g_start_attempted{false};
+constinit std::atomic<pid_t> g_profiled_pid{0};
+constinit thread_local SignalMask t_mask_before_fork = 0;
+constinit thread_local bool t_forks_while_profiled = false;
+
+SAMPLER_SIGNAL_SAFE bool OnControlSignal(int signal) {
+  if (!IsProfilingThisProcess()) return false;
+  const bool toggles = signal == g_launch->settings.toggle_signal;
+  const bool announces = !toggles && StderrWasTerminal() && !g_launch->settings.quiet;
+  PostCommand({toggles ? Command::kToggle : Command::kSnapshot},
+              announces ? Await::kCompletion : Await::kEffect,
+              announces ? kLongestWaitToAnnounce : kLongestWaitForEffect);
+  PrintQueuedMessages();
+  return true;
+}
+
+ControlSignals ControlSignalsOf(const format::Settings& settings) {
+  ControlSignals signals;
+  if (settings.toggle_signal != 0) signals.by_request |= SignalBit(settings.toggle_signal);
+  if (settings.snapshot_signal != 0) {
+    (settings.snapshot_signal_was_named ? signals.by_request : signals.by_default) |=
+        SignalBit(settings.snapshot_signal);
+  }
+  return signals;
+}
+
+void PlanSampling(Launch& launch) {
+  const format::Settings& settings = launch.settings;
+  const Nanoseconds tick = KernelTick();
+  const std::int64_t tick_hz = (kNsPerSecond + tick / 2) / tick;
+  launch.requested_hz = settings.hz.value_or(std::min(format::Settings::kDefaultHz, tick_hz));
+  const Nanoseconds period = kNsPerSecond / launch.requested_hz;
+  g_sampling.timer_period = std::max(period, tick);
+  g_sampling.task_clock_period = launch.requested_hz > tick_hz ? period : 0;
+  g_sampling.recording = !settings.starts_paused && settings.delay_ns == 0;
+  if (settings.delay_ns != 0) launch.timetable.resume_at = Now() + settings.delay_ns;
+  if (settings.duration_ns != 0) launch.timetable.recording_left_ns = settings.duration_ns;
+}
+
+void BeforeFork() {
+  t_forks_while_profiled = IsProfilingThisProcess();
+  if (!t_forks_while_profiled) return;
+  // No handler may run while we hold these, nor in the child before it has a collector.
+  t_mask_before_fork = ChangeRealMask(SIG_BLOCK, kAllSignals);
+  LockUnwinderForFork();
+  LockRecordPoolForFork();
+  LockHeapForFork();
+}
+
+void AfterForkInParent() {
+  if (!t_forks_while_profiled) return;
+  UnlockHeapInParent();
+  UnlockRecordPoolInParent();
+  UnlockUnwinderAfterFork();
+  ChangeRealMask(SIG_SETMASK, t_mask_before_fork);
+}
+
+void AfterForkInChild() {
+  AdoptDispositionsInChild();
+  if (!t_forks_while_profiled) return;
+  const ErrnoSaver errno_saver;
+  ResetHeapInChild();
+  UnlockUnwinderAfterFork();
+  DropMessagesInChild();
+  DropCommandsInChild();
+  ForgetCollectorInChild();
+  ForgetEndingInChild();
+  if (g_launch->settings.children) {
+    IdentifyForkedChild(*g_launch);
+    AttachForkedThread();
+    if (StartCollector()) g_profiled_pid = g_launch->process.pid;
+    PrintQueuedMessages();
+  }
+  ChangeRealMask(SIG_SETMASK, t_mask_before_fork);
+}
+
+void Begin(Launch& launch) {
+  if (const std::optional<std::string> problem = LoadLibunwind()) {
+    launch.unwinder_problem = *problem;
+    if (launch.checks_output) QueueMessage("stacks will be incomplete: " + *problem);
+  }
+  FindUnmarkedRoots();
+  PlanSampling(launch);
+  if (OwnSignal() == 0 || !PrepareThreadSampling(!launch.settings.counters.empty())) {
+    QueueMessage("not profiling: the program has used up all real-time signals or thread keys");
+    return;
+  }
+  MarkStartOfProfile(launch);
+  TakeOverSignals({TakeSample, OnControlSignal, FinishBeforeDeath, WriteBeforeLikelyDeath},
+                  ControlSignalsOf(launch.settings));
+  AttachCurrentThread();
+  if (!StartCollector()) return;
+  g_profiled_pid = launch.process.pid;
+  pthread_atfork(BeforeFork, AfterForkInParent, AfterForkInChild);
+  FinishAtExit();
+}
+
+}  // namespace
+
+void StartProfiling() {
+  if (g_start_attempted.load(std::memory_order_relaxed) || g_start_attempted.exchange(true)) return;
+  const ErrnoSaver errno_saver;
+  Real();
+  FindRealClock();
+  RememberStderr();
+  ReserveSparePages();
+  ReserveOwnSignal();  // Before the settings are read, so that RTMAX means the host's.
+  g_launch = new Launch{.settings = format::ParseSettings(environ)};
+  if (IdentifyProcess(*g_launch)) {
+    Begin(*g_launch);
+  } else {
+    ReleaseOwnSignal();
+  }
+  PrintQueuedMessages();
+}
+
+bool IsProfilingThisProcess() { return g_profiled_pid == ProcessId() && CollectorIsAlive(); }
+
+}  // namespace sampler::runtime

@@ -1,0 +1,60 @@
+// The host's signal dispositions, kept in a shadow that answers its queries.
+//
+// Most host handlers are installed for real. Our dispatcher stands in for the rest: the signals
+// that control the profiler, those whose default action would kill the process before the profile
+// is written, and handlers that ask for an alternate stack.
+#pragma once
+
+#include <csignal>
+
+#include "runtime/arch/signal_frame.h"
+#include "runtime/sys/annotations.h"
+#include "runtime/sys/signal_mask.h"
+
+namespace sampler::runtime {
+
+// What the layers above do about signals. All are called in a handler, with every signal blocked.
+struct SignalHooks {
+  // Our own signal arrived. False if it is not a sample, and so is meant for the host.
+  bool (*take_sample)(const SignalFrame& frame);
+  // A control signal arrived. False if this process is not being profiled.
+  bool (*control)(int signal);
+  // The process is about to die, unless this returns false because we caused the signal.
+  bool (*before_death)(const SignalFrame& frame);
+  // The process may die inside the host's handler, unseen.
+  void (*before_likely_death)(int signal);
+};
+
+struct ControlSignals {
+  SignalMask by_default = 0;  // Ours only while the host leaves them at their default action.
+  SignalMask by_request = 0;  // Ours always, and the host's as well.
+};
+
+void TakeOverSignals(const SignalHooks& hooks, ControlSignals control);
+
+// Tells the shadow that it now belongs to a forked child.
+void AdoptDispositionsInChild();
+
+// sigaction as the host sees it.
+SAMPLER_SIGNAL_SAFE int ChangeHostAction(int signal, const struct sigaction* action,
+                                         struct sigaction* before);
+
+// To be called when the host takes a signal with sigwait or its kin.
+void NoteSignalAccepted(int signal);
+
+// The control signals that, by default, would be ours, but that the host handles or ignores.
+SignalMask ControlSignalsTakenByHost();
+
+// Really ignores what the host ignores for a scope, so that a new program inherits that.
+class IgnoredSignalsMadeReal {
+ public:
+  SAMPLER_SIGNAL_SAFE IgnoredSignalsMadeReal();
+  IgnoredSignalsMadeReal(const IgnoredSignalsMadeReal&) = delete;
+  IgnoredSignalsMadeReal& operator=(const IgnoredSignalsMadeReal&) = delete;
+  SAMPLER_SIGNAL_SAFE ~IgnoredSignalsMadeReal();
+
+ private:
+  SignalMask ignored_ = 0;
+};
+
+}  // namespace sampler::runtime

@@ -1,0 +1,48 @@
+// The real-time signal that carries samples, and the host's belief about whether it is blocked.
+//
+// The signal is never really blocked for the host: a thread that blocks everything must still be
+// sampled, and a pending sample would break the first wait that unblocked it.
+#pragma once
+
+#include <csignal>
+
+#include "runtime/sys/annotations.h"
+#include "runtime/sys/signal_mask.h"
+
+namespace sampler::runtime {
+
+// Takes the highest real-time signal from glibc, which lowers SIGRTMAX. False if none is left.
+bool ReserveOwnSignal();
+
+// For a process that is not profiled after all: its masks are left alone again.
+void ReleaseOwnSignal();
+
+// These are 0 until the signal is reserved.
+SAMPLER_SIGNAL_SAFE int OwnSignal();
+SAMPLER_SIGNAL_SAFE SignalMask OwnSignalBit();
+
+// Opens the calling thread to samples. The host sees the signal blocked if it was really blocked,
+// or if `inherited_as_blocked`.
+SAMPLER_SIGNAL_SAFE void UnblockOwnSignal(bool inherited_as_blocked);
+
+SAMPLER_SIGNAL_SAFE bool HostBlocksOwnSignal();
+
+// pthread_sigmask as the host sees it.
+SAMPLER_SIGNAL_SAFE int ChangeHostMask(int how, const sigset_t* set, sigset_t* before);
+
+// The set without our signal, for calls that would take it off the queue.
+SAMPLER_SIGNAL_SAFE sigset_t WithoutOwnSignal(const sigset_t& set);
+
+// Makes the host's mask real for a scope, so that a new program inherits it.
+class HostMaskMadeReal {
+ public:
+  SAMPLER_SIGNAL_SAFE HostMaskMadeReal();
+  HostMaskMadeReal(const HostMaskMadeReal&) = delete;
+  HostMaskMadeReal& operator=(const HostMaskMadeReal&) = delete;
+  SAMPLER_SIGNAL_SAFE ~HostMaskMadeReal();
+
+ private:
+  bool blocked_;
+};
+
+}  // namespace sampler::runtime

@@ -1,0 +1,26 @@
+#include "runtime/sys/descriptor.h"
+
+#include <climits>
+
+namespace sampler::runtime {
+
+std::string ReadLink(const std::string& path) {
+  std::string target(PATH_MAX, '\0');
+  const long length = Syscall(SYS_readlinkat, AT_FDCWD, path.c_str(), target.data(), target.size());
+  return target.substr(0, length < 0 ? 0 : static_cast<std::size_t>(length));
+}
+
+std::string CurrentFolder() {
+  std::array<char, PATH_MAX> path{};
+  if (Syscall(SYS_getcwd, path.data(), path.size()) < 0 || path[0] != '/') return "";
+  return path.data();
+}
+
+std::string JoinPath(std::string_view folder, std::string_view path) {
+  while (path.starts_with("./")) path.remove_prefix(2);
+  std::string joined(path.starts_with('/') ? "" : folder);
+  if (!joined.empty() && !joined.ends_with('/')) joined += '/';
+  return joined.append(path);
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,84 @@
+#include "runtime/sys/loaded_object.h"
+
+#include <dlfcn.h>
+#include <elf.h>
+#include <link.h>
+
+#include <algorithm>
+#include <cstddef>
+
+#include "runtime/sys/syscall.h"
+
+namespace sampler::runtime {
+namespace {
+
+std::optional<AddressRange> FindNoteInSegment(AddressRange segment, std::size_t alignment,
+                                              std::string_view owner, unsigned type) {
+  struct NoteStart {
+    Elf64_Nhdr header;
+    std::array<char, 4> owner;
+  };
+  const auto align = [&](Address address) { return (address + alignment - 1) & ~(alignment - 1); };
+  for (Address position = segment.start; position + sizeof(NoteStart) <= segment.end;) {
+    const auto note = SafeRead<NoteStart>(position);
+    if (!note) break;
+    const Address contents = align(position + sizeof(Elf64_Nhdr) + note->header.n_namesz);
+    const Address end = contents + note->header.n_descsz;
+    if (note->header.n_type == type &&
+        std::equal(owner.begin(), owner.end(), note->owner.begin())) {
+      return AddressRange{contents, end};
+    }
+    position = align(end);
+  }
+  return std::nullopt;
+}
+
+// The loader reports a program whose segments have gaps one segment at a time, so its header may
+// lie below the range. Such a program has its header at the lowest segment's start.
+std::optional<Address> FindElfHeader(const LoadedObject& object) {
+  constexpr Address kUsualProgramStart = 0x400000;
+  for (const Address start :
+       {object.range.start & ~(kPageSize - 1), LoadBias(object), kUsualProgramStart}) {
+    const auto magic = SafeRead<std::array<char, SELFMAG>>(start);
+    if (magic && std::equal(magic->begin(), magic->end(), ELFMAG)) return start;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<LoadedObject> FindLoadedObject(Address address) {
+  dl_find_object found;
+  if (_dl_find_object(reinterpret_cast<void*>(address), &found) != 0) return std::nullopt;
+  return LoadedObject{{AddressOf(found.dlfo_map_start), AddressOf(found.dlfo_map_end)},
+                      AddressOf(found.dlfo_link_map),
+                      AddressOf(found.dlfo_eh_frame)};
+}
+
+Address LoadBias(const LoadedObject& object) {
+  return SafeRead<Address>(object.link_map + offsetof(link_map, l_addr)).value_or(0);
+}
+
+void CopyLoadedPath(const LoadedObject& object, std::span<char> path) {
+  const Address name = SafeRead<Address>(object.link_map + offsetof(link_map, l_name)).value_or(0);
+  path[SafeCopy(path.data(), name, path.size() - 1)] = '\0';
+}
+
+std::optional<AddressRange> FindLoadedNote(const LoadedObject& object, std::string_view owner,
+                                           unsigned type) {
+  const std::optional<Address> start = FindElfHeader(object);
+  const auto header = SafeRead<Elf64_Ehdr>(start.value_or(0));
+  if (!start || !header) return std::nullopt;
+  for (unsigned i = 0; i < header->e_phnum; ++i) {
+    const auto segment = SafeRead<Elf64_Phdr>(*start + header->e_phoff + i * sizeof(Elf64_Phdr));
+    if (!segment || segment->p_type != PT_NOTE) continue;
+    const Address notes = LoadBias(object) + segment->p_vaddr;
+    const std::size_t alignment = std::max<std::size_t>(segment->p_align, sizeof(Elf64_Word));
+    if (auto note = FindNoteInSegment({notes, notes + segment->p_memsz}, alignment, owner, type)) {
+      return note;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace sampler::runtime

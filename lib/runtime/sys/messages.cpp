@@ -1,0 +1,81 @@
+#include "runtime/sys/messages.h"
+
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <termios.h>
+#include <unistd.h>
+
+#include <mutex>
+
+#include "format/units.h"
+#include "runtime/sys/descriptor.h"
+#include "runtime/sys/fixed_text.h"
+#include "runtime/sys/futex.h"
+#include "runtime/sys/signal_mask.h"
+
+namespace sampler::runtime {
+namespace {
+
+constexpr std::size_t kMessageQueueBytes = 128 * format::kKiB;
+
+struct FileIdentity {
+  dev_t device = 0;
+  ino_t inode = 0;
+  bool operator==(const FileIdentity&) const = default;
+};
+
+constinit FileIdentity g_stderr_at_load;
+constinit bool g_stderr_was_terminal = false;
+constinit Mutex g_message_mutex;
+constinit FixedText<kMessageQueueBytes> g_messages;
+
+FileIdentity StderrIdentity() {
+  struct stat status {};
+  Syscall(SYS_fstat, STDERR_FILENO, &status);
+  return {status.st_dev, status.st_ino};
+}
+
+SAMPLER_SIGNAL_SAFE void QueueWithPrefix(std::string_view prefix, std::string_view text) {
+  const SignalsBlocked blocked;
+  const std::lock_guard hold(g_message_mutex);
+  if (g_messages.view().size() + prefix.size() + text.size() + 2 > kMessageQueueBytes) return;
+  g_messages.Append(prefix);
+  for (const char character : text) {
+    const bool is_control = static_cast<unsigned char>(character) < ' ' || character == '\x7f';
+    g_messages.Append(is_control ? "?" : std::string_view(&character, 1));
+  }
+  g_messages.Append("\n");
+}
+
+}  // namespace
+
+void RememberStderr() {
+  g_stderr_at_load = StderrIdentity();
+  termios settings{};
+  g_stderr_was_terminal = Syscall(SYS_ioctl, STDERR_FILENO, TCGETS, &settings) == 0;
+}
+
+bool StderrWasTerminal() { return g_stderr_was_terminal; }
+
+void QueueMessage(std::string_view text) { QueueWithPrefix("sampler: ", text); }
+
+void QueueLine(std::string_view text) { QueueWithPrefix("", text); }
+
+void PrintQueuedMessages() {
+  if (g_messages.view().empty()) return;
+  const SignalsBlocked blocked;
+  const std::lock_guard hold(g_message_mutex);
+  if (StderrIdentity() == g_stderr_at_load) {
+    // A closed pipe or a file-size limit must not kill the host for our write.
+    const SignalMask ours = (SignalBit(SIGPIPE) | SignalBit(SIGXFSZ)) & ~PendingSignals();
+    if (WriteAll(STDERR_FILENO, g_messages.view()) != 0) DiscardPendingSignals(ours);
+  }
+  g_messages.Assign("");
+}
+
+void DropMessagesInChild() {
+  g_message_mutex.Reset();
+  if (!g_messages.view().empty()) g_messages.Assign("");
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,85 @@
+#include "runtime/sys/pages.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+
+#include "format/units.h"
+#include "runtime/sys/syscall.h"
+
+namespace sampler::runtime {
+namespace {
+
+constexpr std::size_t kSpareBytes = 5 * format::kMiB;
+constexpr std::size_t kShareOfLimit = 32;
+
+constinit std::byte* g_spare = nullptr;
+constinit std::atomic<std::size_t> g_spare_used{0};
+constinit std::atomic<std::size_t> g_mapped_bytes{0};
+
+std::size_t WholePages(std::size_t bytes) {
+  return (bytes + kPageSize - 1) / kPageSize * kPageSize;
+}
+
+std::byte* MapFromKernel(std::size_t bytes) {
+  const long address = Syscall(SYS_mmap, nullptr, bytes, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (address < 0) return nullptr;
+  // Most of what we map is touched sparsely, and a huge page would make it all resident.
+  Syscall(SYS_madvise, address, bytes, MADV_NOHUGEPAGE);
+  g_mapped_bytes += bytes;
+  return reinterpret_cast<std::byte*>(address);
+}
+
+std::byte* TakeSpare(std::size_t bytes) {
+  std::size_t used = g_spare_used.load();
+  do {
+    if (g_spare == nullptr || used + bytes > kSpareBytes) return nullptr;
+  } while (!g_spare_used.compare_exchange_weak(used, used + bytes));
+  return g_spare + used;
+}
+
+}  // namespace
+
+void ReserveSparePages() { g_spare = MapFromKernel(kSpareBytes); }
+
+std::size_t MappingAllowance() {
+  rlim_t lowest = RLIM_INFINITY;
+  for (const int resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+    Syscall(SYS_getrlimit, resource, &limit);
+    lowest = std::min(lowest, limit.rlim_cur);
+  }
+  return std::max<std::size_t>(lowest / kShareOfLimit, kSpareBytes);
+}
+
+void* MapPages(std::size_t bytes) {
+  bytes = WholePages(bytes);
+  if (g_mapped_bytes + bytes <= MappingAllowance()) {
+    if (std::byte* pages = MapFromKernel(bytes)) return pages;
+  }
+  return TakeSpare(bytes);
+}
+
+void UnmapPages(void* pages, std::size_t bytes) {
+  bytes = WholePages(bytes);
+  const auto spare_offset =
+      reinterpret_cast<std::uintptr_t>(pages) - reinterpret_cast<std::uintptr_t>(g_spare);
+  if (spare_offset < kSpareBytes) {
+    DiscardPages(pages, bytes);
+    std::size_t end = spare_offset + bytes;
+    g_spare_used.compare_exchange_strong(end, spare_offset);
+    return;
+  }
+  Syscall(SYS_munmap, pages, bytes);
+  g_mapped_bytes -= bytes;
+}
+
+void DiscardPages(void* pages, std::size_t bytes) {
+  Syscall(SYS_madvise, pages, bytes, MADV_DONTNEED);
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,56 @@
+// The functions that our interposers stand in front of: `Real().execve(...)` calls the next
+// definition, which is libc's unless another preloaded library wraps it too.
+#pragma once
+
+#include <dlfcn.h>
+#include <grp.h>
+#include <mqueue.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <threads.h>
+#include <unistd.h>
+
+#include <csetjmp>
+#include <csignal>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+
+#include "runtime/sys/annotations.h"
+
+// glibc exports these without declaring them.
+extern "C" int capset(void* header, const void* data) noexcept;
+extern "C" void __longjmp_chk(sigjmp_buf environment, int value) noexcept;
+
+// clang-format off
+#define SAMPLER_REAL_FUNCTIONS(X)                                                                \
+  X(sigaction) X(pthread_sigmask) X(sigwait) X(sigwaitinfo) X(sigtimedwait) X(signalfd)          \
+  X(__longjmp_chk) X(pthread_create) X(thrd_create) X(timer_create) X(mq_notify) X(_exit)        \
+  X(execve) X(execvpe) X(fexecve) X(execveat) X(posix_spawn) X(posix_spawnp) X(system) X(popen)  \
+  X(daemon) X(dlclose) X(pipe2) X(syscall) X(setuid) X(setgid) X(seteuid) X(setegid) X(setreuid) \
+  X(setregid) X(setresuid) X(setresgid) X(setgroups) X(initgroups) X(capset) X(prctl)            \
+  X(setrlimit) X(prlimit)
+// clang-format on
+
+namespace sampler::runtime {
+
+struct RealFunctions {
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wignored-attributes"
+#define SAMPLER_DECLARE_REAL(name) decltype(&::name) name;  // NOLINT(bugprone-macro-parentheses)
+  SAMPLER_REAL_FUNCTIONS(SAMPLER_DECLARE_REAL)
+#undef SAMPLER_DECLARE_REAL
+#pragma GCC diagnostic pop
+};
+
+// Signal-safe from the second call on; the library makes the first while it loads.
+const RealFunctions& Real();
+
+// Where the main thread's stack begins. Signal-safe likewise.
+std::uintptr_t MainStackTop();
+
+}  // namespace sampler::runtime

@@ -1,0 +1,55 @@
+// System calls without libc: they leave errno alone, are no cancellation points, reach no
+// interposer and work on the collector. A failure returns -errno. All are signal-safe.
+#pragma once
+
+#include <sys/syscall.h>
+#include <sys/types.h>
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <type_traits>
+
+namespace sampler::runtime {
+
+inline constexpr std::size_t kPageSize = 4096;
+
+using SyscallArguments = std::array<long, 6>;
+
+inline long SyscallWith(long number, const SyscallArguments& arguments) {
+  register long fourth asm("r10") = arguments[3];
+  register long fifth asm("r8") = arguments[4];
+  register long sixth asm("r9") = arguments[5];
+  long result = number;
+  asm volatile("syscall"
+               : "+a"(result)
+               : "D"(arguments[0]), "S"(arguments[1]), "d"(arguments[2]), "r"(fourth), "r"(fifth),
+                 "r"(sixth)
+               : "rcx", "r11", "memory");
+  return result;
+}
+
+template <typename T>
+long ToSyscallArgument(T value) {
+  if constexpr (std::is_null_pointer_v<T>) {
+    return 0;
+  } else if constexpr (std::is_pointer_v<T>) {
+    return reinterpret_cast<long>(value);
+  } else {
+    return static_cast<long>(value);
+  }
+}
+
+template <typename... Arguments>
+long Syscall(long number, Arguments... arguments) {
+  return SyscallWith(number, {ToSyscallArgument(arguments)...});
+}
+
+inline pid_t ProcessId() { return static_cast<pid_t>(Syscall(SYS_getpid)); }
+inline pid_t ThreadId() { return static_cast<pid_t>(Syscall(SYS_gettid)); }
+
+// Neither of these is signal-safe.
+std::string SyscallName(long number);
+std::string ErrorText(long negative_errno);
+
+}  // namespace sampler::runtime

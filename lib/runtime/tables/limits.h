@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+
+#include "format/units.h"
+
+namespace sampler::runtime {
+
+// How the memory cap is shared out among the tables, as counts of entries.
+struct Limits {
+  // The library's code, libunwind, the rule cache, the collector's stack and its buffers.
+  static constexpr std::size_t kFixedBytes = 4 * format::kMiB;
+
+  // Each entry's cost includes its index and what writing a profile needs for it. The shares add
+  // up to 90%, which leaves room for rounding and for what arrives between two checks.
+  static constexpr Limits For(std::size_t table_bytes) {
+    const auto entries = [&](std::size_t percent, std::size_t entry_bytes) {
+      return table_bytes / 100 * percent / entry_bytes;
+    };
+    return {.rows = entries(38, 56),
+            .stacks = entries(16, 32),
+            .locations = entries(9, 48),
+            .name_bytes = entries(8, 1),
+            .accounts = entries(17, 560),
+            .waits = entries(2, 48)};
+  }
+
+  std::size_t rows;
+  std::size_t stacks;
+  std::size_t locations;
+  std::size_t name_bytes;
+  std::size_t accounts;  // With a thread and a phase for each.
+  std::size_t waits;
+};
+
+}  // namespace sampler::runtime

@@ -1,0 +1,26 @@
+// A loaded file, and the way back to its symbols.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "elf/elf_file.h"
+#include "runtime/unwind/code_map.h"
+
+namespace sampler::runtime {
+
+struct Module {
+  std::string name;
+  std::string path;
+  std::string build_id;
+  bool is_program = false;
+
+  bool operator==(const Module&) const = default;
+};
+
+Module DescribeModule(const Mapping& mapping);
+
+// Empty if the file is gone, unreadable or no longer the one that was loaded.
+std::optional<elf::ElfFile> OpenModule(const Module& module);
+
+}  // namespace sampler::runtime

@@ -1,0 +1,98 @@
+#include "runtime/tables/recording.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sampler::runtime {
+namespace {
+
+constexpr Nanoseconds kFirstTimeBuckets = 1024;
+constexpr Nanoseconds kTimeCoarsening = 4;
+
+// Rows of one account that no simplification can merge: a few for each state.
+constexpr std::size_t kFewestRowsPerAccount = 8;
+
+std::size_t EntriesIn(const Ledger& ledger) {
+  return std::max({ledger.accounts.size(), ledger.threads.size(), ledger.phases.size()});
+}
+
+bool DropAllDetail(Row& row) {
+  const bool had_detail = row.stack != StackTable::kIncompleteStack || row.core != kNone ||
+                          row.wait != kNone || row.section_set != kNone;
+  row = {.time = row.time,
+         .duration = row.duration,
+         .count = row.count,
+         .account = row.account,
+         .stack = StackTable::kIncompleteStack,
+         .state = row.state};
+  return had_detail;
+}
+
+}  // namespace
+
+RowHandle Recording::AddRow(Index thread, Row row) {
+  row.account = ledger.AccountOf(thread);
+  row.time = std::max({row.time, ledger.current_phase().start, ledger.threads[thread].start});
+  return samples.Add(row);
+}
+
+void Recording::StayWithinLimits() {
+  // Live threads can't be folded; if they alone fill the ledger, trying again soon is no use.
+  if (EntriesIn(ledger) > std::max(limits.accounts, 2 * ledger_size_after_folding_)) {
+    ShrinkLedger(limits.accounts / 2);
+  }
+  if (samples.rows().size() > limits.rows) ShrinkSamples();
+}
+
+void Recording::Reset() { Follow(ledger.DropUnwrittenPhases()); }
+
+void Recording::Follow(const LedgerMoves& moves) {
+  samples.Follow(moves, waits.Follow(moves));
+  on_ledger_moved(moves);
+}
+
+void Recording::ShrinkLedger(std::size_t most_entries) {
+  std::size_t kept_threads = ledger.threads.size();
+  std::size_t kept_phases = ledger.phases.size();
+  while (EntriesIn(ledger) > most_entries && (kept_threads > 0 || kept_phases > 0)) {
+    (kept_threads > kept_phases ? kept_threads : kept_phases) /= 2;
+    Follow(ledger.Fold(kept_threads, kept_phases));
+    notes.Add("memory-cap-threads",
+              "The memory cap was reached: the lightest ended threads or the oldest phases are "
+              "folded together. Totals are exact. Raise SAMPLER_MEMORY for more detail.");
+  }
+  ledger_size_after_folding_ = EntriesIn(ledger);
+}
+
+void Recording::ShrinkSamples() {
+  // Well below the limit, so that the work is repeated seldom.
+  const auto is_small_enough = [&] { return samples.rows().size() <= limits.rows * 2 / 3; };
+  const Nanoseconds run_ns =
+      std::max<Nanoseconds>(Now() - ledger.phases.front().start, kFirstTimeBuckets);
+  notes.Add("memory-cap-time",
+            "The memory cap was reached: the timeline is coarser. Totals are exact. Raise "
+            "SAMPLER_MEMORY for more detail.");
+  samples.CoarsenTime(ledger, std::max(samples.time_resolution(), run_ns / kFirstTimeBuckets));
+  while (!is_small_enough() && samples.time_resolution() < run_ns) {
+    samples.CoarsenTime(ledger, samples.time_resolution() * kTimeCoarsening);
+  }
+  if (is_small_enough()) return;
+
+  notes.Add("memory-cap-rows",
+            "The memory cap was reached: the rarest call paths lost their callers. Totals are "
+            "exact. Raise SAMPLER_MEMORY for more detail.");
+  ShrinkLedger(limits.rows / 2 / kFewestRowsPerAccount);
+  const std::function<bool(Row&)> drop_callers = [&](Row& row) {
+    const Index before = std::exchange(row.stack, stacks.LeafOnly(row.stack));
+    return row.stack != before;
+  };
+  for (const auto& simplify : {drop_callers, std::function(DropAllDetail)}) {
+    std::size_t size_before = SIZE_MAX;
+    while (!is_small_enough() && samples.rows().size() < size_before) {
+      size_before = samples.rows().size();
+      samples.SimplifyLighterHalf(ledger, simplify);
+    }
+  }
+}
+
+}  // namespace sampler::runtime

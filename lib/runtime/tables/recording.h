@@ -1,0 +1,48 @@
+// Everything that has been recorded, held within the memory cap. Only the collector touches it.
+#pragma once
+
+#include <functional>
+
+#include "runtime/tables/code_table.h"
+#include "runtime/tables/ledger.h"
+#include "runtime/tables/limits.h"
+#include "runtime/tables/notes.h"
+#include "runtime/tables/sample_table.h"
+#include "runtime/tables/stack_table.h"
+#include "runtime/tables/wait_table.h"
+
+namespace sampler::runtime {
+
+class Recording {
+ public:
+  Recording(const Limits& table_limits, Nanoseconds start) : limits(table_limits), ledger(start) {}
+
+  // Books a row to the thread's account in the current phase.
+  RowHandle AddRow(Index thread, Row row);
+
+  // Gives up detail, least valuable first, until the tables fit their limits again.
+  void StayWithinLimits();
+
+  // Forgets all that no snapshot holds.
+  void Reset();
+
+  Limits limits;
+  Notes notes;
+  CodeTable code{limits, notes};
+  StackTable stacks{limits, code, notes};
+  WaitTable waits{limits, code};
+  Ledger ledger;
+  SampleTable samples;
+
+  // Called whenever threads or accounts were renumbered, for whoever else holds their indexes.
+  std::function<void(const LedgerMoves&)> on_ledger_moved = [](const LedgerMoves&) {};
+
+ private:
+  void Follow(const LedgerMoves& moves);
+  void ShrinkLedger(std::size_t most_entries);
+  void ShrinkSamples();
+
+  std::size_t ledger_size_after_folding_ = 0;
+};
+
+}  // namespace sampler::runtime

@@ -1,0 +1,162 @@
+// We let libunwind take one step over made-up registers. Each has a value far from any other, and
+// so does each word loaded through one. From the caller's registers we can then read off how they
+// were computed: "rsp is the old rsp plus 48; rip was loaded from the old rsp plus 40".
+#include "runtime/unwind/rule_compiler.h"
+
+#include <elf.h>
+#include <sys/auxv.h>
+#include <ucontext.h>
+
+#include "runtime/unwind/code_map.h"
+#include "runtime/unwind/libunwind_adapter.h"
+#include "runtime/unwind/rule_cache.h"
+
+namespace sampler::runtime {
+namespace {
+
+constinit AddressRange g_loader_entry;
+constinit Address g_context_return_address = 0;
+
+// A made-up value: an origin (a register or an earlier load) plus an offset.
+struct Tagged {
+  static constexpr Address kFirstValue = 0x5a00'0000'0000'0000;  // No real address is this high.
+  static constexpr Address kSpacing = Address{1} << 40U;
+
+  static Address ValueOf(std::size_t origin) {
+    return kFirstValue + origin * kSpacing + kSpacing / 2;
+  }
+  static Tagged From(Address value) {
+    const std::size_t origin = (value - kFirstValue) / kSpacing;
+    return {origin, static_cast<std::int64_t>(value - ValueOf(origin))};
+  }
+
+  std::size_t origin;
+  std::int64_t offset;
+};
+
+class TaggedMemory {
+ public:
+  ImaginaryMemory AsImaginary() { return {Read, this}; }
+
+  // Where a value was loaded from, or 0 if it is not simply a loaded one.
+  Address SourceOf(Address value) const {
+    const Tagged tagged = Tagged::From(value);
+    const std::size_t load = tagged.origin - kRegisterCount;
+    return load < count_ && tagged.offset == 0 ? loads_[load] : 0;
+  }
+
+ private:
+  SAMPLER_SIGNAL_SAFE static bool Read(void* state, Address address, Address& value);
+
+  static constexpr std::size_t kMostLoads = 32;
+  std::array<Address, kMostLoads> loads_{};
+  std::size_t count_ = 0;
+};
+
+bool TaggedMemory::Read(void* state, Address address, Address& value) {
+  auto& memory = *static_cast<TaggedMemory*>(state);
+  if (address < Tagged::kFirstValue) return false;
+  std::size_t load = 0;
+  while (load < memory.count_ && memory.loads_[load] != address) ++load;
+  if (load == kMostLoads) return false;
+  if (load == memory.count_) memory.loads_[memory.count_++] = address;
+  value = Tagged::ValueOf(kRegisterCount + load);
+  return true;
+}
+
+Step StepOverTags(const UnwinderLock& lock, Address address, TaggedMemory& memory) {
+  Registers frame;
+  for (unsigned name = 0; name < kRip; ++name) frame.Set(Register{name}, Tagged::ValueOf(name));
+  frame.Set(kRip, address);
+  const ImaginaryMemory imaginary = memory.AsImaginary();
+  return StepWithLibunwind(lock, frame, &imaginary);
+}
+
+// A distance as a count of words, or a count that no rule can hold.
+std::uint32_t WordsBetween(Address low, Address high) {
+  const Address bytes = high - low;
+  const bool representable = bytes % kWordBytes == 0 && bytes / kWordBytes <= UINT32_MAX;
+  return representable && bytes != 0 ? static_cast<std::uint32_t>(bytes / kWordBytes) : UINT32_MAX;
+}
+
+Rule RuleFrom(const Registers& caller, const TaggedMemory& memory) {
+  const Address old_sp = Tagged::ValueOf(kRsp);
+  const Address old_fp = Tagged::ValueOf(kRbp);
+  const Address top = caller.Get(kRsp);
+  const Address pc_source = memory.SourceOf(caller.Get(kRip));
+  const Address fp_source = memory.SourceOf(caller.Get(kRbp));
+  if (pc_source == old_sp + OffsetInContext(kRip)) return {Rule::kSignalFrame};
+  if (pc_source != top - kWordBytes) return {Rule::kComplex};
+
+  Rule rule{Rule::kComplex};
+  const std::uint32_t saved_fp = caller.Get(kRbp) == old_fp ? 0 : WordsBetween(fp_source, top);
+  if (Tagged::From(top).origin == kRsp) {
+    rule = {Rule::kFromSp, WordsBetween(old_sp, top), saved_fp};
+  } else if (Tagged::From(top).origin == kRbp) {
+    rule = {Rule::kFromFp, WordsBetween(old_fp, top), saved_fp};
+  } else if (fp_source == old_fp) {
+    rule = {Rule::kRealigned, WordsBetween(memory.SourceOf(top), old_fp)};
+  }
+  return rule.Fits() ? rule : Rule{Rule::kComplex};
+}
+
+Rule WorkOutRule(const UnwinderLock& lock, Address address) {
+  if (address + 1 == g_context_return_address) return {Rule::kBeyondRoot};
+  TaggedMemory memory;
+  const Step step = StepOverTags(lock, address, memory);
+  switch (step.outcome) {
+    case Step::kStepped:
+      return RuleFrom(step.caller, memory);
+    case Step::kReachedRoot:
+      return {Rule::kRoot};
+    case Step::kNoTable:
+      return {g_loader_entry.Contains(address) ? Rule::kRoot : Rule::kNoTable};
+    case Step::kFailed:
+      break;
+  }
+  return {Rule::kComplex};
+}
+
+}  // namespace
+
+void FindUnmarkedRoots() {
+  // Libraries' constructors are called from the few instructions at the loader's entry point.
+  constexpr Address kLoaderEntryBytes = 128;
+  if (const auto loader = SafeRead<Elf64_Ehdr>(getauxval(AT_BASE))) {
+    const Address entry = getauxval(AT_BASE) + loader->e_entry;
+    g_loader_entry = {entry, entry + kLoaderEntryBytes};
+  }
+
+  // A context that is never entered shows what every coroutine's function returns to.
+  constexpr std::size_t kStackWords = 32;
+  std::array<Address, kStackWords> stack{};
+  ucontext_t context{};
+  context.uc_stack = {.ss_sp = stack.data(), .ss_size = sizeof stack};
+  makecontext(&context, FindUnmarkedRoots, 0);
+  g_context_return_address = *reinterpret_cast<Address*>(InterruptedRegister(context, kRsp));
+}
+
+Rule CompileRule(Address address) {
+  // Never cached: a library may be loaded at this address later.
+  const std::optional<LoadedObject> object = FindLoadedObject(address);
+  if (!object) return {Rule::kGenerated};
+
+  const UnwinderLock lock;
+  if (!lock.held()) return {Rule::kUnknown};
+  if (const Rule cached = g_rule_cache.Find(address); cached.kind != Rule::kUnknown) return cached;
+  const Rule rule = WorkOutRule(lock, address);
+  // Only the code map can tell when a cached rule goes stale.
+  if (RegisterMapping(lock, *object)) g_rule_cache.Insert(address, rule);
+  return rule;
+}
+
+std::optional<AddressRange> FunctionAround(Address address) {
+  const UnwinderLock lock;
+  if (!lock.held()) return std::nullopt;
+  TaggedMemory memory;
+  const AddressRange function = StepOverTags(lock, address, memory).function;
+  if (!function.Contains(address)) return std::nullopt;
+  return function;
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,21 @@
+// Turns libunwind's slow step into a rule that can be replayed in nanoseconds.
+#pragma once
+
+#include <optional>
+
+#include "runtime/sys/annotations.h"
+#include "runtime/sys/safe_read.h"
+#include "runtime/unwind/rule.h"
+
+namespace sampler::runtime {
+
+// Finds the outermost frames that have no unwind tables to say so.
+void FindUnmarkedRoots();
+
+// Works out the rule for an address and caches it. All signals must be blocked.
+SAMPLER_SIGNAL_SAFE Rule CompileRule(Address address);
+
+// The bounds of the function around an address, by its unwind table. All signals must be blocked.
+std::optional<AddressRange> FunctionAround(Address address);
+
+}  // namespace sampler::runtime

@@ -1,0 +1,178 @@
+#include "runtime/unwind/stack_walker.h"
+
+#include "runtime/arch/machine_code.h"
+#include "runtime/unwind/libunwind_adapter.h"
+#include "runtime/unwind/rule_cache.h"
+#include "runtime/unwind/rule_compiler.h"
+
+namespace sampler::runtime {
+namespace {
+
+// Nothing is mapped this low, so such a return address is garbage.
+constexpr Address kLowestCode = 65536;
+
+Rule RuleFor(Address address) {
+  const Rule cached = g_rule_cache.Find(address);
+  return cached.kind != Rule::kUnknown ? cached : CompileRule(address);
+}
+
+// Whether the call before `return_address` can have entered the table-less code at `pc`.
+bool CouldHaveCalled(Address return_address, Address pc) {
+  const std::optional<CallSite> call = CallBefore(return_address);
+  if (!call || !call->target) return call.has_value();
+  const bool through_plt = FindLoadedObject(*call->target) != FindLoadedObject(pc);
+  return through_plt || RuleFor(*call->target).kind == Rule::kNoTable;
+}
+
+}  // namespace
+
+WalkEnd StackWalker::Walk(const Registers& innermost) { return WalkFrom(0, innermost, true); }
+
+WalkEnd StackWalker::WalkOnFrom(std::size_t depth, const Registers& caller) {
+  return WalkFrom(depth, caller, false);
+}
+
+WalkEnd StackWalker::WalkFrom(std::size_t depth, const Registers& frame, bool interrupted) {
+  // Rules track only rsp and rbp. The rare frame that needs another register (the loader's lazy
+  // binding needs rbx) costs a second, slow walk.
+  lacked_register_ = false;
+  for (all_registers_ = false;; all_registers_ = true) {
+    depth_ = depth;
+    frame_ = frame;
+    interrupted_ = interrupted;
+    const WalkEnd end = Run();
+    if (!lacked_register_ || all_registers_) return end;
+  }
+}
+
+WalkEnd StackWalker::Run() {
+  for (;;) {
+    if (!interrupted_ && !all_registers_) ReplaySimpleRules();
+    if (frame_.Get(kRip) < kLowestCode) return WalkEnd::kLost;
+    const Rule rule = RuleFor(LookupAddress());
+    if (rule.kind == Rule::kBeyondRoot) return WalkEnd::kRoot;
+    if (depth_ == frames_.size()) return WalkEnd::kTooDeep;
+    frames_[depth_++] = LookupAddress();
+    if (rule.kind == Rule::kRoot) return WalkEnd::kRoot;
+    const bool needs_fp = rule.kind == Rule::kFromFp || rule.kind == Rule::kRealigned;
+    if (needs_fp && !frame_.Knows(kRbp)) return WalkEnd::kNeedsFramePointer;
+    if (!StepByRule(rule)) return WalkEnd::kLost;
+  }
+}
+
+// The hot loop. It stops, having consumed nothing of it, at the first frame that is not plain.
+void StackWalker::ReplaySimpleRules() {
+  if (!frame_.Knows(kRbp)) return;
+  Address pc = frame_.Get(kRip);
+  Address sp = frame_.Get(kRsp);
+  Address fp = frame_.Get(kRbp);
+  const AddressRange readable = readable_;
+  const std::span<Address> frames = frames_;
+  std::size_t depth = depth_;
+  while (depth < frames.size()) {
+    const Rule rule = g_rule_cache.Find(pc - 1);
+    if (rule.kind != Rule::kFromSp && rule.kind != Rule::kFromFp) break;
+    const Address top = (rule.kind == Rule::kFromSp ? sp : fp) + rule.top_words * kWordBytes;
+    const Address saved_fp = top - rule.saved_fp_words * kWordBytes;
+    if (top <= sp || !readable.Contains(top) || !readable.Contains(saved_fp - kWordBytes)) break;
+    frames[depth++] = pc - 1;
+    pc = *reinterpret_cast<const Address*>(top - kWordBytes);
+    if (rule.saved_fp_words != 0) fp = *reinterpret_cast<const Address*>(saved_fp);
+    sp = top;
+  }
+  if (depth == depth_) return;
+  depth_ = depth;
+  frame_.ForgetAll();
+  frame_.Set(kRip, pc);
+  frame_.Set(kRsp, sp);
+  frame_.Set(kRbp, fp);
+}
+
+bool StackWalker::StepByRule(Rule rule) {
+  const Address fp = frame_.Get(kRbp);
+  switch (rule.kind) {
+    case Rule::kFromSp:
+    case Rule::kFromFp: {
+      if (all_registers_) return StepByLibunwind();
+      const Address base = rule.kind == Rule::kFromSp ? frame_.Get(kRsp) : fp;
+      const Address top = base + rule.top_words * kWordBytes;
+      return StepToTop(top, rule.saved_fp_words == 0 ? 0 : top - rule.saved_fp_words * kWordBytes);
+    }
+    case Rule::kRealigned: {
+      if (all_registers_) return StepByLibunwind();
+      Address top = 0;
+      return Read(fp - rule.top_words * kWordBytes, top) && StepToTop(top, fp);
+    }
+    case Rule::kSignalFrame:
+      return StepOutOfSignalFrame();
+    case Rule::kComplex:
+      return StepByLibunwind();
+    case Rule::kNoTable:
+      return StepWithoutTable();
+    case Rule::kGenerated:
+      // JIT compilers chain their frame pointers.
+      return frame_.Knows(kRbp) && fp % kWordBytes == 0 && StepToTop(fp + 2 * kWordBytes, fp);
+    default:
+      return false;
+  }
+}
+
+bool StackWalker::StepToTop(Address top, Address saved_fp_address) {
+  Address pc = 0;
+  Address fp = frame_.Get(kRbp);
+  if (top <= frame_.Get(kRsp) || !Read(top - kWordBytes, pc)) return false;
+  if (saved_fp_address != 0 && !Read(saved_fp_address, fp)) return false;
+  const bool knows_fp = saved_fp_address != 0 || frame_.Knows(kRbp);
+  frame_.ForgetAll();
+  frame_.Set(kRip, pc);
+  frame_.Set(kRsp, top);
+  if (knows_fp) frame_.Set(kRbp, fp);
+  interrupted_ = false;
+  return true;
+}
+
+bool StackWalker::StepOutOfSignalFrame() {
+  const Address context = frame_.Get(kRsp);
+  for (unsigned name = 0; name < kRegisterCount; ++name) {
+    Address value = 0;
+    if (!Read(context + OffsetInContext(Register{name}), value)) return false;
+    frame_.Set(Register{name}, value);
+  }
+  interrupted_ = true;
+  return true;
+}
+
+bool StackWalker::StepByLibunwind() {
+  const UnwinderLock lock;
+  if (!lock.held()) return false;
+  Registers frame = frame_;
+  frame.Set(kRip, LookupAddress());
+  const Step step = StepWithLibunwind(lock, frame);
+  if (step.outcome != Step::kStepped) {
+    lacked_register_ = !interrupted_;
+    return false;
+  }
+  frame_ = step.caller;
+  interrupted_ = false;
+  return frame_.Knows(kRip) && frame_.Knows(kRsp);
+}
+
+// Stubs, start-up code and assembly: either nothing is pushed yet, or there is a frame pointer.
+// A wrong guess would skip frames unseen, so the call that it leads to must fit.
+bool StackWalker::StepWithoutTable() {
+  const Address pc = LookupAddress();
+  const Address sp = frame_.Get(kRsp);
+  Address caller = 0;
+  if (interrupted_ && Read(sp, caller) && CouldHaveCalled(caller, pc)) {
+    return StepToTop(sp + kWordBytes, 0);
+  }
+  const Address fp = frame_.Get(kRbp);
+  return frame_.Knows(kRbp) && Read(fp + kWordBytes, caller) && CouldHaveCalled(caller, pc) &&
+         StepToTop(fp + 2 * kWordBytes, fp);
+}
+
+bool StackWalker::ReadSafely(Address address, Address& value) {
+  return reader_.ReadWord(address, value);
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,74 @@
+// Walks a stack by replaying cached rules. It trusts nothing that it finds there.
+//
+//   StackWalker walker(frames, readable_stack);
+//   const bool complete = walker.Walk(RegistersOf(context)) == WalkEnd::kRoot;
+//
+// Frames come innermost first. A caller's is its return address less one, so that every frame lies
+// inside the instruction being executed. The caller must have all signals blocked.
+#pragma once
+
+#include <span>
+
+#include "runtime/arch/registers.h"
+#include "runtime/sys/annotations.h"
+#include "runtime/unwind/rule.h"
+
+namespace sampler::runtime {
+
+inline constexpr std::size_t kMostFrames = 2048;
+
+enum class WalkEnd {
+  kRoot,
+  kTooDeep,
+  kLost,
+  kNeedsFramePointer,  // The last frame can't be left without rbp, which is unknown.
+};
+
+class StackWalker {
+ public:
+  // Memory in `readable` is read directly, and all else by system call.
+  StackWalker(std::span<Address> frames, AddressRange readable)
+      : frames_(frames), readable_(readable) {}
+
+  SAMPLER_SIGNAL_SAFE WalkEnd Walk(const Registers& innermost);
+
+  // Keeps the first `depth` frames and goes on from a frame whose kRip is a return address.
+  SAMPLER_SIGNAL_SAFE WalkEnd WalkOnFrom(std::size_t depth, const Registers& caller);
+
+  std::span<const Address> frames() const { return frames_.first(depth_); }
+
+  // The last frame's registers, as far as they are known.
+  const Registers& last_frame() const { return frame_; }
+
+  bool Read(Address address, Address& value) {
+    if (!readable_.Contains(address)) return ReadSafely(address, value);
+    value = *reinterpret_cast<const Address*>(address);
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t kStackBlockBytes = 1024;
+
+  SAMPLER_SIGNAL_SAFE bool ReadSafely(Address address, Address& value);
+  SAMPLER_SIGNAL_SAFE WalkEnd WalkFrom(std::size_t depth, const Registers& frame, bool interrupted);
+  SAMPLER_SIGNAL_SAFE WalkEnd Run();
+  SAMPLER_SIGNAL_SAFE void ReplaySimpleRules();
+  SAMPLER_SIGNAL_SAFE bool StepByRule(Rule rule);
+  SAMPLER_SIGNAL_SAFE bool StepOutOfSignalFrame();
+  SAMPLER_SIGNAL_SAFE bool StepByLibunwind();
+  SAMPLER_SIGNAL_SAFE bool StepWithoutTable();
+  SAMPLER_SIGNAL_SAFE bool StepToTop(Address top, Address saved_fp_address);
+
+  Address LookupAddress() const { return frame_.Get(kRip) - (interrupted_ ? 0 : 1); }
+
+  std::span<Address> frames_;
+  std::size_t depth_ = 0;
+  AddressRange readable_;
+  Registers frame_;
+  bool interrupted_ = true;     // kRip is where a signal struck, not a return address.
+  bool all_registers_ = false;  // Take every step with libunwind, which tracks all registers.
+  bool lacked_register_ = false;
+  CachedReader<kStackBlockBytes, 1> reader_;
+};
+
+}  // namespace sampler::runtime
