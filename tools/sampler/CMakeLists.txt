@@ -1,13 +1,13 @@
-add_subdirectory(cli)
+sampler_add_subfolders()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(sampler ${sources})
 sampler_configure_target(sampler)
 set_target_properties(sampler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(sampler PRIVATE sampler_cli)
+target_link_libraries(sampler PRIVATE sampler_cli sampler_launch)
 
 # The command is the one place that may use every library outside the runtime.
-foreach(folder IN ITEMS analysis pragma elf launch)
+foreach(folder IN ITEMS analysis pragma elf)
   if(EXISTS ${PROJECT_SOURCE_DIR}/lib/${folder}/CMakeLists.txt)
     sampler_libraries_below(${PROJECT_SOURCE_DIR}/lib/${folder} libraries)
     target_link_libraries(sampler PRIVATE ${libraries})

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <cstdio>
+
 #include "analysis/profile/files.h"
 #include "analysis/view/render.h"
 #include "cli/command.h"
@@ -9,17 +11,27 @@
 namespace sampler {
 
 void OutputFlags::Declare(Flags& flags, const std::vector<std::string>& more_formats) {
+  flags.Heading("Output");
+  DeclareLayout(flags, more_formats);
+  flags.Value("-o,--output", "FILE", path_, "Write to this file");
+}
+
+void OutputFlags::DeclareForStderr(Flags& flags) {
+  to_stderr_ = true;
+  DeclareLayout(flags, {});
+}
+
+void OutputFlags::DeclareLayout(Flags& flags, const std::vector<std::string>& more_formats) {
   std::vector<std::string> formats = {"text", "json", "csv"};
   formats.insert(formats.end(), more_formats.begin(), more_formats.end());
-  flags.Heading("Output");
   flags.Value("--top", "N", top_, "Show only the first N rows");
   flags.Choice("--format", formats, format_, "Default text");
-  flags.Value("-o,--output", "FILE", path_, "Write to this file");
   flags.Switch("--full-names", full_names_, "Don't shorten names in text");
 }
 
 TextStyle OutputFlags::style() const {
-  TextStyle style = path_.empty() || path_ == "-" ? TextStyle::For(STDOUT_FILENO) : TextStyle();
+  const int descriptor = to_stderr_ ? STDERR_FILENO : STDOUT_FILENO;
+  TextStyle style = path_.empty() || path_ == "-" ? TextStyle::For(descriptor) : TextStyle();
   style.full_names = full_names_;
   if (top_) style.top = static_cast<std::size_t>(*top_);
   return style;
@@ -35,7 +47,9 @@ absl::Status OutputFlags::Write(const Table& table) const {
 }
 
 absl::Status OutputFlags::WriteBytes(std::string_view bytes) const {
-  return WriteFile(path_, bytes);
+  if (!to_stderr_) return WriteFile(path_, bytes);
+  std::fwrite(bytes.data(), 1, bytes.size(), stderr);
+  return absl::OkStatus();
 }
 
 }  // namespace sampler

@@ -17,6 +17,9 @@ class OutputFlags {
   // The command renders any of `more_formats` itself: see format() and WriteBytes.
   void Declare(Flags& flags, const std::vector<std::string>& more_formats = {});
 
+  // For a command whose standard output, and whose -o, belong to the program that it runs.
+  void DeclareForStderr(Flags& flags);
+
   absl::Status Write(const Table& table) const;
   absl::Status WriteBytes(std::string_view bytes) const;
 
@@ -24,6 +27,9 @@ class OutputFlags {
   TextStyle style() const;
 
  private:
+  void DeclareLayout(Flags& flags, const std::vector<std::string>& more_formats);
+
+  bool to_stderr_ = false;
   std::optional<std::int64_t> top_;
   std::string format_ = "text";
   std::string path_;

@@ -1,5 +1,5 @@
 // A subcommand that shows a table of a profile. It gets the input and output flags, and only
-// has to build the table; commands/threads.cpp is the shortest example.
+// has to build the table; commands/cores.cpp is the shortest example.
 #pragma once
 
 #include "cli/command.h"
@@ -7,6 +7,12 @@
 #include "output.h"
 
 namespace sampler {
+
+// Adds what the reader must know about the profile, and about what the input steps did to it.
+void AddInputNotes(const Input& input, Table& table);
+
+// For a view that shows the kernel's counts of events.
+void NoteEstimatedEvents(const Input& input, Table& table);
 
 class ViewCommand : public Command {
  public:

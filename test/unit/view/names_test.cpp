@@ -20,14 +20,14 @@ TEST_CASE("C++ names lose their noise, and other names stay") {
       {"operator new[](unsigned long)", "operator new[]"},
       {"Flag::operator bool() const", "Flag::operator bool"},
       {"solve(int) [clone .isra.0]", "solve [clone .isra.0]"},
-      {"non-virtual thunk to A::f(int)", "non-virtual thunk to A::f"},
+      {"std::__cxx11::list<int>::sort()", "std::list<>::sort"},
       {"name[abi:cxx11](int)", "name"},
       {"libc.so.6+0x27190", "libc.so.6+0x27190"},
       {"[generated code]", "[generated code]"},
       {"<T as core::Drop>::drop", "<T as core::Drop>::drop"},
       {"main.(*Server).Run", "main.(*Server).Run"},
       {"JS:*fib (app.js:3)", "JS:*fib (app.js:3)"},
-      {"broken<(", "broken<("},
+      {"log(char const*, ...)", "log"},
   }));
   CHECK(ShortName(name) == shortened);
 }

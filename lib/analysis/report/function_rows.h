@@ -1,0 +1,28 @@
+// The functions of the report, with their times and calls.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "analysis/profile/clock.h"
+#include "analysis/profile/profile.h"
+
+namespace sampler {
+
+struct FunctionRow {
+  std::string_view name;
+  std::string_view module;
+  Nanoseconds self_ns = 0;
+  Nanoseconds total_ns = 0;
+  std::optional<std::int64_t> calls;  // Known for probed functions only.
+
+  // Its time is all that of one callee, whose row says the same: _start, or a thin wrapper.
+  bool passes_through = false;
+};
+
+// Each function that has time on the clock or counted calls, by self time and then total time.
+std::vector<FunctionRow> FunctionRows(const Profile& profile, Clock clock);
+
+}  // namespace sampler

@@ -1,0 +1,170 @@
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "analysis/report/function_rows.h"
+#include "analysis/report/report_parts.h"
+#include "analysis/report/run_summary.h"
+#include "analysis/report/views.h"
+#include "analysis/view/names.h"
+#include "analysis/view/text.h"
+#include "format/setting_values.h"
+
+namespace sampler {
+namespace {
+
+// With the heading, the waits and the threads, these fill a screen of 40 lines.
+constexpr std::size_t kRowsBySelf = 10;
+constexpr std::size_t kRowsByTotal = 5;
+
+Value CallsValue(const FunctionRow& row) { return row.calls ? Value(*row.calls) : Value(); }
+
+// The process that the run started with.
+const Process& FirstProcess(const Profile& profile) {
+  return *std::ranges::min_element(profile.processes, std::less(), &Process::start_unix_us);
+}
+
+std::string TitleText(const Profile& profile, const TextStyle& style) {
+  const Process& process = FirstProcess(profile);
+  std::string about = absl::StrCat("pid ", process.pid);
+  if (profile.processes.size() > 1) about = Plural(std::ssize(profile.processes), "process");
+  if (!process.label.empty()) absl::StrAppend(&about, ", ", Printable(process.label));
+  if (process.ended_by == format::kEndedBySnapshot) absl::StrAppend(&about, ", a snapshot");
+  if (process.ended_by == format::kEndedBySignal && process.signal < NSIG) {
+    absl::StrAppend(&about, ", ended by ", format::SignalName(static_cast<int>(process.signal)));
+  }
+  const std::string command =
+      process.command.empty() ? process.program : absl::StrJoin(process.command, " ");
+  about = absl::StrCat(" (", about, ")");
+  const std::size_t room = style.width - std::min(style.width / 2, DisplayWidth(about));
+  return style.Paint(Ink::kBold, Elide(Printable(command), room)) + about + "\n";
+}
+
+std::string RunText(const RunSummary& run, Clock clock, const TextStyle& style) {
+  std::vector<std::string> size = {
+      FormatDuration(run.wall_ns) + " wall",
+      absl::StrFormat("%s CPU (%.2f cores)", FormatDuration(run.cpu_ns),
+                      Percent(run.cpu_ns, run.wall_ns) / 100),
+      Plural(run.threads, "thread")};
+  if (clock == Clock::kWall) size.push_back(FormatDuration(run.clock_ns) + " of thread time");
+
+  std::vector<std::string> quality = {Plural(run.samples, "sample")};
+  if (run.samples > 0) {
+    if (clock == Clock::kCpu) absl::StrAppendFormat(&quality[0], " at %.0f Hz", run.rate_hz);
+    quality.push_back(FormatPercent(run.complete_stacks_pct) + " complete stacks");
+    quality.push_back(FormatCount(run.lost_samples) + " lost");
+    quality.push_back(FormatPercent(run.unnamed_pct) + " unnamed");
+  } else if (run.lost_samples > 0) {
+    quality.push_back(FormatCount(run.lost_samples) + " lost");
+  }
+  constexpr std::int64_t kFewSamples = 100;
+  if (run.samples > 0 && run.samples < kFewSamples) quality.emplace_back("shares are rough");
+  return absl::StrCat(JoinWrapped(size, ", ", style.width), "\n",
+                      JoinWrapped(quality, ", ", style.width), "\n");
+}
+
+// `by_self` says which of the two times leads the table, and so gets the bar.
+std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self, Nanoseconds whole_ns,
+                          const TextStyle& style) {
+  const bool has_calls = std::ranges::any_of(rows, [](auto& row) { return row.calls.has_value(); });
+  Table table{.columns = {{by_self ? "self_s" : "total_s", Kind::kSeconds},
+                          {.key = "%", .kind = Kind::kPercent, .bar = true},
+                          {by_self ? "total_s" : "self_s", Kind::kSeconds},
+                          {"%", Kind::kPercent},
+                          {.key = "calls", .kind = Kind::kCount, .in_text = has_calls},
+                          {by_self ? "function" : "caller", Kind::kFunction},
+                          {"module", Kind::kText}},
+              .text_rows = by_self ? kRowsBySelf : kRowsByTotal};
+  for (const FunctionRow& row : rows) {
+    const Nanoseconds first_ns = by_self ? row.self_ns : row.total_ns;
+    const Nanoseconds second_ns = by_self ? row.total_ns : row.self_ns;
+    table.rows.push_back({Seconds(first_ns), Percent(first_ns, whole_ns), Seconds(second_ns),
+                          Percent(second_ns, whole_ns), CallsValue(row), std::string(row.name),
+                          std::string(row.module)});
+  }
+  return rows.empty() ? "" : RowsText(table, style);
+}
+
+std::vector<FunctionRow> WithSelfTime(std::vector<FunctionRow> rows) {
+  std::erase_if(rows, [](const FunctionRow& row) { return row.self_ns == 0 && !row.calls; });
+  return rows;
+}
+
+// The functions whose time lies mostly in their callees.
+std::vector<FunctionRow> TopCallers(std::vector<FunctionRow> rows, std::size_t count) {
+  std::erase_if(rows, [](const FunctionRow& row) {
+    return row.passes_through || row.self_ns >= row.total_ns - row.self_ns;
+  });
+  std::ranges::stable_sort(rows, std::greater(), &FunctionRow::total_ns);
+  rows.resize(std::min(rows.size(), count));
+  return rows;
+}
+
+std::string ReportText(const Profile& profile, Clock clock, const RunSummary& run,
+                       const std::vector<FunctionRow>& rows, const TextStyle& style) {
+  std::vector<std::string> blocks = {TitleText(profile, style) + RunText(run, clock, style)};
+  const bool has_calls = std::ranges::any_of(rows, [](auto& row) { return row.calls.has_value(); });
+  if (run.samples == 0) {
+    const char* why = run.clock_ns == 0
+                          ? "No time was recorded here."
+                          : "There was too little CPU time for a sample to fall in it.";
+    blocks.push_back(Paragraph(clock == Clock::kCpu ? why : "No sample was taken.", style.width) +
+                     "\n");
+  }
+  if (run.samples > 0 || has_calls) {
+    blocks.push_back(FunctionsText(WithSelfTime(rows), /*by_self=*/true, run.clock_ns, style));
+    blocks.push_back(FunctionsText(TopCallers(rows, style.top.value_or(kRowsByTotal)),
+                                   /*by_self=*/false, run.clock_ns, style));
+  }
+  blocks.push_back(WaitsText(profile, style));
+  blocks.push_back(PoolsText(profile, style));
+  std::erase(blocks, "");
+  return absl::StrJoin(blocks, "\n");
+}
+
+}  // namespace
+
+Table ReportTable(const Profile& profile, Clock clock) {
+  const RunSummary run = Summarize(profile, clock);
+  Table table{.summary = {{"program", Kind::kText, FirstProcess(profile).program},
+                          {"clock", Kind::kText, std::string(ClockName(clock))},
+                          {"wall_s", Kind::kSeconds, Seconds(run.wall_ns)},
+                          {"cpu_s", Kind::kSeconds, Seconds(run.cpu_ns)},
+                          {"total_s", Kind::kSeconds, Seconds(run.clock_ns)},
+                          {"processes", Kind::kCount, std::ssize(profile.processes)},
+                          {"threads", Kind::kCount, run.threads},
+                          {"samples", Kind::kCount, run.samples},
+                          {"rate_hz", Kind::kNumber, run.rate_hz},
+                          {"lost_samples", Kind::kCount, run.lost_samples},
+                          {"complete_stacks_pct", Kind::kPercent, run.complete_stacks_pct},
+                          {"unnamed_pct", Kind::kPercent, run.unnamed_pct},
+                          {"unsampled_pct", Kind::kPercent, run.unsampled_pct},
+                          {"sampler_cpu_s", Kind::kSeconds, Seconds(run.sampler_cpu_ns)},
+                          {"incomplete", Kind::kText, IsIncomplete(profile)}},
+              .columns = {{"name", Kind::kFunction},
+                          {"self_s", Kind::kSeconds},
+                          {"total_s", Kind::kSeconds},
+                          {"self_pct", Kind::kPercent},
+                          {"total_pct", Kind::kPercent},
+                          {"module", Kind::kText},
+                          {"calls", Kind::kCount}}};
+  std::vector<FunctionRow> rows = FunctionRows(profile, clock);
+  for (const FunctionRow& row : rows) {
+    table.rows.push_back({std::string(row.name), Seconds(row.self_ns), Seconds(row.total_ns),
+                          Percent(row.self_ns, run.clock_ns), Percent(row.total_ns, run.clock_ns),
+                          std::string(row.module), CallsValue(row)});
+  }
+  if (!profile.deadlocks.empty()) {
+    table.notes.emplace_back("Threads are in a deadlock: `sampler locks` shows their stacks.");
+  }
+  table.text = [&profile, clock, run, rows = std::move(rows)](const Table&,
+                                                              const TextStyle& style) {
+    return ReportText(profile, clock, run, rows, style);
+  };
+  return table;
+}
+
+}  // namespace sampler

@@ -1,0 +1,17 @@
+// The blocks of the text report below its functions.
+#pragma once
+
+#include <string>
+
+#include "analysis/profile/profile.h"
+#include "analysis/view/style.h"
+
+namespace sampler {
+
+// The longest waits by call path and reason. Empty if no wait matters.
+std::string WaitsText(const Profile& profile, const TextStyle& style);
+
+// A line for each thread or pool, with the idle ones folded into one.
+std::string PoolsText(const Profile& profile, const TextStyle& style);
+
+}  // namespace sampler

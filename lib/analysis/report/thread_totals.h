@@ -1,0 +1,32 @@
+// Sums of the kernel's accounting.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/profile/profile.h"
+#include "analysis/view/table.h"
+
+namespace sampler {
+
+// Adds every amount of `more` to `sum`, which keeps its thread and phase.
+void AddTotals(ThreadTotals& sum, const ThreadTotals& more);
+
+ThreadTotals SumOfTotals(const std::vector<ThreadTotals>& totals);
+
+// One entry, over all phases, for each thread that has totals; the most CPU time first.
+std::vector<ThreadTotals> TotalsByThread(const Profile& profile);
+
+// The tid-0 entry is worth a row only if it stands for threads, or for 1% of `all_cpu_ns`.
+bool DeservesRow(const Thread& thread, Nanoseconds cpu_ns, Nanoseconds all_cpu_ns);
+
+// Blocked for nearly all of its life, with next to no CPU time.
+bool IsIdle(const Thread& thread, const ThreadTotals& totals);
+
+// Each perf event that was asked for, once. It is supported if any process could count it.
+std::vector<Counter> CountersOf(const Profile& profile);
+
+// Unknown if the event was not counted.
+Value CounterValue(const Counter& counter, const ThreadTotals& totals);
+
+}  // namespace sampler

@@ -1,0 +1,52 @@
+#include "analysis/report/own_paths.h"
+#include "rendered.h"
+
+namespace sampler::test {
+namespace {
+
+TEST_CASE("Paths lose the system's frames at both ends, and only there") {
+  const auto [stack, path] = GENERATE(table<std::string, std::string>({
+      {"_start;__libc_start_main@libc.so.6;x@libc.so.6;main;a;read@libc.so.6", "main;a"},
+      {"clone@libc.so.6;std::thread::run();Work();std::mutex::lock()", "Work()"},
+      {"main;qsort@libc.so.6;compare;lock@libc.so.6", "main;qsort;compare"},
+      {"main;Use(std::string)", "main;Use(std::string)"},
+      {"clone@libc.so.6;helper@libc.so.6", "clone;helper"},
+      {"[incomplete];read@libc.so.6", "[incomplete]"},
+  }));
+  const Profile profile = MakeProfile({stack + " 1ms"});
+  const OwnPaths paths(profile);
+  CHECK(paths.Text(paths.Of(profile.samples[0].stack)) == path);
+}
+
+TEST_CASE("locks joins the waits of one place, and never guesses a holder's function") {
+  const Profile profile = MakeProfile({
+      "main;get#a.c:1 300ms lock=cache holder=writer held_in=run;refill",
+      "main;get#a.c:2 200ms lock=cache holder=writer held_in=run;refill;nanosleep@libc.so.6",
+      "main;get 100ms lock=cache holder=writer",
+      "main;nap 900ms wait=sleep",
+  });
+  CHECK(RenderCsv(LocksTable(profile)) ==
+        "lock,waiter,holder,wait_s,waiter_thread,holder_thread,holder_tid\n"
+        "cache,\"main;get\",\"run;refill\",0.5,main,writer,101\n"
+        "cache,\"main;get\",[unknown],0.1,main,writer,101\n");
+  CHECK_THAT(AsText(LocksTable(profile)), !HasText("deadlock"));
+}
+
+TEST_CASE("A deadlock is told with its stacks") {
+  Profile profile = MakeProfile({"main;ab 1s lock=b", "run;ba 1s lock=a thread=other"});
+  profile.deadlocks = {{0, {{0, profile.samples[0].stack, 0}, {1, profile.samples[1].stack, 1}}}};
+  CHECK(AsJson(LocksTable(profile)).summary.Number("deadlocks") == 1);
+  CHECK_THAT(AsText(LocksTable(profile)),
+             HasText("main (tid 100) waits for b, held by other (tid 101), in main;ab\n"
+                     "other (tid 101) waits for a, held by main (tid 100), in run;ba\n"));
+  CHECK_THAT(AsText(ReportTable(profile, Clock::kCpu)), HasText("deadlock"));
+}
+
+TEST_CASE("No rows because waits were not recorded is not told as no contention") {
+  Profile profile = MakeProfile({"main 4ms"});
+  profile.processes[0].wait_hz = 0;
+  CHECK_THAT(AsText(LocksTable(profile)), HasText("not recorded"));
+}
+
+}  // namespace
+}  // namespace sampler::test

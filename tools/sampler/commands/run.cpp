@@ -1,0 +1,80 @@
+#include <cstdlib>
+#include <filesystem>
+
+#include "analysis/report/views.h"
+#include "analysis/view/text.h"
+#include "format/setting_values.h"
+#include "launch/launch.h"
+#include "setting_flags.h"
+#include "view_command.h"
+
+namespace sampler {
+namespace {
+
+class RunCommand : public Command {
+ public:
+  void DeclareFlags(Flags& flags) override {
+    flags.CommandLine("PROGRAM", command_, "The program and its arguments");
+    flags.Require();
+    settings_.Declare(flags);
+    flags.Heading("Report");
+    output_.DeclareForStderr(flags);
+    input_.DeclareWithoutFiles(flags);
+    flags.Footer("Each recording flag sets a SAMPLER_* variable: --wait-hz sets SAMPLER_WAIT_HZ.");
+  }
+
+  absl::Status Run() override {
+    SAMPLER_ASSIGN_OR_RETURN(const Environment settings, settings_.Variables());
+    SAMPLER_ASSIGN_OR_RETURN(const ProfiledRun run, RunProfiled(command_, settings));
+
+    // From here on, the exit status is the program's whatever happens.
+    const absl::Status status = Finish(run, IsQuiet(settings));
+    if (!status.ok()) PrintMessage(std::string(status.message()));
+    if (run.ending.signal != 0) DieBy(run.ending.signal);
+    set_exit_code(run.ending.exit_code);
+    return absl::OkStatus();
+  }
+
+ private:
+  static bool IsQuiet(const Environment& settings) {
+    const char* inherited = std::getenv("SAMPLER_QUIET");
+    return settings.contains("SAMPLER_QUIET") ||
+           (inherited != nullptr && format::ParseSwitch(inherited).value_or(false));
+  }
+
+  absl::Status Finish(const ProfiledRun& run, bool quiet) const {
+    if (run.files.empty()) {
+      if (run.ending.signal == 0) return Error(command_.front(), " left no profile");
+      return Error(command_.front(), " was ended by ", format::SignalName(run.ending.signal),
+                   " before it wrote a profile");
+    }
+    if (quiet) return absl::OkStatus();
+    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files));
+    Table report = ReportTable(input.profile, input.clock);
+    AddInputNotes(input, report);
+    if (output_.format() != "text") return output_.Write(report);
+    SAMPLER_RETURN_IF_ERROR(output_.WriteBytes("\n"));
+    SAMPLER_RETURN_IF_ERROR(output_.Write(report));
+    return output_.WriteBytes("\n" + Paragraph(Whereabouts(run.files), output_.style().width) +
+                              "\n");
+  }
+
+  static std::string Whereabouts(const std::vector<std::string>& files) {
+    std::error_code ignored;
+    const std::filesystem::path here = std::filesystem::current_path(ignored);
+    std::filesystem::path first = files.front();
+    if (files.front().starts_with((here / "").string())) first = first.lexically_relative(here);
+    if (files.size() == 1) return "Profile: " + first.string();
+    return absl::StrCat("Profiles: ", first.string(), " and ", files.size() - 1, " more");
+  }
+
+  std::vector<std::string> command_;
+  SettingFlags settings_;
+  InputFlags input_;
+  OutputFlags output_;
+};
+
+const Registration<RunCommand> kRun("run", "Profile a program, and print the report to stderr");
+
+}  // namespace
+}  // namespace sampler

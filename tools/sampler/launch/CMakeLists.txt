@@ -1,0 +1,2 @@
+sampler_folder_library(sampler_launch DEPENDS sampler_profile)
+target_include_directories(sampler_launch PUBLIC ${PROJECT_SOURCE_DIR}/tools/sampler)

@@ -1,0 +1,62 @@
+#include "launch/launch.h"
+
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_replace.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <random>
+
+#include "format/setting_values.h"
+#include "launch/child.h"
+#include "launch/preload_check.h"
+#include "launch/preload_path.h"
+#include "launch/run_files.h"
+
+namespace sampler {
+namespace {
+
+std::string Inherited(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
+std::string NewRunToken() {
+  std::random_device random;
+  return absl::StrFormat("%08x%08x", random(), random());
+}
+
+// Absolute, so that a child that starts in another folder writes where we will look.
+absl::StatusOr<std::string> AbsoluteOutput(const Environment& settings) {
+  const auto given = settings.find("SAMPLER_OUTPUT");
+  const std::string output(
+      format::Trim(given == settings.end() ? Inherited("SAMPLER_OUTPUT") : given->second));
+  if (output.starts_with('/')) return output;
+  std::error_code error;
+  const std::filesystem::path here = std::filesystem::current_path(error);
+  if (error) return Error("can't tell the current folder: ", error.message());
+  return absl::StrCat(absl::StrReplaceAll((here / "").string(), {{"%", "%%"}}), output);
+}
+
+}  // namespace
+
+absl::StatusOr<ProfiledRun> RunProfiled(const std::vector<std::string>& command,
+                                        Environment settings) {
+  SAMPLER_ASSIGN_OR_RETURN(const std::string program, FindProgram(command.front()));
+  SAMPLER_RETURN_IF_ERROR(CheckPreloadable(program));
+  PreloadPath library;
+  SAMPLER_RETURN_IF_ERROR(library.Find());
+  SAMPLER_ASSIGN_OR_RETURN(const std::string output, AbsoluteOutput(settings));
+
+  const std::string token = NewRunToken();
+  const std::string others = Inherited("LD_PRELOAD");
+  settings["LD_PRELOAD"] = others.empty() ? library.path() : others + ":" + library.path();
+  settings["SAMPLER_OUTPUT"] = output;
+  settings["SAMPLER_RUN"] = token;
+
+  const auto start = std::filesystem::file_time_type::clock::now();
+  SAMPLER_ASSIGN_OR_RETURN(const Ending ending, RunChild(program, command, settings));
+  return ProfiledRun{ending, FindRunFiles(output, token, start)};
+}
+
+}  // namespace sampler
