@@ -85,7 +85,10 @@ Rule RuleFrom(const Registers& caller, const TaggedMemory& memory) {
   const Address top = caller.Get(kRsp);
   const Address pc_source = memory.SourceOf(caller.Get(kRip));
   const Address fp_source = memory.SourceOf(caller.Get(kRbp));
-  if (pc_source == old_sp + OffsetInContext(kRip)) return {Rule::kSignalFrame};
+  if (pc_source == old_sp + OffsetInContext(kRip) &&
+      memory.SourceOf(top) == old_sp + OffsetInContext(kRsp)) {
+    return {Rule::kSignalFrame};
+  }
   if (pc_source != top - kWordBytes) return {Rule::kComplex};
 
   Rule rule{Rule::kComplex};
