@@ -45,6 +45,8 @@ class InputFlags {
   // `paths` are files and folders; none means the newest profile in the current folder.
   absl::StatusOr<Input> Load(const std::vector<std::string>& paths, CodeNeeds needs = {}) const;
 
+  const SymbolFlags& symbols() const { return refinement_.symbols(); }
+
  private:
   std::vector<std::string> paths_;
   std::string clock_;

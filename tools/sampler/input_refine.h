@@ -35,6 +35,8 @@ class Refinement {
   // Changes input.profile, and says in input.notes and input.summary what it did.
   absl::Status Apply(Input& input, CodeNeeds needs) const;
 
+  const SymbolFlags& symbols() const { return symbols_; }
+
  private:
   Filters filters_;
   std::optional<std::string> from_;

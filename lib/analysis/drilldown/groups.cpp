@@ -11,6 +11,8 @@
 namespace sampler {
 namespace {
 
+constexpr std::size_t kGroupsInText = 20;
+
 // What locations share in a group; the rest is kNone or 0.
 struct Group {
   Index module = kNone;
@@ -63,7 +65,7 @@ Table GroupsTable(const Profile& profile, Clock clock, Grouping grouping) {
     return std::pair(times[group].self_ns, times[group].total_ns);
   });
 
-  Table table;
+  Table table{.text_rows = kGroupsInText};
   table.columns = {{"self_pct", Kind::kPercent, true, true},
                    {"self_s", Kind::kSeconds},
                    {"total_pct", Kind::kPercent},

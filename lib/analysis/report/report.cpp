@@ -167,4 +167,15 @@ Table ReportTable(const Profile& profile, Clock clock) {
   return table;
 }
 
+Table WithReportHeading(const Profile& profile, Clock clock, Table rows) {
+  const Table report = ReportTable(profile, clock);
+  rows.summary = report.summary;
+  rows.notes = report.notes;
+  rows.text = [&profile, clock](const Table& table, const TextStyle& style) {
+    return TitleText(profile, style) + RunText(Summarize(profile, clock), clock, style) + "\n" +
+           RowsText(table, style);
+  };
+  return rows;
+}
+
 }  // namespace sampler

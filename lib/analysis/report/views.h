@@ -15,4 +15,7 @@ Table StatTable(const Profile& profile);
 Table LocksTable(const Profile& profile);
 Table PhasesTable(const Profile& profile, Clock clock);
 
+// `rows` under the summary and the heading of the report.
+Table WithReportHeading(const Profile& profile, Clock clock, Table rows);
+
 }  // namespace sampler

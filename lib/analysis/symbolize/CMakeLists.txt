@@ -3,7 +3,7 @@ find_library(SAMPLER_LIBELF elf REQUIRED)
 find_package(ZLIB REQUIRED)
 
 sampler_folder_library(sampler_symbolize DEPENDS
-  sampler_profile ${SAMPLER_LIBDW} ${SAMPLER_LIBELF} ZLIB::ZLIB)
+  sampler_profile sampler_elf ${SAMPLER_LIBDW} ${SAMPLER_LIBELF} ZLIB::ZLIB)
 
 # Some releases have no package of Zydis. Only `annotate --asm` needs it here.
 find_library(SAMPLER_LIBZYDIS Zydis)

@@ -116,8 +116,8 @@ void FindInlined(Dwarf_Die& scope, DwarfNames& names, std::set<const DeclaredFun
 
 }  // namespace
 
-std::unique_ptr<DebugInfo> DebugInfo::Open(const ElfFile& file) {
-  Dwarf* dwarf = dwarf_begin_elf(file.elf(), DWARF_C_READ, nullptr);
+std::unique_ptr<DebugInfo> DebugInfo::Open(const BinaryFile& file) {
+  Dwarf* dwarf = dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr);
   return std::unique_ptr<DebugInfo>(dwarf == nullptr ? nullptr : new DebugInfo(dwarf));
 }
 

@@ -12,8 +12,8 @@
 #include <string>
 #include <vector>
 
+#include "analysis/symbolize/binary_file.h"
 #include "analysis/symbolize/dwarf_names.h"
-#include "analysis/symbolize/elf_file.h"
 
 namespace sampler {
 
@@ -31,7 +31,7 @@ using InlineChain = std::vector<SourceFrame>;
 class DebugInfo {
  public:
   // Null if the DWARF is unreadable. `file` must outlive the result.
-  static std::unique_ptr<DebugInfo> Open(const ElfFile& file);
+  static std::unique_ptr<DebugInfo> Open(const BinaryFile& file);
 
   DebugInfo(const DebugInfo&) = delete;
   DebugInfo& operator=(const DebugInfo&) = delete;

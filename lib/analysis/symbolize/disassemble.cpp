@@ -9,6 +9,7 @@
 #include <map>
 
 #include "analysis/symbolize/module_files.h"
+#include "elf/symbol_lookup.h"
 #include "format/function_name.h"
 
 namespace sampler {
@@ -18,7 +19,7 @@ constexpr std::size_t kLongestInstructionText = 256;
 
 class InstructionDecoder {
  public:
-  explicit InstructionDecoder(ElfFile& symbols) : symbols_(symbols) {
+  InstructionDecoder() {
     ZydisDecoderInit(&decoder_, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
     ZydisFormatterInit(&formatter_, ZYDIS_FORMATTER_STYLE_ATT);
     ZydisFormatterSetProperty(&formatter_, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
@@ -40,29 +41,41 @@ class InstructionDecoder {
     ZydisFormatterFormatInstruction(&formatter_, &decoded, operands.data(),
                                     decoded.operand_count_visible, text.data(), text.size(), offset,
                                     nullptr);
+    ZyanU64 target = 0;
+    const bool is_direct_branch =
+        operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE &&
+        ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&decoded, operands.data(), offset, &target));
     return {.offset = offset,
             .size = decoded.length,
-            .text = text.data() + TargetName(decoded, operands[0], offset)};
+            .text = text.data(),
+            .target = is_direct_branch ? target : 0};
   }
 
  private:
-  // " <solve>" for a call or jump to the start of a function.
-  std::string TargetName(const ZydisDecodedInstruction& decoded, const ZydisDecodedOperand& operand,
-                         std::uint64_t offset) {
-    ZyanU64 target = 0;
-    if (operand.type != ZYDIS_OPERAND_TYPE_IMMEDIATE ||
-        ZYAN_FAILED(ZydisCalcAbsoluteAddress(&decoded, &operand, offset, &target))) {
-      return {};
-    }
-    const ElfFile::Symbol* symbol = symbols_.FunctionAt(target);
-    if (symbol == nullptr || symbol->offset != target) return {};
-    return " <" + format::PlainName(Demangled(symbol->name)) + ">";
-  }
-
-  ElfFile& symbols_;
   ZydisDecoder decoder_{};
   ZydisFormatter formatter_{};
 };
+
+// Names the function of each instruction, and that of each call or jump to a function's start.
+void AddInstructionNames(const BinaryFile& symbols, std::vector<Instruction>& instructions) {
+  std::vector<std::uint64_t> offsets;
+  for (const Instruction& instruction : instructions) {
+    offsets.insert(offsets.end(), {instruction.offset, instruction.target});
+  }
+  std::ranges::sort(offsets);
+  const std::vector<elf::Owner> owners = elf::FindFunctions(symbols.tables(), offsets);
+  const auto owner_of = [&](std::uint64_t offset) -> const elf::Owner& {
+    return owners[std::ranges::lower_bound(offsets, offset) - offsets.begin()];
+  };
+  for (Instruction& instruction : instructions) {
+    const std::string& own = owner_of(instruction.offset).symbol;
+    if (!own.empty()) instruction.function = elf::Demangle(own);
+    const elf::Owner& target = owner_of(instruction.target);
+    if (instruction.target == 0 || target.start != instruction.target || target.symbol.empty())
+      continue;
+    instruction.text += " <" + format::PlainName(elf::Demangle(target.symbol)) + ">";
+  }
+}
 
 void AddInstructionLines(DebugInfo& debug, std::vector<Instruction>& instructions) {
   std::vector<std::uint64_t> offsets;
@@ -94,15 +107,15 @@ absl::StatusOr<std::vector<Instruction>> Disassemble(Symbolizer& symbolizer, con
   for (const Index index : locations) {
     const Location& location = profile.locations[index];
     const Function& function = profile.functions[location.function];
-    if (const ElfFile::Symbol* symbol = files.Symbols()->FunctionAt(location.offset)) {
-      extents[symbol->offset] = {symbol->offset + symbol->size, Demangled(symbol->name)};
+    if (const auto bounds = files.binary()->tables().FunctionAround(location.offset)) {
+      extents[bounds->start] = {bounds->start + bounds->size, function.name};
     } else if (!location.inlined) {
       Extent& extent = extents[function.offset];
       extent = {std::max(extent.end, location.offset + 1), function.name};
     }
   }
 
-  InstructionDecoder decoder(*files.Symbols());
+  InstructionDecoder decoder;
   std::vector<Instruction> instructions;
   std::uint64_t offset = 0;
   for (const auto& [start, extent] : extents) {
@@ -115,6 +128,7 @@ absl::StatusOr<std::vector<Instruction>> Disassemble(Symbolizer& symbolizer, con
       code.remove_prefix(instruction.size);
     }
   }
+  AddInstructionNames(*files.Symbols(), instructions);
   if (DebugInfo* debug = files.Debug()) AddInstructionLines(*debug, instructions);
   return instructions;
 }

@@ -14,14 +14,15 @@ namespace sampler {
 struct Instruction {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
-  std::string text;      // In AT&T syntax, as objdump and gdb show it.
-  std::string function;  // The one that holds it, which is not an inlined one.
-  std::string file;      // Of the innermost inlined code. Empty if unknown.
+  std::string text;          // In AT&T syntax, as objdump and gdb show it.
+  std::uint64_t target = 0;  // Of a direct call or jump.
+  std::string function;      // The one that holds it, which is not an inlined one.
+  std::string file;          // Of the innermost inlined code. Empty if unknown.
   int line = 0;
 };
 
 // The code of each function of `module` that holds one of the `locations`, in order of address.
-// A function without a symbol ends with the last of them.
+// A function without unwind tables ends with the last of them.
 absl::StatusOr<std::vector<Instruction>> Disassemble(Symbolizer& symbolizer, const Profile& profile,
                                                      Index module,
                                                      const std::vector<Index>& locations);

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "analysis/symbolize/elf_file.h"
+#include "elf/symbol_lookup.h"
 
 namespace sampler {
 namespace {
@@ -63,7 +63,7 @@ DeclaredFunction NameFunction(Dwarf_Die& die, Dwarf_Die& declaration) {
   const char* symbol = TextAttribute(die, DW_AT_linkage_name);
   if (symbol == nullptr) symbol = TextAttribute(die, DW_AT_MIPS_linkage_name);
   if (symbol != nullptr) {
-    std::string name = Demangled(symbol);
+    std::string name = elf::Demangle(symbol);
     if (name != symbol) return {.name = std::move(name), .symbol = symbol};
   }
   const char* name = TextAttribute(die, DW_AT_name);

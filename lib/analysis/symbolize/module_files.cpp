@@ -15,7 +15,7 @@ constexpr std::string_view kSystemDebugDir = "/usr/lib/debug";
 constexpr std::size_t kShownIdDigits = 12;
 constexpr std::size_t kIdFolderDigits = 2;
 
-bool HasDwarf(const ElfFile& file) {
+bool HasDwarf(const BinaryFile& file) {
   return file.HasSection(".debug_info") || file.HasSection(".zdebug_info");
 }
 
@@ -59,9 +59,9 @@ void ModuleFiles::FindBinary(std::int64_t ran_unix_us) {
   candidates.push_back(module_.path);
 
   for (const std::string& path : candidates) {
-    std::unique_ptr<ElfFile> file = ElfFile::Open(path);
+    std::unique_ptr<BinaryFile> file = BinaryFile::Open(path);
     if (!file) continue;
-    const std::string build_id = file->BuildId();
+    const std::string build_id = file->tables().BuildId();
     if (build_id != module_.build_id) {
       refusals_.push_back(OtherBuild(path, build_id, module_.build_id));
     } else if (build_id.empty() && ModifiedUnixUs(path) > ran_unix_us) {
@@ -98,14 +98,14 @@ std::vector<std::string> ModuleFiles::DebugFileCandidates(const std::string& lin
 
 void ModuleFiles::FindDebugFile() {
   if (std::exchange(has_searched_, true) || (binary_ && HasDwarf(*binary_))) return;
-  const ElfFile::DebugLink link = binary_ ? binary_->GetDebugLink() : ElfFile::DebugLink();
+  const BinaryFile::DebugLink link = binary_ ? binary_->GetDebugLink() : BinaryFile::DebugLink();
   if (module_.build_id.empty() && link.name.empty()) return;
 
   for (const std::string& path : DebugFileCandidates(link.name)) {
-    std::unique_ptr<ElfFile> file = ElfFile::Open(path);
+    std::unique_ptr<BinaryFile> file = BinaryFile::Open(path);
     if (!file) continue;
-    if (file->BuildId() != module_.build_id) {
-      refusals_.push_back(OtherBuild(path, file->BuildId(), module_.build_id));
+    if (file->tables().BuildId() != module_.build_id) {
+      refusals_.push_back(OtherBuild(path, file->tables().BuildId(), module_.build_id));
     } else if (module_.build_id.empty() && file->Checksum() != link.checksum) {
       refusals_.push_back(path + " was not used: its checksum is not the one in the debug link.");
     } else if (HasDwarf(*file) || file->HasSection(".symtab")) {
@@ -115,13 +115,13 @@ void ModuleFiles::FindDebugFile() {
   }
 }
 
-ElfFile* ModuleFiles::Symbols() {
+BinaryFile* ModuleFiles::Symbols() {
   FindDebugFile();
   return debug_file_ ? debug_file_.get() : binary_.get();
 }
 
 DebugInfo* ModuleFiles::Debug() {
-  const ElfFile* file = Symbols();
+  const BinaryFile* file = Symbols();
   if (!debug_info_ && file != nullptr && HasDwarf(*file)) debug_info_ = DebugInfo::Open(*file);
   return debug_info_.get();
 }

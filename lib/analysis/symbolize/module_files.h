@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "analysis/profile/profile.h"
+#include "analysis/symbolize/binary_file.h"
 #include "analysis/symbolize/debug_info.h"
-#include "analysis/symbolize/elf_file.h"
 
 namespace sampler {
 
@@ -25,8 +25,8 @@ class ModuleFiles {
   ModuleFiles(Module module, std::int64_t ran_unix_us, std::vector<std::string> debug_dirs);
 
   // Each is null if none was found.
-  ElfFile* binary() { return binary_.get(); }
-  ElfFile* Symbols();  // The file with the most symbols.
+  BinaryFile* binary() { return binary_.get(); }
+  BinaryFile* Symbols();  // The file with the most symbols.
   DebugInfo* Debug();
 
   // Which files were found and passed over for being of another build, as sentences.
@@ -40,8 +40,8 @@ class ModuleFiles {
   Module module_;
   std::vector<std::string> debug_dirs_;
   std::vector<std::string> refusals_;
-  std::unique_ptr<ElfFile> binary_;
-  std::unique_ptr<ElfFile> debug_file_;
+  std::unique_ptr<BinaryFile> binary_;
+  std::unique_ptr<BinaryFile> debug_file_;
   std::unique_ptr<DebugInfo> debug_info_;
   bool has_searched_ = false;
 };

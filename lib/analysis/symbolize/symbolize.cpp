@@ -9,6 +9,7 @@
 #include "analysis/symbolize/module_files.h"
 #include "analysis/symbolize/perf_map.h"
 #include "analysis/symbolize/source_text.h"
+#include "elf/symbol_lookup.h"
 #include "format/function_name.h"
 
 namespace sampler {
@@ -30,22 +31,35 @@ std::vector<std::vector<Index>> PendingLocations(const Profile& profile) {
   return pending;
 }
 
+std::vector<std::uint64_t> OffsetsOf(const Profile& profile, const std::vector<Index>& locations) {
+  std::vector<std::uint64_t> offsets;
+  offsets.reserve(locations.size());
+  for (const Index index : locations) offsets.push_back(profile.locations[index].offset);
+  return offsets;
+}
+
 // The changes to one profile, which Finish applies to its stacks.
 class CodeEditor {
  public:
   explicit CodeEditor(Profile& profile) : profile_(profile), tables_(profile) {}
 
-  void NameFunctions(ModuleFiles& files, Index module, const std::vector<Index>& locations) {
-    for (const Index index : locations) {
-      Location& location = profile_.locations[index];
-      if (profile_.functions[location.function].named) continue;
-      ElfFile* file = files.Symbols();
-      const ElfFile::Symbol* symbol = file == nullptr ? nullptr : file->FunctionAt(location.offset);
-      if (symbol == nullptr) continue;
-      Function function{
-          .name = Demangled(symbol->name), .module = module, .offset = symbol->offset};
-      if (function.name != symbol->name) function.symbol = symbol->name;
-      location.function = tables_.FunctionByOffset(std::move(function));
+  void NameFunctions(ModuleFiles& files, Index module, std::vector<Index> locations) {
+    std::erase_if(locations, [&](Index index) {
+      return profile_.functions[profile_.locations[index].function].named;
+    });
+    const BinaryFile* file = locations.empty() ? nullptr : files.Symbols();
+    if (file == nullptr) return;
+    const std::vector<elf::Owner> owners =
+        elf::FindFunctions(file->tables(), OffsetsOf(profile_, locations));
+    for (std::size_t position = 0; position < owners.size(); ++position) {
+      const auto& [start, symbol] = owners[position];
+      if (symbol.empty()) continue;
+      const std::string name = elf::Demangle(symbol);
+      profile_.locations[locations[position]].function =
+          tables_.FunctionByOffset({.name = name,
+                                    .symbol = name == symbol ? "" : symbol,
+                                    .module = module,
+                                    .offset = start});
       has_renamed_ = true;
     }
   }
@@ -106,15 +120,6 @@ class CodeEditor {
   bool has_renamed_ = false;
 };
 
-std::vector<InlineChain> ResolveLocations(const Profile& profile, DebugInfo& debug,
-                                          const std::vector<Index>& locations,
-                                          const std::function<void(std::size_t)>& progress) {
-  std::vector<std::uint64_t> offsets;
-  offsets.reserve(locations.size());
-  for (const Index index : locations) offsets.push_back(profile.locations[index].offset);
-  return debug.Resolve(offsets, progress);
-}
-
 }  // namespace
 
 Symbolizer::Symbolizer(SymbolSearch search) : search_(std::move(search)) {}
@@ -149,7 +154,7 @@ std::vector<std::string> Symbolizer::Symbolize(Profile& profile, CodeDetail deta
       };
       progress(0);
       if (DebugInfo* debug = files.Debug()) {
-        editor.AddLines(module, locations, ResolveLocations(profile, *debug, locations, progress));
+        editor.AddLines(module, locations, debug->Resolve(OffsetsOf(profile, locations), progress));
       }
     }
     notes.insert(notes.end(), files.refusals().begin(), files.refusals().end());

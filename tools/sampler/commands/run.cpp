@@ -6,6 +6,7 @@
 #include "format/setting_values.h"
 #include "launch/launch.h"
 #include "setting_flags.h"
+#include "store_symbols.h"
 #include "view_command.h"
 
 namespace sampler {
@@ -48,6 +49,7 @@ class RunCommand : public Command {
       return Error(command_.front(), " was ended by ", format::SignalName(run.ending.signal),
                    " before it wrote a profile");
     }
+    StoreSymbols(input_.symbols(), run.files);
     if (quiet) return absl::OkStatus();
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files));
     Table report = ReportTable(input.profile, input.clock);

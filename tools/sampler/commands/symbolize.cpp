@@ -4,6 +4,7 @@
 #include "analysis/profile/write.h"
 #include "cli/command.h"
 #include "input_files.h"
+#include "store_symbols.h"
 #include "symbol_flags.h"
 
 namespace sampler {
@@ -34,7 +35,8 @@ class SymbolizeCommand : public Command {
     for (SourceFile& source : profile.files) {
       if (no_source_) source.lines.clear();
     }
-    SAMPLER_RETURN_IF_ERROR(WriteProfile(profile, output));
+    SAMPLER_RETURN_IF_ERROR(output == file ? RewriteProfile(profile, file)
+                                           : WriteProfile(profile, output));
     for (const std::string& note : notes) PrintMessage(note);
     PrintMessage(absl::StrCat(output, " has ", Coverage(profile)));
     return absl::OkStatus();
