@@ -1,4 +1,6 @@
 # Tests of the HTML page in headless Chromium. tools/check installs what they need (`npm ci`).
+sampler_test_program(stockroom SOURCES stockroom.c)
+
 file(GLOB tests CONFIGURE_DEPENDS *_test.js)
 foreach(test IN LISTS tests)
   cmake_path(GET test STEM name)

@@ -98,7 +98,7 @@ pageSuite('robustness', {
     profile.add(profile.addThread('app'), ['main'], 40 * MS);
     await viewer.open(writePage(save(profile)));
     const text = await tour(viewer);
-    assert.match(text.Overview, /cut short.*off \(CPU only\)/);
+    assert.match(text.Overview, /Incomplete.*off \(CPU only\)/);
     assert.match(text.Locks, /Waits were not recorded/);
   },
 

@@ -18,19 +18,20 @@ CodeNeeds PageOutput::needs() const {
 }
 
 absl::Status PageOutput::Write(Input input, const std::string& path) const {
-  for (const std::string& note : input.notes) PrintMessage(note);
   const ProfilePageOptions options{.clock = input.clock,
                                    .show_inlined = input.asked_for_inlining,
                                    .with_source = !no_source_,
                                    .notes = input.notes};
   SAMPLER_ASSIGN_OR_RETURN(const std::string page, ProfilePage(std::move(input.profile), options));
-  if (!path.empty()) return WriteFile(path, page);
+  return WriteFile(path, page);
+}
 
-  std::filesystem::path beside = input.files.front();
-  if (beside.extension() == ".json") beside.replace_extension();
-  beside += ".html";
-  SAMPLER_RETURN_IF_ERROR(WriteFile(beside, page));
-  PrintMessage("wrote " + beside.string());
+absl::Status PageOutput::WriteBeside(Input input) const {
+  std::filesystem::path path = input.files.front();
+  if (path.extension() == ".json") path.replace_extension();
+  path += ".html";
+  SAMPLER_RETURN_IF_ERROR(Write(std::move(input), path));
+  PrintMessage("wrote " + path.string());
   return absl::OkStatus();
 }
 

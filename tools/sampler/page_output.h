@@ -17,8 +17,10 @@ class PageOutput {
   // What to load the input with.
   CodeNeeds needs() const;
 
-  // Without a path, writes beside the first profile and says where.
   absl::Status Write(Input input, const std::string& path) const;
+
+  // Writes beside the first profile, under its name with .html, and says where.
+  absl::Status WriteBeside(Input input) const;
 
  private:
   bool no_source_ = false;

@@ -11,4 +11,5 @@ add_custom_command(
 add_library(sampler_page_files STATIC page_files.cpp)
 sampler_configure_target(sampler_page_files)
 
-sampler_folder_library(sampler_html DEPENDS sampler_page_files sampler_diff sampler_export sampler_filter sampler_view)
+sampler_folder_library(sampler_html DEPENDS
+  sampler_page_files sampler_diff sampler_export sampler_filter sampler_report sampler_view)

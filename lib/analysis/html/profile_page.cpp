@@ -6,6 +6,8 @@
 #include "analysis/html/json_pieces.h"
 #include "analysis/html/page.h"
 #include "analysis/profile/write.h"
+#include "analysis/report/own_paths.h"
+#include "analysis/report/run_summary.h"
 #include "analysis/view/names.h"
 #include "format/function_name.h"
 
@@ -55,6 +57,21 @@ std::string SamplesJson(const Profile& profile) {
   });
 }
 
+// The type Summary of page/data/format.js.
+std::string SummaryJson(const RunSummary& run) {
+  return JsonObject({
+      {"wall_ns", std::to_string(run.wall_ns)},
+      {"cpu_ns", std::to_string(run.cpu_ns)},
+      {"threads", std::to_string(run.threads)},
+      {"samples", std::to_string(run.samples)},
+      {"rate_hz", JsonNumber(run.rate_hz)},
+      {"lost_samples", std::to_string(run.lost_samples)},
+      {"complete_stacks_pct", JsonNumber(run.complete_stacks_pct)},
+      {"unnamed_pct", JsonNumber(run.unnamed_pct)},
+      {"unsampled_pct", JsonNumber(run.unsampled_pct)},
+  });
+}
+
 // The type Details of page/data/format.js.
 std::string DetailsJson(const Profile& profile, const ProfilePageOptions& options) {
   const auto short_name = [](const Function& function) {
@@ -64,12 +81,19 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
     const std::string_view original = format::WithoutCloneSuffix(function.name);
     return JsonString(original == function.name ? "" : original);
   };
+  const auto is_system = [&](const Function& function) {
+    return JsonBool(IsSystemFunction(profile, function));
+  };
+  std::vector<std::string> notes = ProfileNotes(profile);
+  notes.insert(notes.end(), options.notes.begin(), options.notes.end());
   return JsonObject({
       {"clock", JsonString(ClockName(options.clock))},
       {"show_inlined", JsonBool(options.show_inlined)},
       {"with_source", JsonBool(options.with_source)},
-      {"notes", JsonArray(options.notes, JsonString)},
+      {"summary", SummaryJson(Summarize(profile, Clock::kCpu))},
+      {"notes", JsonArray(notes, JsonString)},
       {"short_names", JsonArray(profile.functions, short_name)},
+      {"is_system", JsonArray(profile.functions, is_system)},
       {"cloned_from", JsonArray(profile.functions, cloned_from)},
   });
 }
@@ -81,10 +105,10 @@ absl::StatusOr<std::string> ProfilePage(Profile profile, const ProfilePageOption
     for (SourceFile& file : profile.files) file.lines.clear();
   }
   const std::string samples = SamplesJson(profile);
+  const std::string details = DetailsJson(profile, options);
   profile.samples.clear();
-  return BuildPage({{"profile", ProfileToJson(profile)},
-                    {"samples", samples},
-                    {"details", DetailsJson(profile, options)}});
+  return BuildPage(
+      {{"profile", ProfileToJson(profile)}, {"samples", samples}, {"details", details}});
 }
 
 }  // namespace sampler

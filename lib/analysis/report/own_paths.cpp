@@ -14,6 +14,8 @@ namespace {
 constexpr auto kSystemModules = std::to_array<std::string_view>(
     {"libc.so", "libstdc++.so", "libc++.so", "ld-linux", "libsampler.so", format::kVdsoModule});
 
+}  // namespace
+
 bool IsSystemFunction(const Profile& profile, const Function& function) {
   if (function.module == kNone) return false;
   const std::string& module = profile.modules[function.module].name;
@@ -24,8 +26,6 @@ bool IsSystemFunction(const Profile& profile, const Function& function) {
   return name.starts_with("__gthread_") ||
          (name.find("std::") != std::string::npos && format::PlainName(name).starts_with("std::"));
 }
-
-}  // namespace
 
 OwnPaths::OwnPaths(const Profile& profile) : profile_(profile) {
   std::vector<bool> is_system;

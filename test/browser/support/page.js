@@ -49,6 +49,12 @@ export class Viewer {
     return new URLSearchParams(await this.page.evaluate(() => location.hash.slice(1)));
   }
 
+  /** The selected range, as flags of the command line. */
+  async rangeFlags() {
+    const state = await this.fragment();
+    return ['--from', `${state.get('from')}s`, '--to', `${state.get('to')}s`];
+  }
+
   /** @param {string} name */
   press(name) {
     return this.page.getByRole('button', {name, exact: true}).click();

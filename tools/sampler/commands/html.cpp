@@ -15,6 +15,8 @@ class HtmlCommand : public Command {
 
   absl::Status Run() override {
     SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(page_.needs()));
+    for (const std::string& note : input.notes) PrintMessage(note);
+    if (path_.empty()) return page_.WriteBeside(std::move(input));
     return page_.Write(std::move(input), path_);
   }
 

@@ -5,6 +5,7 @@
 #include "analysis/view/text.h"
 #include "format/setting_values.h"
 #include "launch/launch.h"
+#include "page_output.h"
 #include "setting_flags.h"
 #include "store_symbols.h"
 #include "view_command.h"
@@ -20,6 +21,8 @@ class RunCommand : public Command {
     settings_.Declare(flags);
     flags.Heading("Report");
     output_.DeclareForStderr(flags);
+    flags.Switch("--html", html_, "Write a page for a browser too, beside the profile");
+    page_.Declare(flags);
     input_.DeclareWithoutFiles(flags);
     flags.Footer("Each recording flag sets a SAMPLER_* variable: --wait-hz sets SAMPLER_WAIT_HZ.");
   }
@@ -50,7 +53,13 @@ class RunCommand : public Command {
                    " before it wrote a profile");
     }
     StoreSymbols(input_.symbols(), run.files);
-    if (quiet) return absl::OkStatus();
+    if (!quiet) SAMPLER_RETURN_IF_ERROR(Report(run));
+    if (!html_) return absl::OkStatus();
+    SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(run.files, page_.needs()));
+    return page_.WriteBeside(std::move(input));
+  }
+
+  absl::Status Report(const ProfiledRun& run) const {
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files));
     Table report = ReportTable(input.profile, input.clock);
     AddInputNotes(input, report);
@@ -74,6 +83,8 @@ class RunCommand : public Command {
   SettingFlags settings_;
   InputFlags input_;
   OutputFlags output_;
+  bool html_ = false;
+  PageOutput page_;
 };
 
 const Registration<RunCommand> kRun("run", "Profile a program, and print the report to stderr");

@@ -3,7 +3,6 @@
 import {Activities} from 'page/data/activities.js';
 import {cacheLast} from 'page/data/collections.js';
 import {LockWaits} from 'page/data/lock_waits.js';
-import {measureQuality} from 'page/data/quality.js';
 import {matchingRows, Selection} from 'page/data/selection.js';
 import {Address} from 'page/ui/address.js';
 import {FRAME_DEFAULTS} from 'page/ui/frame.js';
@@ -66,7 +65,6 @@ export class Session {
     this.profile = profile;
     this.activities = new Activities(profile);
     this.lockWaits = new LockWaits(profile);
-    this.quality = measureQuality(profile);
     const {clock, show_inlined: showInlined} = profile.details;
     const defaults = {...DEFAULTS, clock: String(clock), inline: Number(showInlined)};
     this.address = new Address(defaults, (state) => ({

@@ -7,7 +7,6 @@ export const READY = 1;
 export const BLOCKED = 2;
 export const STATE_COUNT = 3;
 
-export const INCOMPLETE_FRAME = '[incomplete]';
 export const UNSAMPLED_FRAME = '[unsampled]';
 
 /**
@@ -22,9 +21,7 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  * @property {number} cores
  * @property {string} ended_by
  * @property {number} [signal]
- * @property {number} rate_hz
  * @property {number} wait_hz
- * @property {{code: string, text: string}[]} [notes]
  */
 
 /**
@@ -35,8 +32,6 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  * @property {string} [name]
  * @property {number} start_ns
  * @property {number} end_ns
- * @property {number} wall_ns
- * @property {number} lost_samples
  * @property {number} peak_memory_bytes
  */
 
@@ -119,12 +114,28 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  */
 
 /**
+ * The figures at the top of `sampler report`.
+ * @typedef {object} Summary
+ * @property {number} wall_ns
+ * @property {number} cpu_ns
+ * @property {number} threads
+ * @property {number} samples
+ * @property {number} rate_hz
+ * @property {number} lost_samples
+ * @property {number} complete_stacks_pct
+ * @property {number} unnamed_pct
+ * @property {number} unsampled_pct
+ */
+
+/**
  * What profile_page.cpp embeds beside the profile.
  * @typedef {object} Details
  * @property {'cpu' | 'wall'} clock The one to start with.
  * @property {boolean} show_inlined Likewise.
  * @property {boolean} with_source
+ * @property {Summary} summary
  * @property {string[]} notes
  * @property {string[]} short_names For each function.
+ * @property {boolean[]} is_system For each function: whether it is the C or C++ library's.
  * @property {string[]} cloned_from For each function: "f" if it is "f.part.0", or else "".
  */

@@ -8,15 +8,6 @@ import {NONE, STATE_COUNT, UNSAMPLED_FRAME} from 'page/data/format.js';
 
 const NS_PER_US = 1000;
 
-/**
- * How a function is shown. Profiles and diffs both have these.
- * @typedef {object} FunctionLabel
- * @property {string} name
- * @property {string} shortName
- * @property {string} module
- * @property {'program' | 'library' | 'none'} origin
- */
-
 export class Profile {
   /**
    * @param {ProfileJson} json
@@ -45,6 +36,7 @@ export class Profile {
       name,
       named,
       isUnsampled: name === UNSAMPLED_FRAME,
+      isSystem: details.is_system[fn],
       clonedFrom: details.cloned_from[fn],
       shortName: details.short_names[fn],
       module: json.modules[module]?.name ?? '',
@@ -71,7 +63,6 @@ export class Profile {
     const spans = json.phases.map((_, phase) => this.phaseSpan(phase));
     this.endNs = largest(spans, (span) => span.toNs)?.toNs ?? 0;
     this.startNs = spans.reduce((ns, span) => Math.min(ns, span.fromNs), this.endNs);
-    this.wallNs = this.endNs - this.startNs;
     this.observedWaits = json.processes.some((process) => process.wait_hz > 0);
   }
 
@@ -139,11 +130,8 @@ export class Profile {
   }
 }
 
-/**
- * @param {{is_program?: boolean} | undefined} module
- * @returns {FunctionLabel['origin']}
- */
-export function originOf(module) {
+/** @param {{is_program?: boolean} | undefined} module */
+function originOf(module) {
   if (!module) return 'none';
   return module.is_program ? 'program' : 'library';
 }

@@ -1,6 +1,5 @@
 // Links from any view to the evidence in another.
 
-import {code} from 'page/ui/controls.js';
 import {el, joined} from 'page/ui/dom.js';
 import {switchTo} from 'page/ui/frame.js';
 
@@ -35,15 +34,18 @@ export function showingPath(path) {
 }
 
 /**
- * The part of a path that tells most: from main, or from the thread's first function in the
- * program, since libc's frames above those are always the same.
+ * A path as its author thinks of it: without the system's frames at either end, but for the one
+ * that the author's code called. "_start … main load read __read" becomes "main load read".
  * @param {Session} session
  * @param {number[]} path
  */
-function withoutStartup({profile: {functions}}, path) {
-  const main = path.findIndex((fn) => functions[fn].name === 'main');
-  const own = path.findIndex((fn) => functions[fn].origin === 'program');
-  return path.slice(Math.max(main, own, 0));
+function ownPart({profile: {functions}}, path) {
+  // What calls this is _start, which lies in the program and may have no name.
+  const startup = path.findIndex((fn) => functions[fn].name.startsWith('__libc_start_main'));
+  const own = [...path.keys()].filter((i) => i > startup && !functions[path[i]].isSystem);
+  if (own.length === 0) return {frames: path, innermost: path[path.length - 1]};
+  const last = own[own.length - 1];
+  return {frames: path.slice(own[0], last + 2), innermost: path[last]};
 }
 
 /**
@@ -53,7 +55,7 @@ function withoutStartup({profile: {functions}}, path) {
  * @param {number} most
  */
 export function callPath(session, path, most) {
-  const frames = withoutStartup(session, path);
+  const {frames} = ownPart(session, path);
   const links = (/** @type {number[]} */ part) => part.map((fn) => functionLink(session, fn));
   const shown =
     frames.length <= most
@@ -63,13 +65,10 @@ export function callPath(session, path, most) {
 }
 
 /**
- * The innermost frame of the program itself, which says more about a wait than libc's does.
+ * The innermost frame that is not the system's, which says most about a wait.
  * @param {Session} session
  * @param {number} stack
  */
-export function ownFunction({profile}, stack) {
-  const path = profile.pathOf(stack).reverse();
-  const named = path.filter((fn) => profile.functions[fn].named);
-  const fn = named.find((f) => profile.functions[f].origin === 'program') ?? named[0] ?? path[0];
-  return code(profile.functions[fn].shortName);
+export function ownFunction(session, stack) {
+  return functionLink(session, ownPart(session, session.profile.pathOf(stack)).innermost);
 }

@@ -1,21 +1,21 @@
 // The first view: what ran, how good the data is, and what stands out.
 
-import {rank, sumOf} from 'page/data/collections.js';
-import {facts, swatch, warning} from 'page/ui/controls.js';
+import {rank} from 'page/data/collections.js';
+import {facts, remark, swatch, warning} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {plainTable} from 'page/ui/table.js';
-import {formatCount, formatDuration, formatMemory, formatShare, percentOf} from 'page/ui/units.js';
+import {formatCount, formatDuration, formatMemory, formatPercent} from 'page/ui/units.js';
 import {findings} from 'page/views/findings.js';
 import {linkedNameColumn, timeColumns} from 'page/views/functions_view.js';
 import {link, showingPath} from 'page/views/links.js';
 import {nothingSelected} from 'page/views/nothing.js';
 
-/** @import {Process} from 'page/data/format.js' */
 /** @import {Session} from 'page/session.js' */
 /** @import {Column} from 'page/ui/table.js' */
 
 const TOP_ROWS = 6;
 const FEW_SAMPLES = 100;
+const US_PER_MS = 1000;
 
 /** @type {(heading: string, ...content: import('page/ui/dom.js').Content[]) => HTMLElement} */
 const card = (heading, ...content) =>
@@ -38,21 +38,12 @@ export function overview(session) {
   );
 }
 
-/** @param {Process} process */
-function howItWasCut({ended_by: endedBy, signal, program}) {
-  if (endedBy === 'signal') return `${program} was ended by signal ${signal}.`;
-  if (endedBy !== 'checkpoint') return null;
-  return `This profile is cut short: ${program} was killed, or was still running. What came after its last checkpoint is missing.`;
-}
-
 /** @param {Session} session */
 function warnings({profile}) {
-  const texts = [
-    ...profile.processes.map(howItWasCut),
-    ...profile.processes.flatMap(({notes = []}) => notes.map(({text}) => text)),
-    ...profile.details.notes,
-  ];
-  return [...new Set(texts)].map((text) => text && warning(text));
+  const deaths = profile.processes
+    .filter((process) => process.ended_by === 'signal')
+    .map(({program, signal}) => `${program} was ended by signal ${signal}.`);
+  return [...new Set([...deaths, ...profile.details.notes])].map((text) => warning(text));
 }
 
 /** @param {Session} session */
@@ -109,43 +100,47 @@ function threadTime(session) {
 }
 
 /** @param {Session} session */
-function runFacts({profile, quality}) {
-  const {processes, phases, threads} = profile;
-  const wallNs = profile.wallNs;
-  const cores = `${(percentOf(quality.cpuNs, wallNs) / 100).toFixed(2)} of ${processes[0].cores}`;
+function runFacts({profile: {processes, phases, details}}) {
+  const {wall_ns: wallNs, cpu_ns: cpuNs, threads} = details.summary;
   const peakBytes = phases.reduce((bytes, phase) => Math.max(bytes, phase.peak_memory_bytes), 0);
-  const started = new Date(processes[0].start_unix_us / 1000);
+  const started = new Date(processes[0].start_unix_us / US_PER_MS);
+  const isOne = processes.length === 1;
+  const ofCores = isOne ? ` of ${processes[0].cores}` : '';
   return card(
     'The run',
     facts('pairs', [
       ['Wall time', formatDuration(wallNs)],
-      ['CPU time', formatDuration(quality.cpuNs)],
-      ['Cores busy', cores],
-      ['Processes', processes.length > 1 && formatCount(processes.length)],
-      ['Threads', formatCount(sumOf(threads, ({count = 1}) => count))],
-      ['Peak memory', peakBytes > 0 && formatMemory(peakBytes)],
+      ['CPU time', formatDuration(cpuNs)],
+      ['Cores busy', wallNs > 0 && `${(cpuNs / wallNs).toFixed(2)}${ofCores}`],
+      ['Processes', !isOne && formatCount(processes.length)],
+      ['Threads', formatCount(threads)],
+      [isOne ? 'Peak memory' : 'Largest process', peakBytes > 0 && formatMemory(peakBytes)],
       ['Started', started.toLocaleString([], {dateStyle: 'medium', timeStyle: 'short'})],
     ]),
   );
 }
 
 /** @param {Session} session */
-function qualityFacts({profile, quality}) {
-  const {samples, cpuNs} = quality;
-  const rateHz = profile.processes.reduce((hz, process) => Math.max(hz, process.rate_hz), 0);
-  const waitHz = profile.processes.reduce((hz, process) => Math.max(hz, process.wait_hz), 0);
-  const isRough = samples > 0 && samples < FEW_SAMPLES;
+function qualityFacts({
+  profile: {
+    processes,
+    details: {summary},
+  },
+}) {
+  const waitHz = processes.reduce((hz, process) => Math.max(hz, process.wait_hz), 0);
+  const hasSamples = summary.samples > 0;
+  const isRough = hasSamples && summary.samples < FEW_SAMPLES;
   return card(
     'Quality of the data',
     facts('pairs', [
-      ['Samples', formatCount(samples)],
-      ['Rate', samples > 0 && `${formatCount(rateHz)} Hz`],
-      ['Lost samples', formatCount(quality.lostSamples)],
-      ['Complete stacks', samples > 0 && formatShare(quality.completeSamples, samples)],
-      ['Without a name', samples > 0 && formatShare(quality.unnamedNs, cpuNs)],
-      ['Unsampled CPU time', cpuNs > 0 && formatShare(quality.unsampledNs, cpuNs)],
+      ['CPU samples', formatCount(summary.samples)],
+      ['Rate', hasSamples && `${formatCount(summary.rate_hz)} Hz`],
+      ['Lost samples', formatCount(summary.lost_samples)],
+      ['Complete stacks', hasSamples && formatPercent(summary.complete_stacks_pct)],
+      ['Without a name', hasSamples && formatPercent(summary.unnamed_pct)],
+      ['Unsampled CPU time', summary.cpu_ns > 0 && formatPercent(summary.unsampled_pct)],
       ['Looks at waits', waitHz > 0 ? `${formatCount(waitHz)} Hz` : 'off (CPU only)'],
     ]),
-    isRough && el('p', {class: 'remark'}, 'With so few samples, shares are rough.'),
+    isRough && remark('With so few samples, shares are rough.'),
   );
 }
