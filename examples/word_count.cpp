@@ -81,7 +81,7 @@ std::map<std::string, int, std::less<>> table;
 }
 
 int main(int argc, char** argv) {
-  constexpr int kDefaultPages = 25;
+  constexpr int kDefaultPages = 15;
   const int pages = argc > 1 ? std::atoi(argv[1]) : kDefaultPages;
   std::vector<std::thread> workers(2);
   for (std::thread& worker : workers) worker = std::thread(Work);

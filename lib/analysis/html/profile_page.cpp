@@ -6,8 +6,8 @@
 #include "analysis/html/json_pieces.h"
 #include "analysis/html/page.h"
 #include "analysis/profile/write.h"
-#include "analysis/report/own_paths.h"
 #include "analysis/report/run_summary.h"
+#include "analysis/report/system_code.h"
 #include "analysis/view/names.h"
 #include "format/function_name.h"
 

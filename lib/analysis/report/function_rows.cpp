@@ -5,25 +5,42 @@
 #include <tuple>
 
 #include "analysis/profile/stacks.h"
+#include "analysis/report/system_code.h"
 
 namespace sampler {
 namespace {
 
-// For each function, whether it calls no more than one other in stacks that have time.
-std::vector<bool> HasOneCallee(const Profile& profile, Clock clock) {
-  const std::vector<Nanoseconds> totals =
-      TotalTimeByStack(profile, SelfTimeByStack(profile, clock));
-  std::vector<Index> callees(profile.functions.size(), kNone);
-  std::vector<bool> has_one(profile.functions.size(), true);
-  for (Index stack = 0; stack < std::ssize(profile.stacks); ++stack) {
-    const Index parent = profile.stacks[stack].parent;
-    if (parent == kNone || totals[stack] == 0) continue;
-    const Index caller = LeafFunction(profile, parent);
-    const Index callee = LeafFunction(profile, stack);
-    if (callees[caller] != kNone && callees[caller] != callee) has_one[caller] = false;
-    callees[caller] = callee;
+bool IsMostlyInCallees(const SelfAndTotal& time) {
+  return time.self_ns < time.total_ns - time.self_ns;
+}
+
+// By total time alone, the top callers of every program would be _start, libc's inner workings and
+// chains of wrappers. This leaves those out: libc counts where the program calls it, and a chain
+// by its last link.
+std::vector<bool> NotableCallers(const Profile& profile, const std::vector<SelfAndTotal>& times) {
+  const std::vector<bool> is_system = SystemFunctions(profile);
+  std::vector<bool> is_called_by_program(times.size());
+  std::vector<bool> is_redundant(times.size());
+  for (const Stack& stack : profile.stacks) {
+    if (stack.parent == kNone) continue;
+    const Index caller = LeafFunction(profile, stack.parent);
+    const Index callee = profile.locations[stack.location].function;
+    if (!is_system[caller]) is_called_by_program[callee] = true;
+    if (StartsTheProgram(profile.functions[callee]))
+      is_redundant[caller] = is_redundant[callee] = true;
+    // Where both stand for the same time, the outer one goes.
+    const bool wraps =
+        times[caller].self_ns == 0 && times[caller].total_ns == times[callee].total_ns;
+    if (wraps && caller != callee && !is_system[callee] && IsMostlyInCallees(times[callee])) {
+      is_redundant[caller] = true;
+    }
   }
-  return has_one;
+  std::vector<bool> is_notable(times.size());
+  for (std::size_t function = 0; function < times.size(); ++function) {
+    is_notable[function] = IsMostlyInCallees(times[function]) && !is_redundant[function] &&
+                           (!is_system[function] || is_called_by_program[function]);
+  }
+  return is_notable;
 }
 
 // Adds the counts of the probes to the rows of their functions, or as rows without time.
@@ -62,7 +79,7 @@ void AddCalls(const Profile& profile, std::vector<FunctionRow>& rows) {
 
 std::vector<FunctionRow> FunctionRows(const Profile& profile, Clock clock) {
   const std::vector<SelfAndTotal> times = TimeByFunction(profile, clock);
-  const std::vector<bool> has_one_callee = HasOneCallee(profile, clock);
+  const std::vector<bool> is_notable = NotableCallers(profile, times);
   std::vector<FunctionRow> rows;
   for (std::size_t index = 0; index < times.size(); ++index) {
     if (times[index].total_ns == 0) continue;
@@ -70,7 +87,7 @@ std::vector<FunctionRow> FunctionRows(const Profile& profile, Clock clock) {
     FunctionRow row{.name = function.name,
                     .self_ns = times[index].self_ns,
                     .total_ns = times[index].total_ns,
-                    .passes_through = has_one_callee[index] && times[index].self_ns == 0};
+                    .is_notable_caller = is_notable[index]};
     if (function.module != kNone) row.module = profile.modules[function.module].name;
     rows.push_back(row);
   }

@@ -18,8 +18,8 @@ struct FunctionRow {
   Nanoseconds total_ns = 0;
   std::optional<std::int64_t> calls;  // Known for probed functions only.
 
-  // Its time is all that of one callee, whose row says the same: _start, or a thin wrapper.
-  bool passes_through = false;
+  // Worth a line among the callers: most of its time is in callees, and no other line says so.
+  bool is_notable_caller = false;
 };
 
 // Each function that has time on the clock or counted calls, by self time and then total time.

@@ -12,9 +12,6 @@
 
 namespace sampler {
 
-// Whether it is the C or C++ library's, be it in their modules or compiled into the program.
-bool IsSystemFunction(const Profile& profile, const Function& function);
-
 class OwnPaths {
  public:
   explicit OwnPaths(const Profile& profile);

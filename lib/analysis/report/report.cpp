@@ -20,7 +20,14 @@ namespace {
 constexpr std::size_t kRowsBySelf = 10;
 constexpr std::size_t kRowsByTotal = 5;
 
+// No samples in a longer run is a finding, and so gets its [unsampled] row.
+constexpr Nanoseconds kShortestUnsampledRunNs = 50 * format::kNsPerMs;
+
 Value CallsValue(const FunctionRow& row) { return row.calls ? Value(*row.calls) : Value(); }
+
+bool HasCalls(const std::vector<FunctionRow>& rows) {
+  return std::ranges::any_of(rows, [](const FunctionRow& row) { return row.calls.has_value(); });
+}
 
 // The process that the run started with.
 const Process& FirstProcess(const Profile& profile) {
@@ -51,39 +58,45 @@ std::string RunText(const RunSummary& run, Clock clock, const TextStyle& style) 
       Plural(run.threads, "thread")};
   if (clock == Clock::kWall) size.push_back(FormatDuration(run.clock_ns) + " of thread time");
 
-  std::vector<std::string> quality = {Plural(run.samples, "sample")};
-  if (run.samples > 0) {
-    if (clock == Clock::kCpu) absl::StrAppendFormat(&quality[0], " at %.0f Hz", run.rate_hz);
-    quality.push_back(FormatPercent(run.complete_stacks_pct) + " complete stacks");
-    quality.push_back(FormatCount(run.lost_samples) + " lost");
-    quality.push_back(FormatPercent(run.unnamed_pct) + " unnamed");
-  } else if (run.lost_samples > 0) {
-    quality.push_back(FormatCount(run.lost_samples) + " lost");
-  }
+  return JoinWrapped(size, ", ", style.width) + "\n";
+}
+
+std::string QualityText(const RunSummary& run, Clock clock, const TextStyle& style) {
   constexpr std::int64_t kFewSamples = 100;
-  if (run.samples > 0 && run.samples < kFewSamples) quality.emplace_back("shares are rough");
-  return absl::StrCat(JoinWrapped(size, ", ", style.width), "\n",
-                      JoinWrapped(quality, ", ", style.width), "\n");
+  if (run.samples == 0) {
+    std::string why = absl::StrCat("No samples: there was too little ",
+                                   clock == Clock::kCpu ? "CPU " : "", "time for one.");
+    if (run.clock_ns > kShortestUnsampledRunNs) why = "No samples were taken.";
+    if (run.clock_ns == 0) why = "No samples: no time was recorded on this clock.";
+    if (run.lost_samples > 0)
+      why = "No samples: all " + FormatCount(run.lost_samples) + " were lost.";
+    return Paragraph(why, style.width) + "\n";
+  }
+  std::vector<std::string> quality = {
+      Plural(run.samples, "sample"), FormatPercent(run.complete_stacks_pct) + " complete stacks",
+      FormatCount(run.lost_samples) + " lost", FormatPercent(run.unnamed_pct) + " unnamed"};
+  if (clock == Clock::kCpu) absl::StrAppendFormat(&quality[0], " at %.0f Hz", run.rate_hz);
+  if (run.samples < kFewSamples) quality.emplace_back("too few for exact shares");
+  return JoinWrapped(quality, ", ", style.width) + "\n";
 }
 
 // `by_self` says which of the two times leads the table, and so gets the bar.
 std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self, Nanoseconds whole_ns,
                           const TextStyle& style) {
-  const bool has_calls = std::ranges::any_of(rows, [](auto& row) { return row.calls.has_value(); });
   Table table{.columns = {{by_self ? "self_s" : "total_s", Kind::kSeconds},
                           {.key = "%", .kind = Kind::kPercent, .bar = true},
                           {by_self ? "total_s" : "self_s", Kind::kSeconds},
                           {"%", Kind::kPercent},
-                          {.key = "calls", .kind = Kind::kCount, .in_text = has_calls},
-                          {by_self ? "function" : "caller", Kind::kFunction},
-                          {"module", Kind::kText}},
+                          {.key = "calls", .kind = Kind::kCount, .in_text = HasCalls(rows)},
+                          {"module", Kind::kText},
+                          {by_self ? "function" : "caller", Kind::kFunction}},
               .text_rows = by_self ? kRowsBySelf : kRowsByTotal};
   for (const FunctionRow& row : rows) {
     const Nanoseconds first_ns = by_self ? row.self_ns : row.total_ns;
     const Nanoseconds second_ns = by_self ? row.total_ns : row.self_ns;
     table.rows.push_back({Seconds(first_ns), Percent(first_ns, whole_ns), Seconds(second_ns),
-                          Percent(second_ns, whole_ns), CallsValue(row), std::string(row.name),
-                          std::string(row.module)});
+                          Percent(second_ns, whole_ns), CallsValue(row), std::string(row.module),
+                          std::string(row.name)});
   }
   return rows.empty() ? "" : RowsText(table, style);
 }
@@ -93,11 +106,8 @@ std::vector<FunctionRow> WithSelfTime(std::vector<FunctionRow> rows) {
   return rows;
 }
 
-// The functions whose time lies mostly in their callees.
 std::vector<FunctionRow> TopCallers(std::vector<FunctionRow> rows, std::size_t count) {
-  std::erase_if(rows, [](const FunctionRow& row) {
-    return row.passes_through || row.self_ns >= row.total_ns - row.self_ns;
-  });
+  std::erase_if(rows, [](const FunctionRow& row) { return !row.is_notable_caller; });
   std::ranges::stable_sort(rows, std::greater(), &FunctionRow::total_ns);
   rows.resize(std::min(rows.size(), count));
   return rows;
@@ -105,16 +115,9 @@ std::vector<FunctionRow> TopCallers(std::vector<FunctionRow> rows, std::size_t c
 
 std::string ReportText(const Profile& profile, Clock clock, const RunSummary& run,
                        const std::vector<FunctionRow>& rows, const TextStyle& style) {
-  std::vector<std::string> blocks = {TitleText(profile, style) + RunText(run, clock, style)};
-  const bool has_calls = std::ranges::any_of(rows, [](auto& row) { return row.calls.has_value(); });
-  if (run.samples == 0) {
-    const char* why = run.clock_ns == 0
-                          ? "No time was recorded here."
-                          : "There was too little CPU time for a sample to fall in it.";
-    blocks.push_back(Paragraph(clock == Clock::kCpu ? why : "No sample was taken.", style.width) +
-                     "\n");
-  }
-  if (run.samples > 0 || has_calls) {
+  std::vector<std::string> blocks = {TitleText(profile, style) + RunText(run, clock, style) +
+                                     QualityText(run, clock, style)};
+  if (run.clock_ns > kShortestUnsampledRunNs || run.samples > 0 || HasCalls(rows)) {
     blocks.push_back(FunctionsText(WithSelfTime(rows), /*by_self=*/true, run.clock_ns, style));
     blocks.push_back(FunctionsText(TopCallers(rows, style.top.value_or(kRowsByTotal)),
                                    /*by_self=*/false, run.clock_ns, style));
@@ -172,8 +175,9 @@ Table WithReportHeading(const Profile& profile, Clock clock, Table rows) {
   rows.summary = report.summary;
   rows.notes = report.notes;
   rows.text = [&profile, clock](const Table& table, const TextStyle& style) {
-    return TitleText(profile, style) + RunText(Summarize(profile, clock), clock, style) + "\n" +
-           RowsText(table, style);
+    const RunSummary run = Summarize(profile, clock);
+    return TitleText(profile, style) + RunText(run, clock, style) + QualityText(run, clock, style) +
+           "\n" + RowsText(table, style);
   };
   return rows;
 }

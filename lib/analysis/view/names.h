@@ -12,7 +12,7 @@ namespace sampler {
 // Writes control characters and invalid UTF-8 as \xNN, so that a terminal shows them as text.
 std::string Printable(std::string_view text);
 
-// Drops a C++ name's return type, template arguments and parameters:
+// Drops a C++ name's return type, template arguments, parameters and clone suffix:
 // "void ns::Cache<int>::Find(Key const&) const" becomes "ns::Cache<>::Find".
 std::string ShortName(std::string_view name);
 

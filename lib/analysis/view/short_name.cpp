@@ -45,7 +45,7 @@ std::string ShortName(std::string_view name) {
     if (!shortened.empty()) shortened += "::";
     shortened += ShortPart(part);
   }
-  return shortened.append(name.substr(original.size()));
+  return shortened;
 }
 
 }  // namespace sampler

@@ -76,6 +76,21 @@ TEST_CASE("A large run fits one screen, with idle threads behind the busy ones")
   CHECK_THAT(text, HasText("spare-*"));
 }
 
+TEST_CASE("The callers are those that tell something") {
+  const std::string start = "_start;__libc_start_main@libc.so.6;call_main@libc.so.6;main;run;";
+  const Profile profile = MakeProfile({
+      start + "load;parse;scan 400ms",
+      start + "save;parse;scan 200ms",
+      start + "log;printf@libc.so.6;vfprintf@libc.so.6;write@libc.so.6 100ms",
+  });
+  const std::string text = RenderText(ReportTable(profile, Clock::kCpu), {.top = 20});
+  for (const char* caller : {" run\n", " load\n", " parse\n", " log\n", " printf\n"}) {
+    CHECK_THAT(text, HasText(caller));
+  }
+  for (const char* plumbing : {"_start", "main\n", "vfprintf"})
+    CHECK_THAT(text, !HasText(plumbing));
+}
+
 TEST_CASE("Calls are shown where a probe counted them, and are unknown elsewhere") {
   Profile profile = MakeProfile({"main;parse 8ms", "main;refused 4ms", "main;a 4ms thread=b"});
   CHECK_THAT(AsText(ReportTable(profile, Clock::kCpu)), !HasText("calls"));
@@ -85,7 +100,7 @@ TEST_CASE("Calls are shown where a probe counted them, and are unknown elsewhere
   CHECK(report.Find("name", "parse").Number("calls") == 1234);
   CHECK(report.Find("name", "tiny").Number("calls") == 7);
   CHECK_FALSE(report.Find("name", "refused").Has("calls"));
-  CHECK_THAT(AsText(ReportTable(profile, Clock::kCpu)), HasText("1,234  parse"));
+  CHECK_THAT(AsText(ReportTable(profile, Clock::kCpu)), HasText("1,234  app     parse"));
 }
 
 TEST_CASE("A run too short to sample says so") {

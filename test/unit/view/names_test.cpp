@@ -19,7 +19,7 @@ TEST_CASE("C++ names lose their noise, and other names stay") {
       {"Ptr<A>::operator->() const", "Ptr<>::operator->"},
       {"operator new[](unsigned long)", "operator new[]"},
       {"Flag::operator bool() const", "Flag::operator bool"},
-      {"solve(int) [clone .isra.0]", "solve [clone .isra.0]"},
+      {"solve(int) [clone .isra.0]", "solve"},
       {"std::__cxx11::list<int>::sort()", "std::list<>::sort"},
       {"name[abi:cxx11](int)", "name"},
       {"libc.so.6+0x27190", "libc.so.6+0x27190"},
