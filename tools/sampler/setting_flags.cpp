@@ -2,22 +2,17 @@
 
 #include <absl/strings/str_join.h>
 
-#include "format/setting_values.h"
+#include "format/settings.h"
 
 namespace sampler {
 namespace {
 
-// The library would only warn and run on; here there is still time to refuse. Ranges are its own.
-bool IsOfKind(const format::SettingInfo& setting, const std::string& value) {
-  const std::string_view kind = setting.value_name;
-  const std::string word = format::Lowercase(format::Trim(value));
-  if (kind == "N") return format::ParseInteger(value) >= 0;
-  if (kind == "TIME") return format::ParseDurationNs(value).has_value();
-  if (kind == "SIZE") return format::ParseSizeBytes(value).has_value();
-  if (kind == "0|1") return format::ParseSwitch(value).has_value();
-  if (setting.variable.ends_with("SIGNAL")) return word == "none" || format::ParseSignal(value);
-  if (kind.find('|') == std::string_view::npos) return true;
-  return ("|" + std::string(kind) + "|").find("|" + word + "|") != std::string::npos;
+// The library would only warn and run on; here there is still time to refuse.
+absl::Status CheckSetting(const format::SettingInfo& setting, const std::string& value) {
+  const std::string assignment = std::string(setting.variable) + "=" + value;
+  const std::array<const char*, 2> environment = {assignment.c_str(), nullptr};
+  const std::vector<std::string> problems = format::ParseSettings(environment.data()).problems;
+  return problems.empty() ? absl::OkStatus() : Error(std::string(setting.flag), ": ", problems[0]);
 }
 
 }  // namespace
@@ -48,10 +43,7 @@ absl::StatusOr<Environment> SettingFlags::Variables() const {
     // A repeated list grows; of any other flag, the last counts.
     const bool is_list = setting.value_name == "LIST" || setting.value_name == "NAMES";
     const std::string value = is_list ? absl::StrJoin(values, ",") : values.back();
-    if (!IsOfKind(setting, value)) {
-      return Error("\"", value, "\" is no value for ", std::string(setting.flag), " ",
-                   std::string(setting.value_name), ": ", std::string(setting.help));
-    }
+    SAMPLER_RETURN_IF_ERROR(CheckSetting(setting, value));
     variables[variable] = value;
   }
   return variables;

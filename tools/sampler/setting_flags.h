@@ -15,7 +15,7 @@ class SettingFlags {
  public:
   void Declare(Flags& flags);
 
-  // The variables that the flags set. Fails on a value that is not of its setting's kind.
+  // The variables that the flags set. Fails on a value that the library would not take.
   absl::StatusOr<Environment> Variables() const;
 
  private:

@@ -71,12 +71,14 @@ class RunCommand : public Command {
   }
 
   static std::string Whereabouts(const std::vector<std::string>& files) {
-    std::error_code ignored;
-    const std::filesystem::path here = std::filesystem::current_path(ignored);
-    std::filesystem::path first = files.front();
-    if (files.front().starts_with((here / "").string())) first = first.lexically_relative(here);
-    if (files.size() == 1) return "Profile: " + first.string();
-    return absl::StrCat("Profiles: ", first.string(), " and ", files.size() - 1, " more");
+    const std::filesystem::path first = files.front();
+    const auto nearby = [](const std::filesystem::path& path) {
+      std::error_code ignored;
+      const std::string relative = std::filesystem::proximate(path, ignored);
+      return relative.empty() || relative.starts_with("..") ? path.string() : relative;
+    };
+    if (files.size() == 1) return "Profile: " + nearby(first);
+    return absl::StrCat("Profiles: ", files.size(), " files in ", nearby(first.parent_path()), "/");
   }
 
   std::vector<std::string> command_;

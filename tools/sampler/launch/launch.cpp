@@ -26,7 +26,7 @@ std::string NewRunToken() {
   return absl::StrFormat("%08x%08x", random(), random());
 }
 
-// Absolute, so that a child that starts in another folder writes where we will look.
+// Every process of a run takes a relative path from the folder where the run started.
 absl::StatusOr<std::string> AbsoluteOutput(const Environment& settings) {
   const auto given = settings.find("SAMPLER_OUTPUT");
   const std::string output(
@@ -51,7 +51,7 @@ absl::StatusOr<ProfiledRun> RunProfiled(const std::vector<std::string>& command,
   const std::string token = NewRunToken();
   const std::string others = Inherited("LD_PRELOAD");
   settings["LD_PRELOAD"] = others.empty() ? library.path() : others + ":" + library.path();
-  settings["SAMPLER_OUTPUT"] = output;
+
   settings["SAMPLER_RUN"] = token;
 
   const auto start = std::filesystem::file_time_type::clock::now();

@@ -35,7 +35,7 @@ bool BelongsToRun(const std::string& path, const std::string& token,
   // Spares us reading old profiles. A file server's clock may differ from ours.
   constexpr std::chrono::minutes kClockSlack(10);
   std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error) || path.ends_with(".tmp") ||
+  if (!std::filesystem::is_regular_file(path, error) ||
       std::filesystem::last_write_time(path, error) < start - kClockSlack) {
     return false;
   }
