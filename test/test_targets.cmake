@@ -14,6 +14,9 @@ find_program(SAMPLER_CLANGXX clang++ REQUIRED)
 set(SAMPLER_TEST_PROGRAM_DIR ${PROJECT_BINARY_DIR}/test/programs)
 file(MAKE_DIRECTORY ${SAMPLER_TEST_PROGRAM_DIR})
 
+# The unit tests of lib/analysis, which test/sanitize builds a second time.
+add_custom_target(analysis_tests)
+
 # Makes the command and the library build before `target`.
 function(sampler_needs_product target)
   add_dependencies(${target} sampler)
@@ -39,12 +42,17 @@ function(sampler_test)
   endforeach()
   if(folder MATCHES "^unit/")
     set(label unit)
+    cmake_path(GET folder FILENAME area)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/lib/analysis/${area})
+      list(APPEND label analysis)
+      add_dependencies(analysis_tests ${target})
+    endif()
   else()
     set(label e2e)
     sampler_needs_product(${target})
   endif()
   add_test(NAME ${target} COMMAND ${target})
-  set_tests_properties(${target} PROPERTIES LABELS ${label} TIMEOUT 600)
+  set_tests_properties(${target} PROPERTIES LABELS "${label}" TIMEOUT 600)
 endfunction()
 
 # sampler_test_program(NAME SOURCES file... [COMPILER gcc|clang] [LAUNCHER word...] [FLAGS flag...]

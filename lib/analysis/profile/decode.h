@@ -22,9 +22,9 @@ inline absl::Status Within(std::string_view place, const absl::Status& fault) {
 }
 
 inline absl::Status Mismatch(const char* expected, const Json& found) {
-  const bool brief = found.is_number() || found.is_boolean() || found.is_null();
+  if (found.is_string()) return Error(" should be ", expected, ", not text in quotes");
   return Error(" should be ", expected, ", not ",
-               brief ? found.dump() : absl::StrCat("this ", found.type_name()));
+               found.is_primitive() ? found.dump() : absl::StrCat("this ", found.type_name()));
 }
 
 // Tools that hold numbers as doubles write 1e+17 or 250.0 for an integer.

@@ -18,7 +18,10 @@ absl::Status CheckIdentity(const EventReader::Findings& found, bool reached_end)
   const bool ours = found.format == std::string(format::kFormatName);
   const std::int64_t version = decode::ToInteger<std::int64_t>(found.version).value_or(0);
   if (found.blank && reached_end) return Error("the file is empty");
-  if (!found.is_object) return Error("not a Sampler profile: it is not a JSON object");
+  if (!found.is_object) {
+    return Error("not a Sampler profile: it is no JSON object", broken ? ": " : "",
+                 found.syntax_error);
+  }
   if (ours && version > format::kFormatVersion) {
     return Error("the profile has format version ", version, ", but this sampler reads version ",
                  format::kFormatVersion, "; use a newer sampler");
