@@ -76,7 +76,7 @@ TEST_CASE("Colour and bars are for terminals, and names are short unless asked f
   const TempFolder folder;
   const std::string file = SaveProfile(BusyProfile(), folder);
   const std::string piped = Sampler({"report", file}).out;
-  CHECK_THAT(piped, !HasText("█") && HasText("ns::Cache<>::get "));
+  CHECK_THAT(piped, !HasText("█") && HasText("ns::Cache<>::get\n"));
   CHECK_THAT(Sampler({"report", file, "--full-names"}).out, HasText("<int>::get(char const*)"));
   CHECK_THAT(Sampler({"report", file}, {.terminal = true}).out, HasText("\x1b[1m") && HasText("█"));
   CHECK_THAT(Sampler({"report", file}, {.env = {{"NO_COLOR", "1"}}, .terminal = true}).out,
