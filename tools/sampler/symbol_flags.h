@@ -8,6 +8,7 @@
 #include "analysis/profile/status.h"
 #include "analysis/symbolize/symbolize.h"
 #include "cli/flags.h"
+#include "progress_line.h"
 
 namespace sampler {
 
@@ -24,6 +25,7 @@ class SymbolFlags {
  private:
   std::vector<std::string> debug_dirs_;
   std::vector<std::string> source_dirs_;
+  mutable ProgressLine progress_;
   mutable std::unique_ptr<Symbolizer> symbolizer_;
 };
 

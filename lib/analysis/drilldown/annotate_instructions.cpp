@@ -63,7 +63,7 @@ struct InstructionsText {
   Nanoseconds whole_ns;
   Nanoseconds listed_ns;
 
-  std::string operator()(const Table& table, const TextStyle& style) const {
+  std::string operator()(const TextStyle& style) const {
     const std::vector<bool> shown = ChooseInstructions(style.top.value_or(code.size()));
     Listing listing(style, whole_ns, listed_ns);
     const TimedInstruction* previous = nullptr;
@@ -85,7 +85,7 @@ struct InstructionsText {
                     "    " + Printable(instruction.text));
       previous = &code[index];
     }
-    return SummaryText(table, style) + listing.text();
+    return listing.text();
   }
 
   std::vector<bool> ChooseInstructions(std::size_t top) const {
@@ -143,8 +143,9 @@ absl::StatusOr<Table> InstructionsTable(const Profile& profile, Clock clock,
     clock_time.AppendCells(time, row);
     table.rows.push_back(std::move(row));
   }
-  table.text = InstructionsText{profile, std::move(timed), std::move(order), clock_time.total_ns,
-                                code.time.total_ns};
+  SetText(table, clock_time.HeadlineOf(name, code.time),
+          InstructionsText{profile, std::move(timed), std::move(order), clock_time.total_ns,
+                           code.time.total_ns});
   return table;
 }
 

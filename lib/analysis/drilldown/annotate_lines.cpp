@@ -75,7 +75,7 @@ struct LinesText {
   Nanoseconds listed_ns;
   int context_lines;
 
-  std::string operator()(const Table& table, const TextStyle& style) const {
+  std::string operator()(const TextStyle& style) const {
     std::map<FileAndLine, TimedLine> unshown;
     for (const TimedLine& line : lines) unshown[KeyOf(line.location)] = line;
     Listing listing(style, whole_ns, listed_ns);
@@ -88,7 +88,7 @@ struct LinesText {
         AddLine(file, number, timed ? timed.mapped() : TimedLine(), style, listing);
       }
     }
-    std::string text = SummaryText(table, style) + listing.text();
+    std::string text = listing.text();
     if (lines.empty()) text += "It has no time on this clock.\n";
     if (!unshown.empty()) {
       text += absl::StrCat("\n", Plural(std::ssize(unshown), "cheaper line"), " not shown; --top ",
@@ -166,8 +166,9 @@ absl::StatusOr<Table> SourceLinesTable(const Profile& profile, Clock clock, cons
       table.notes.push_back(file.path + " was not found; --source-dir can name its folder.");
     }
   }
-  table.text =
-      LinesText{profile, std::move(lines), clock_time.total_ns, code.time.total_ns, context_lines};
+  SetText(
+      table, clock_time.HeadlineOf(name, code.time),
+      LinesText{profile, std::move(lines), clock_time.total_ns, code.time.total_ns, context_lines});
   return table;
 }
 

@@ -50,6 +50,7 @@ class TreeBuilder {
         if (!options_.invert) node.time.self_ns -= strand.time_ns;
       }
       if (options_.levels && node.depth + 1 >= *options_.levels) continue;
+      if (options_.invert && profile_.functions[node.function].name == "main") continue;
       Queue(GroupByFunction(next), static_cast<Index>(nodes_.size() - 1), node.depth + 1);
     }
     return std::move(nodes_);

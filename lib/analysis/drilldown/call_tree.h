@@ -27,7 +27,8 @@ struct TreeNode {
 };
 
 // The nodes in reading order: each before its children, and larger siblings first. A function that
-// calls itself directly is one node. The work grows with the part of the tree that is not pruned.
+// calls itself directly is one node. An inverted branch ends at main, since the same start-up
+// code is above it every time. The work grows with the part of the tree that is not pruned.
 std::vector<TreeNode> BuildCallTree(const Profile& profile,
                                     const std::vector<Nanoseconds>& self_by_stack,
                                     const TreeOptions& options);

@@ -28,7 +28,8 @@ using EdgeTimes = std::vector<std::pair<Edge, Nanoseconds>>;
 struct Neighbours {
   EdgeTimes callers;
   EdgeTimes callees;
-  SelfAndTotal time;
+  SelfAndTotal time;  // As in the report, its self time includes the code inlined into it.
+  Nanoseconds own_lines_ns = 0;
   bool is_recursive = false;
 };
 
@@ -65,6 +66,7 @@ Neighbours FindNeighbours(const Profile& profile, const std::vector<Nanoseconds>
   // For each stack: the frame of the outermost call, and the frame below the innermost one.
   std::vector<Index> entry(profile.stacks.size(), kNone);
   std::vector<Index> exit(profile.stacks.size(), kNone);
+  std::vector<bool> is_self(profile.stacks.size());
   for (Index stack = 0; stack < std::ssize(profile.stacks); ++stack) {
     const Index parent = profile.stacks[stack].parent;
     const bool is_inside = parent != kNone && entry[parent] != kNone;
@@ -72,14 +74,17 @@ Neighbours FindNeighbours(const Profile& profile, const std::vector<Nanoseconds>
     if (!is_inside && !is_own) continue;
     entry[stack] = is_inside ? entry[parent] : stack;
     if (!is_own) exit[stack] = exit[parent] == kNone ? stack : exit[parent];
+    const bool is_inlined = profile.locations[profile.stacks[stack].location].inlined;
+    is_self[stack] = is_own || (is_inlined && is_self[parent]);
     found.is_recursive |= is_inside && is_own;
 
     const Nanoseconds time_ns = self_by_stack[stack];
     if (time_ns == 0) continue;
     found.time.total_ns += time_ns;
     callers[CallInto(profile, sites, entry[stack])] += time_ns;
+    if (is_self[stack]) found.time.self_ns += time_ns;
     if (is_own) {
-      found.time.self_ns += time_ns;
+      found.own_lines_ns += time_ns;
     } else {
       Edge call = CallInto(profile, sites, exit[stack]);
       call.other = LeafFunction(profile, exit[stack]);
@@ -132,7 +137,7 @@ std::string EdgesText(const Profile& profile, const char* heading, const EdgeTim
                    {"call site"}};
   shown.text_rows = kEdgesInText;
   if (self_ns > 0)
-    shown.rows.push_back({Percent(self_ns, total_ns), Seconds(self_ns), "[self]", {}});
+    shown.rows.push_back({Percent(self_ns, total_ns), Seconds(self_ns), "[own lines]", {}});
   for (const auto& [edge, time_ns] : edges) {
     shown.rows.push_back({Percent(time_ns, total_ns), Seconds(time_ns), OtherName(profile, edge),
                           SiteText(profile, edge, style)});
@@ -176,13 +181,12 @@ absl::StatusOr<Table> CallersTable(const Profile& profile, Clock clock,
                              Percent(time_ns, time.total_ns)});
     }
   }
-  table.text = [&profile, found](const Table& whole, const TextStyle& style) {
-    const auto [self_ns, total_ns] = found.time;
-    if (total_ns == 0) return SummaryText(whole, style) + "It has no time on this clock.\n";
-    return SummaryText(whole, style) +
-           EdgesText(profile, "called by", found.callers, 0, total_ns, style) + "\n" +
-           EdgesText(profile, "calls", found.callees, self_ns, total_ns, style);
-  };
+  SetText(table, time.HeadlineOf(pattern, found.time), [&profile, found](const TextStyle& style) {
+    const Nanoseconds total_ns = found.time.total_ns;
+    if (total_ns == 0) return std::string("It has no time on this clock.\n");
+    return EdgesText(profile, "called by", found.callers, 0, total_ns, style) + "\n" +
+           EdgesText(profile, "calls", found.callees, found.own_lines_ns, total_ns, style);
+  });
   return table;
 }
 

@@ -10,7 +10,8 @@
 namespace sampler {
 
 // In a recursive stack, the caller is that of the outermost call and the callee that of the
-// innermost. So the callers add up to the function's total time, and so do self and callees.
+// innermost. So the callers add up to the function's total time, and so do its own lines and
+// callees.
 absl::StatusOr<Table> CallersTable(const Profile& profile, Clock clock, const std::string& pattern);
 
 }  // namespace sampler

@@ -9,6 +9,7 @@
 
 #include "analysis/filter/matching.h"
 #include "analysis/view/names.h"
+#include "analysis/view/text.h"
 #include "format/setting_values.h"
 
 namespace sampler {
@@ -94,9 +95,29 @@ std::vector<Field> ClockTime::SummaryOf(const std::string& name, const SelfAndTo
           {"self_pct", Kind::kPercent, Percent(time.self_ns, total_ns)}};
 }
 
+std::string ClockTime::Headline() const {
+  return FormatDuration(total_ns) + (clock == Clock::kCpu ? " of CPU time" : " of wall time");
+}
+
+std::string ClockTime::HeadlineOf(const std::string& name, const SelfAndTotal& time) const {
+  const auto amount = [&](Nanoseconds time_ns) {
+    return absl::StrCat(FormatDuration(time_ns), " (", FormatPercent(Percent(time_ns, total_ns)),
+                        ")");
+  };
+  return absl::StrCat(Printable(name), ": total ", amount(time.total_ns), ", self ",
+                      amount(time.self_ns), ", out of ", Headline());
+}
+
 void ClockTime::AppendCells(const SelfAndTotal& time, Row& row) const {
   row.insert(row.end(), {Seconds(time.self_ns), Seconds(time.total_ns),
                          Percent(time.self_ns, total_ns), Percent(time.total_ns, total_ns)});
+}
+
+void SetText(Table& table, std::string headline, BodyText body) {
+  table.text = [headline = std::move(headline), body = std::move(body)](const Table& /*table*/,
+                                                                        const TextStyle& style) {
+    return headline + "\n\n" + body(style);
+  };
 }
 
 std::vector<Column> WithTimeColumns(std::vector<Column> columns) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -53,6 +54,10 @@ struct ClockTime {
   // name, clock, and the self and total time of the code that a view is about.
   std::vector<Field> SummaryOf(const std::string& name, const SelfAndTotal& time) const;
 
+  // The first line of the text: "3.00s of CPU time", and likewise for SummaryOf.
+  std::string Headline() const;
+  std::string HeadlineOf(const std::string& name, const SelfAndTotal& time) const;
+
   // The cells that WithTimeColumns adds.
   void AppendCells(const SelfAndTotal& time, Row& row) const;
 
@@ -60,6 +65,11 @@ struct ClockTime {
   std::vector<Nanoseconds> self_by_stack;
   Nanoseconds total_ns = 0;
 };
+
+using BodyText = std::function<std::string(const TextStyle&)>;
+
+// Makes the table's text the headline, a blank line and the body.
+void SetText(Table& table, std::string headline, BodyText body);
 
 // `columns`, then self_s, total_s, self_pct and total_pct.
 std::vector<Column> WithTimeColumns(std::vector<Column> columns);

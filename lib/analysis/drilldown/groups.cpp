@@ -37,7 +37,7 @@ std::string GroupName(const Profile& profile, const Group& group, Grouping group
   if (group.function != kNone) return profile.functions[group.function].name;
   if (group.module != kNone) {
     const std::string& name = profile.modules[group.module].name;
-    return grouping == Grouping::kModule ? name : "[no file in " + name + "]";
+    return grouping == Grouping::kModule ? name : name + " (file unknown)";
   }
   const std::string& path = profile.files[group.file].path;
   return grouping == Grouping::kFile ? path : absl::StrCat(BaseName(path), ":", group.line);

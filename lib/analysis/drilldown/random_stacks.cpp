@@ -153,9 +153,9 @@ struct Study {
     return shared;
   }
 
-  std::string operator()(const Table& table, const TextStyle& style) const {
-    std::string text = SummaryText(table, style);
-    if (draws.empty()) return text + "There is no stack on this clock to draw.\n";
+  std::string operator()(const TextStyle& style) const {
+    if (draws.empty()) return "There is no stack on this clock to draw.\n";
+    std::string text;
     for (std::size_t index = 0; index < draws.size(); ++index)
       text += DrawText(index, style) + "\n";
 
@@ -212,7 +212,8 @@ Table RandomStacksTable(const Profile& profile, Clock clock, std::int64_t count,
       table.rows.push_back(study.FrameRow(number, depth));
     }
   }
-  table.text = std::move(study);
+  SetText(table, absl::StrCat("Drawn from ", time.Headline(), " with --seed ", seed),
+          std::move(study));
   return table;
 }
 

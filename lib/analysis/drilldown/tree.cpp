@@ -84,10 +84,11 @@ Table TreeTable(const Profile& profile, Clock clock, const TreeOptions& options)
     time.AppendCells(node.time, row);
     table.rows.push_back(std::move(row));
   }
-  table.text = [&profile, nodes = std::move(nodes), total_ns = time.total_ns](
-                   const Table& whole, const TextStyle& style) {
-    return SummaryText(whole, style) + TreeText(profile, nodes, total_ns, style);
-  };
+  SetText(table,
+          absl::StrCat(time.Headline(), "; branches under ", options.min_percent, "% are pruned"),
+          [&profile, nodes = std::move(nodes), total_ns = time.total_ns](const TextStyle& style) {
+            return TreeText(profile, nodes, total_ns, style);
+          });
   return table;
 }
 

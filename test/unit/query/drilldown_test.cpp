@@ -55,12 +55,13 @@ TEST_CASE("pruned branches show as one if together they are not small") {
         Lines{"main 100.0%", "a 88.0%", "[2 smaller] 12.0%"});
 }
 
-TEST_CASE("callers, and self with callees, each add up to the total despite recursion") {
+TEST_CASE("callers, and own lines with callees, each add up to the total despite recursion") {
   const Profile profile = Solver();
   const Table table = ValueOf(CallersTable(profile, Clock::kCpu, "walk"));
   CHECK(Cells(table, {"relation", "name", "site", "share_pct"}) ==
         Lines{"caller main a.c:1 87.5%", "caller main a.c:2 12.5%", "callee square a.c:6 62.5%"});
-  CHECK_THAT(RenderText(table, {}), HasText("37.5%  30.0ms  [self]"));
+  CHECK_THAT(RenderText(table, {}), HasText("37.5%  30.0ms  [own lines]"));
+  CHECK_THAT(RenderText(table, {}), HasText("walk: total 80.0ms (80.0%), self 80.0ms (80.0%)"));
   CHECK_THAT(ErrorOf(CallersTable(profile, Clock::kCpu, "wlak")), HasText("did you mean walk?"));
 }
 

@@ -45,7 +45,7 @@ class SymbolizeCommand : public Command {
   static std::string Coverage(const Profile& profile) {
     std::string without_lines;
     for (const Module& module : profile.modules) {
-      if (module.symbolized) continue;
+      if (module.symbolized || module.name.starts_with('[')) continue;
       absl::StrAppend(&without_lines, without_lines.empty() ? "; no lines for " : ", ",
                       module.name);
     }
