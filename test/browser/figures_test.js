@@ -77,6 +77,16 @@ pageSuite('figures', {
       [() => viewer.press('ready'), ['--state', 'ready', '--clock', 'wall']],
       [() => viewer.press('Cores').then(() => clickLabel(106)), ['--core', '1']],
     ];
+    await viewer.open(page, 'clock=wall');
+    await viewer.page.getByRole('link', {name: 'Leave out 1 idle thread'}).click();
+    await assertFunctionsAsReported(
+      viewer,
+      profile,
+      '--clock',
+      'wall',
+      '--thread',
+      'shop,worker-*',
+    );
     await viewer.open(page);
     for (const [click, flags] of cases) {
       await click();

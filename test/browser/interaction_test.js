@@ -81,7 +81,7 @@ pageSuite('interaction', {
       viewer.colourAt(await viewer.timelinePoint(share, y));
     await viewer.open(simple);
     const lightRunning = await viewer.themeColour('--running');
-    assert.equal(await colourAt(0.49), lightRunning);
+    assert.equal(await colourAt(0.48), lightRunning);
     assert.equal(await colourAt(0.7), await viewer.themeColour('--wait-1'));
     await viewer.page.mouse.move(...(await viewer.timelinePoint(0.7, FIRST_LANE_PX)));
     assert.match(await viewer.textOf(viewer.tooltip), /at 1.40\d s disk write save main/);

@@ -48,7 +48,7 @@ pageSuite('a recorded run', {
 
   async 'treats inlined functions as the command line does'(viewer) {
     await viewer.open(page);
-    await viewer.press('Inlined');
+    await viewer.press('Inlined frames');
     await assertFunctionsAsReported(viewer, profile, '--inline');
     for (const filter of ['focus', 'exclude']) {
       await viewer.open(page, `clock=wall&${filter}=count_items`);

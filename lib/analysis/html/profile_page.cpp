@@ -1,6 +1,7 @@
 #include "analysis/html/profile_page.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "analysis/filter/time_window.h"
 #include "analysis/html/json_pieces.h"
@@ -8,6 +9,7 @@
 #include "analysis/profile/write.h"
 #include "analysis/report/run_summary.h"
 #include "analysis/report/system_code.h"
+#include "analysis/report/thread_totals.h"
 #include "analysis/view/names.h"
 #include "format/function_name.h"
 
@@ -72,6 +74,14 @@ std::string SummaryJson(const RunSummary& run) {
   });
 }
 
+std::vector<Index> IdleThreads(const Profile& profile) {
+  std::vector<Index> idle;
+  for (const ThreadTotals& totals : TotalsByThread(profile)) {
+    if (IsIdle(profile.threads[totals.thread], totals)) idle.push_back(totals.thread);
+  }
+  return idle;
+}
+
 // The type Details of page/data/format.js.
 std::string DetailsJson(const Profile& profile, const ProfilePageOptions& options) {
   const auto short_name = [](const Function& function) {
@@ -92,6 +102,7 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
       {"with_source", JsonBool(options.with_source)},
       {"summary", SummaryJson(Summarize(profile, Clock::kCpu))},
       {"notes", JsonArray(notes, JsonString)},
+      {"idle_threads", JsonArray(IdleThreads(profile), std::identity())},
       {"short_names", JsonArray(profile.functions, short_name)},
       {"is_system", JsonArray(profile.functions, is_system)},
       {"cloned_from", JsonArray(profile.functions, cloned_from)},

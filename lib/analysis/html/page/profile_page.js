@@ -8,7 +8,6 @@ import {Timeline, TIMELINE_KEYS} from 'page/timeline/timeline.js';
 import {button, choice} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
 import {Frame} from 'page/ui/frame.js';
-import {plural} from 'page/ui/units.js';
 import {callsView} from 'page/views/calls_view.js';
 import {filterBar} from 'page/views/filter_bar.js';
 import {FlameView} from 'page/views/flame_view.js';
@@ -38,7 +37,7 @@ const PLAIN_VIEWS = {
 /** @param {Session} session */
 function measureControls({address, profile, state}) {
   const toggleInlined = () => address.go({inline: state.inline === 1 ? 0 : 1, zoom: ''});
-  const inlined = button('Inlined', toggleInlined, {
+  const inlined = button('Inlined frames', toggleInlined, {
     'aria-pressed': String(state.inline === 1),
     title: 'Count inlined functions as functions of their own',
   });
@@ -58,12 +57,13 @@ export async function showProfile(root) {
   const session = new Session(profile, Object.keys(TABS));
   const {address} = session;
 
-  const [{program, command}, ...others] = profile.processes;
-  const more =
-    others.length > 0 ? ` and ${plural(others.length, 'more process', 'more processes')}` : '';
+  const {processes} = profile;
+  const {program, command} = processes[0];
+  const quoted = command.map((word) => (/^\S+$/.test(word) ? word : `'${word}'`));
+  const more = processes.length > 1 ? ` (${processes.length} processes)` : '';
   const frame = new Frame(address, {
     title: program,
-    subtitle: command.join(' ') + more,
+    subtitle: quoted.join(' ') + more,
     tabs: TABS,
     keys: [
       ...TIMELINE_KEYS,

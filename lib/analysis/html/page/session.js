@@ -24,6 +24,7 @@ export const NO_FILTERS = {
   phase: UNSET,
   section: UNSET,
   activity: '',
+  busy: 0, // 1 leaves out the idle threads.
 };
 
 const DEFAULTS = {
@@ -99,9 +100,9 @@ export class Session {
 
   /** Marks the samples that pass all filters but the range. */
   get matches() {
-    const {focus, exclude, thread, core, phase, section, activity} = this.state;
+    const {focus, exclude, thread, core, phase, section, activity, busy} = this.state;
     /** @type {Filters} */
-    const filters = {focus, exclude, thread, core, phase, section, activity};
+    const filters = {focus, exclude, thread, core, phase, section, activity, busy};
     return this.#matches(JSON.stringify(filters));
   }
 

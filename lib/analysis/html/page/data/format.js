@@ -135,6 +135,7 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  * @property {boolean} with_source
  * @property {Summary} summary
  * @property {string[]} notes
+ * @property {number[]} idle_threads Those that `sampler report` calls idle.
  * @property {string[]} short_names For each function.
  * @property {boolean[]} is_system For each function: whether it is the C or C++ library's.
  * @property {string[]} cloned_from For each function: "f" if it is "f.part.0", or else "".

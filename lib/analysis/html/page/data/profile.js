@@ -40,7 +40,7 @@ export class Profile {
       clonedFrom: details.cloned_from[fn],
       shortName: details.short_names[fn],
       module: json.modules[module]?.name ?? '',
-      origin: originOf(json.modules[module]),
+      origin: details.is_system[fn] ? 'library' : originOf(json.modules[module]),
     }));
     this.stackFunctions = json.stacks.location.map((location) => json.locations.function[location]);
     this.hasInlined = json.locations.inlined?.includes(1) ?? false;

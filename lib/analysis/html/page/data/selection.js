@@ -17,6 +17,7 @@ import {BLOCKED, NONE, READY, RUNNING} from 'page/data/format.js';
  * @property {number | null} phase
  * @property {number | null} section
  * @property {string} activity
+ * @property {number} busy
  */
 
 /** @typedef {{fromNs: number, toNs: number}} Range */
@@ -59,7 +60,8 @@ export function matchingRows(profile, activities, filters) {
   const keep = (column, passes) => {
     for (let row = 0; row < matches.length; row++) if (!passes(column[row])) matches[row] = 0;
   };
-  const {thread, core, phase, section, activity} = filters;
+  const {thread, core, phase, section, activity, busy} = filters;
+  if (busy) keep(samples.thread, (value) => !activities.isIdle[value]);
   if (thread !== null) keep(samples.thread, (value) => value === thread);
   if (core !== null) keep(samples.core, (value) => value === core);
   if (phase !== null) keep(samples.phase, (value) => value === phase);

@@ -1,13 +1,15 @@
 // Turns a lane's samples into pixels. A column of pixels stands for a stretch of time, and is
 // shared among the colours as that time was, so a short event is neither lost nor exaggerated.
 
-import {getOrCreate} from 'page/data/collections.js';
+import {clamp, getOrCreate} from 'page/data/collections.js';
 import {channelsOf} from 'page/ui/surface.js';
 
 /** @import {Profile} from 'page/data/profile.js' */
 /** @import {Range} from 'page/data/selection.js' */
 /** @import {Lane} from 'page/timeline/lanes.js' */
 
+/** Narrower columns would show more of the samples' jitter than of the program. */
+const COLUMN_PX = 3;
 const OPAQUE = 255;
 /** The strength of the colours of samples that the filters leave out. */
 const FAINT = 0.16;
@@ -17,7 +19,7 @@ const SOLID_SHARE = 0.9;
 /**
  * @typedef {object} LanePicture
  * @property {ImageData} image
- * @property {{ink: number, from: number, to: number}[]} stretches Columns of one colour.
+ * @property {{ink: number, from: number, to: number}[]} stretches Pixels of one colour.
  */
 
 /**
@@ -44,19 +46,19 @@ const strokesOfLane = new Map();
  * @param {Lane} lane
  * @param {Uint8Array} matches
  * @param {Range} window
- * @param {number} width
+ * @param {number} columns The last may be partial.
  */
-function coverage(profile, lane, matches, {fromNs, toNs}, width) {
+function coverage(profile, lane, matches, {fromNs, toNs}, columns) {
   const {rows, inks} = lane;
   const {startNs, endNs, density, ink} = getOrCreate(strokesOfLane, lane, () =>
     strokes(profile, lane),
   );
   const stride = 2 * inks.length;
-  const shares = new Float32Array(width * stride);
-  const columnsPerNs = width / (toNs - fromNs);
+  const shares = new Float32Array(Math.ceil(columns) * stride);
+  const columnsPerNs = columns / (toNs - fromNs);
   for (let i = 0; i < rows.length; i++) {
     const from = Math.max((startNs[i] - fromNs) * columnsPerNs, 0);
-    const to = Math.min((endNs[i] - fromNs) * columnsPerNs, width);
+    const to = Math.min((endNs[i] - fromNs) * columnsPerNs, columns);
     if (from >= to) continue;
     const slot = ink[i] + (matches[rows[i]] ? 0 : inks.length);
     for (let column = Math.floor(from); column < to; column++) {
@@ -87,7 +89,9 @@ function blend(colour, background, strength) {
  * @returns {LanePicture}
  */
 export function paintLane(profile, lane, {matches, window, colours, background}, {width, height}) {
-  const shares = coverage(profile, lane, matches, window, width);
+  const columnPx = Math.round(COLUMN_PX * devicePixelRatio);
+  const columns = width / columnPx;
+  const shares = coverage(profile, lane, matches, window, columns);
   const palette = [1, FAINT].flatMap((strength) =>
     colours.map((hex) => blend(hex, background, strength)),
   );
@@ -96,26 +100,27 @@ export function paintLane(profile, lane, {matches, window, colours, background},
   /** @type {LanePicture['stretches']} */
   const stretches = [];
 
-  for (let column = 0; column < width; column++) {
-    const first = column * palette.length;
-    let sum = 0;
-    for (let slot = 0; slot < palette.length; slot++) sum += shares[first + slot];
+  for (let column = 0; column < columns; column++) {
+    const from = column * columnPx;
+    const to = Math.min(from + columnPx, width);
+    const parts = shares.subarray(column * palette.length, (column + 1) * palette.length);
+    const sum = parts.reduce((a, b) => a + b);
     // The sum passes 1 where a lane holds several threads.
-    const rowsPerShare = height / Math.max(sum, 1);
+    const rowsPerShare = height / (lane.isGapless ? sum : Math.max(sum, (to - from) / columnPx));
     let level = 0;
     let filled = 0;
-    for (let slot = 0; slot < palette.length; slot++) {
-      const share = shares[first + slot];
-      if (share === 0) continue;
+    parts.forEach((share, slot) => {
+      if (share === 0) return;
       level += share * rowsPerShare;
-      const top = Math.min(Math.max(Math.round(level), 1), height);
-      for (; filled < top; filled++) pixels[(height - 1 - filled) * width + column] = palette[slot];
-      if (slot >= colours.length || share * rowsPerShare < SOLID_SHARE * height) continue;
+      for (; filled < clamp(Math.round(level), 1, height); filled++) {
+        const line = (height - 1 - filled) * width;
+        pixels.fill(palette[slot], line + from, line + to);
+      }
+      if (slot >= colours.length || share * rowsPerShare < SOLID_SHARE * height) return;
       const last = stretches.at(-1);
-      if (last?.ink === slot && last.to === column) last.to++;
-      else stretches.push({ink: slot, from: column, to: column + 1});
-    }
+      if (last?.ink === slot && last.to === from) last.to = to;
+      else stretches.push({ink: slot, from, to});
+    });
   }
-
   return {image, stretches};
 }

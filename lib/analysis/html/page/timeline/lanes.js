@@ -1,6 +1,6 @@
 // Decides which lanes the timeline has, and which samples each one shows in which colour.
 
-import {getOrCreate, positionsByGroup, rank} from 'page/data/collections.js';
+import {getOrCreate, positionsByGroup, rank, sumOf} from 'page/data/collections.js';
 import {NONE, RUNNING} from 'page/data/format.js';
 import {formatDuration} from 'page/ui/units.js';
 
@@ -12,9 +12,10 @@ const MARK_LANE_PX = 16;
 const THREAD_COLOURS = 7;
 /** Lanes of sections, and of calls, above the threads. Any more follow below them. */
 const LEADING_MARKS = 2;
-/** Where threads are many, those with less than this share of the top one's CPU time come last. */
-const IDLE_SHARE = 0.01;
-const MANY_THREADS = 8;
+/** A legend leaves out what has less than this share of the time, since it can't be seen. */
+const VISIBLE_SHARE = 0.001;
+/** The most unsampled time, beside the sampled time, that a gapless lane may have. */
+const GAPLESS_UNPLACED_SHARE = 0.1;
 
 /**
  * @typedef {object} Ink
@@ -31,6 +32,7 @@ const MANY_THREADS = 8;
  * @property {Int32Array} rows
  * @property {Ink[]} inks
  * @property {(row: number) => number} inkOf
+ * @property {boolean} [isGapless] Its samples cover the thread's life, so gaps are only jitter.
  * @property {Call[]} [calls]
  * @property {Partial<State>} [filter] Selects the lane's samples.
  */
@@ -49,7 +51,7 @@ function groupRows({profile}, groupCount, groupOf) {
 }
 
 /**
- * A lane for each thread, coloured by what it was doing.
+ * A lane for each thread, coloured by what it was doing. Idle threads come last.
  * @param {Session} session
  * @returns {LaneSet}
  */
@@ -61,9 +63,13 @@ export function threadLanes(session) {
     filter: {activity: activity.name, ...(activity.name !== 'running' && {clock: 'wall'})},
   }));
   const rows = groupRows(session, profile.threads.length, (row) => profile.samples.thread[row]);
-  const idleBelowNs = IDLE_SHARE * cpuNs.reduce((a, b) => Math.max(a, b), 0);
-  const isIdle = (/** @type {number} */ thread) =>
-    Number(rows.length > MANY_THREADS && cpuNs[thread] < idleBelowNs);
+  const isIdle = (/** @type {number} */ thread) => Number(activities.isIdle[thread]);
+  const {count, thread: threadOfRow, durationNs} = profile.samples;
+  const unplacedNs = new Float64Array(profile.threads.length);
+  count.forEach((n, row) => n === 0 && (unplacedNs[threadOfRow[row]] += durationNs[row]));
+  const isGapless = (/** @type {number} */ thread) =>
+    profile.processes[profile.threads[thread].process].wait_hz > 0 &&
+    unplacedNs[thread] < GAPLESS_UNPLACED_SHARE * sumOf(rows[thread], (row) => durationNs[row]);
   const lanes = [...profile.threads.keys()]
     .filter((thread) => rows[thread].length > 0)
     .sort((a, b) => isIdle(a) - isIdle(b))
@@ -74,12 +80,15 @@ export function threadLanes(session) {
       rows: rows[thread],
       inks,
       inkOf: (/** @type {number} */ row) => activities.ofRow[row],
+      isGapless: isGapless(thread),
       filter: {thread},
     }));
   const seen = inks.filter((_, activity) => activities.totalNs[activity] > 0);
   /** @type {Ink[]} */
   const legend = seen.filter(({colour}) => colour !== '--wait-other');
-  if (legend.length < seen.length) legend.push({name: 'other waits', colour: '--wait-other'});
+  const otherNs = sumOf(inks.keys(), (i) => (legend.includes(inks[i]) ? 0 : activities.totalNs[i]));
+  if (otherNs > VISIBLE_SHARE * activities.wallNs)
+    legend.push({name: 'other waits', colour: '--wait-other'});
   return withMarks(session, lanes, legend);
 }
 
@@ -91,16 +100,21 @@ export function threadLanes(session) {
 export function coreLanes(session) {
   const {profile} = session;
   const {thread, core, state, durationNs} = profile.samples;
-  const busiest = rank(session.activities.cpuNsByThread);
+  const {cpuNsByThread, totalNs} = session.activities;
+  const busiest = rank(cpuNsByThread).filter(
+    (i) => cpuNsByThread[i] > VISIBLE_SHARE * totalNs[RUNNING],
+  );
   /** @type {Ink[]} */
   const inks = busiest.slice(0, THREAD_COLOURS).map((index, place) => ({
     name: profile.threadName(index),
     colour: `--thread-${place + 1}`,
     filter: {thread: index},
   }));
-  if (busiest.length > inks.length) inks.push({name: 'other threads', colour: '--wait-other'});
-  const inkOfThread = new Uint8Array(profile.threads.length);
-  busiest.forEach((index, place) => (inkOfThread[index] = Math.min(place, THREAD_COLOURS)));
+  const inkOfThread = new Int32Array(profile.threads.length).fill(inks.length);
+  inks.forEach((_, place) => (inkOfThread[busiest[place]] = place));
+  const colouredNs = sumOf(inks.keys(), (place) => cpuNsByThread[busiest[place]]);
+  inks.push({name: 'other threads', colour: '--wait-other'});
+  const legend = colouredNs < (1 - VISIBLE_SHARE) * totalNs[RUNNING] ? inks : inks.slice(0, -1);
 
   const hosts = [...new Set(profile.processes.map(({host}) => host))];
   const hostOf = profile.threads.map(({process}) => hosts.indexOf(profile.processes[process].host));
@@ -119,7 +133,7 @@ export function coreLanes(session) {
     filter: {core: group % cores},
   }));
   const used = lanes.filter(({rows}) => rows.length > 0);
-  return withMarks(session, used, inks);
+  return withMarks(session, used, legend);
 }
 
 /**

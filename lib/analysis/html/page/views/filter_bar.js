@@ -18,6 +18,7 @@ function filtersInForce({profile, state, range}) {
   const {thread, core, phase, section, activity} = state;
   if (range) filters.push(['range', formatRange(range), {from: null, to: null}]);
   if (thread !== null) filters.push(['thread', profile.threadName(thread), {thread: null}]);
+  if (state.busy) filters.push(['threads', 'not idle', {busy: 0}]);
   if (core !== null) filters.push(['core', String(core), {core: null}]);
   if (phase !== null) filters.push(['phase', profile.phaseName(phase), {phase: null}]);
   if (section !== null) filters.push(['section', profile.sections[section].name, {section: null}]);

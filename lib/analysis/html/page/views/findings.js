@@ -1,6 +1,5 @@
 // The few things in the selection that matter most, in words, each with a link to its evidence.
 
-import {ROOT} from 'page/data/call_tree.js';
 import {cacheLast, largest, rank, sumOf} from 'page/data/collections.js';
 import {P99, percentile} from 'page/data/durations.js';
 import {BLOCKED, NONE, READY, RUNNING} from 'page/data/format.js';
@@ -23,10 +22,10 @@ import {sectionRows} from 'page/views/sections_view.js';
  */
 
 const FRAMES_SHOWN = 6;
-/** The hottest path ends where no callee has this share of its caller's time. */
-const HOT_CALLEE_SHARE = 0.25;
 /** A thread is starved if it waited for a core for this share of the time that it wanted one. */
 const STARVED_SHARE = 0.2;
+/** And for this share of the time that the most starved one did. */
+const PEER_SHARE = 0.1;
 /** A wait or a thread's work is worth words from this share of the selected stretch of time. */
 const NOTABLE_SHARE = 0.02;
 
@@ -57,22 +56,18 @@ function deadlock({profile}) {
 function hottestPath(session) {
   const {tree, functions} = session.profile;
   const {byNode, ns} = session.selection.cpu;
-  const hottestChild = (/** @type {number} */ node) =>
-    largest(tree.children(node), (child) => byNode.totalNs[child]);
-  const outermost = tree.children(ROOT).filter((child) => !functions[tree.fn[child]].isUnsampled);
-  let node = largest(outermost, (child) => byNode.totalNs[child]);
-  if (node === undefined) return undefined;
-  for (let child; (child = hottestChild(node)); node = child) {
-    if (byNode.totalNs[child] < HOT_CALLEE_SHARE * byNode.totalNs[node]) break;
-  }
-  const path = tree.path(node);
-  const pathNs = byNode.totalNs[node];
+  const sampledNs = (/** @type {number} */ node) =>
+    functions[tree.fn[node]]?.isUnsampled ? 0 : byNode.selfNs[node];
+  const hottest = largest(byNode.selfNs.keys(), sampledNs);
+  if (hottest === undefined) return undefined;
+  const path = tree.path(hottest);
+  const pathNs = byNode.selfNs[hottest];
   return {
     title: 'Hottest path',
     colour: '--running',
     text: [
       strong(formatShare(pathNs, ns)),
-      ` of CPU time (${formatDuration(pathNs)}) is under `,
+      ` of CPU time (${formatDuration(pathNs)}) is spent in `,
       callPath(session, path, FRAMES_SHOWN),
     ],
     linkText: 'Flame graph',
@@ -116,13 +111,9 @@ function contendedLock(session) {
  */
 const tellingWaits = cacheLast((/** @type {Session} */ {profile, activities}) => {
   const {thread, count} = profile.samples;
-  const idleBelowNs = NOTABLE_SHARE * activities.cpuNsByThread.reduce((a, b) => Math.max(a, b), 0);
   const isTelling = activities.list.map(({name}) => name !== 'mutex' && name !== 'join');
   return profile.rowsOfState[BLOCKED].filter(
-    (row) =>
-      count[row] > 0 &&
-      isTelling[activities.ofRow[row]] &&
-      activities.cpuNsByThread[thread[row]] >= idleBelowNs,
+    (row) => count[row] > 0 && isTelling[activities.ofRow[row]] && !activities.isIdle[thread[row]],
   );
 });
 
@@ -155,13 +146,13 @@ function starvedThreads(session) {
   const {profile, selection} = session;
   const cpuNs = selection.byThread(RUNNING);
   const readyNs = selection.byThread(READY);
-  const starved = rank(readyNs).filter(
-    (t) => readyNs[t] >= STARVED_SHARE * (readyNs[t] + cpuNs[t]),
-  );
+  const waiting = rank(readyNs);
+  const starved = waiting
+    .filter((t) => readyNs[t] >= PEER_SHARE * readyNs[waiting[0]])
+    .filter((t) => readyNs[t] >= STARVED_SHARE * (readyNs[t] + cpuNs[t]));
   const starvedNs = sumOf(starved, (thread) => readyNs[thread]);
   if (starved.length === 0 || starvedNs < notableNs(session)) return undefined;
   const wantedNs = starvedNs + sumOf(starved, (thread) => cpuNs[thread]);
-  const {cores} = profile.processes[profile.threads[starved[0]].process];
   const who = starved.length === 1 ? profile.threadName(starved[0]) : `${starved.length} threads`;
   return {
     title: 'Starved of a core',
@@ -169,8 +160,8 @@ function starvedThreads(session) {
     text: [
       `${who} waited `,
       strong(formatDuration(starvedNs)),
-      ` for one of ${plural(cores, 'core')}: ${formatShare(starvedNs, wantedNs)} of the time `,
-      `that ${starved.length === 1 ? 'it' : 'they'} could have run.`,
+      ` for a free core: ${formatShare(starvedNs, wantedNs)} of the time that `,
+      `${starved.length === 1 ? 'it' : 'they'} had work to do.`,
     ],
     linkText: 'When and where',
     evidence: {...showingPath([]), clock: 'wall', activity: 'ready', lanes: 'threads'},

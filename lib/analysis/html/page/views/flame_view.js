@@ -9,6 +9,7 @@ import {button, facts, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
 import {searchMatches, switchTo} from 'page/ui/frame.js';
 import {formatDuration, formatShare, plural} from 'page/ui/units.js';
+import {hideIdleLink} from 'page/views/links.js';
 import {nothingSelected} from 'page/views/nothing.js';
 
 /** @import {NodeTimes} from 'page/data/call_tree.js' */
@@ -53,6 +54,7 @@ export class FlameView {
       zoomed === root
         ? el('span', {class: 'muted'}, 'Click a frame to zoom, focus or exclude')
         : this.#actions(zoomed.fn),
+      state.clock === 'wall' && zoomed === root && hideIdleLink(session),
       el('div', {class: 'legend end'}, found ? this.#searchResult(found) : this.#legend()),
     );
     fill(panel, toolbar, this.graph.element);

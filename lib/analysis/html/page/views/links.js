@@ -2,6 +2,7 @@
 
 import {el, joined} from 'page/ui/dom.js';
 import {switchTo} from 'page/ui/frame.js';
+import {plural} from 'page/ui/units.js';
 
 /** @import {Session, State} from 'page/session.js' */
 
@@ -22,6 +23,17 @@ export function functionLink({address, profile, state}, fn) {
   const {name, shortName} = profile.functions[fn];
   const changes = state.view === 'functions' ? {item: String(fn)} : switchTo('functions', fn);
   return el('a', {href: address.href(changes), class: 'symbol', title: name}, shortName);
+}
+
+/**
+ * Offers to leave out the idle threads, whose waits swamp the wall time of the others.
+ * @param {Session} session
+ */
+export function hideIdleLink(session) {
+  const {busy, thread} = session.state;
+  const count = session.activities.isIdle.filter(Boolean).length;
+  if (busy || thread !== null || count === 0) return null;
+  return link(session, {busy: 1}, `Leave out ${plural(count, 'idle thread')}`);
 }
 
 /**

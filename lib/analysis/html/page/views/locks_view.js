@@ -37,15 +37,8 @@ export function locksView(session) {
   ];
   const choose = (/** @type {number} */ lock) => address.go({item: String(lock)});
   const table = sortableTable('Locks', columns, rows, address, {idOf: String, chosen, choose});
-  const lengths = [
-    el('h3', {}, 'Length of the waits'),
-    histogram(durationsOf(lockWaits.lengthsNs(selection, chosen)), ['wait', 'waits']),
-    remark(
-      'Waits are seen by looking at the threads now and then, so short ones are missed or joined.',
-    ),
-  ];
   const details = lockDetails(session, chosen, ns[chosen]);
-  return listAndDetails([...deadlocks, ...table, ...lengths], String(chosen), details);
+  return listAndDetails([...deadlocks, ...table], String(chosen), details);
 }
 
 /** @param {Session} session */
@@ -84,6 +77,10 @@ function lockDetails(session, lock, lockNs) {
   const restNs = lockNs - sumOf(longest, ({ns}) => ns);
   return [
     el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, profile.locks[lock].name)),
+    histogram(durationsOf(lockWaits.lengthsNs(selection, lock)), ['wait', 'waits']),
+    remark(
+      'Lengths of single waits. Those shorter than the time between looks are missed or joined.',
+    ),
     ...longest.map(card),
     restNs > 0 && remark(`And ${formatDuration(restNs)} in other call paths.`),
   ];

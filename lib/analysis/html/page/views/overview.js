@@ -7,7 +7,7 @@ import {plainTable} from 'page/ui/table.js';
 import {formatCount, formatDuration, formatMemory, formatPercent} from 'page/ui/units.js';
 import {findings} from 'page/views/findings.js';
 import {linkedNameColumn, timeColumns} from 'page/views/functions_view.js';
-import {link, showingPath} from 'page/views/links.js';
+import {hideIdleLink, link, showingPath} from 'page/views/links.js';
 import {nothingSelected} from 'page/views/nothing.js';
 
 /** @import {Session} from 'page/session.js' */
@@ -96,7 +96,8 @@ function threadTime(session) {
     ...timeColumns('time', 'Time', nsByActivity, wall.ns),
   ];
   const heading = 'What the threads did';
-  return card(heading, plainTable(heading, columns, rank(nsByActivity).slice(0, TOP_ROWS)));
+  const table = plainTable(heading, columns, rank(nsByActivity).slice(0, TOP_ROWS));
+  return card(heading, hideIdleLink(session), table);
 }
 
 /** @param {Session} session */
