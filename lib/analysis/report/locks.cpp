@@ -97,7 +97,7 @@ Table LocksTable(const Profile& profile) {
                           {"wait_s", Kind::kSeconds},
                           {"waiter_thread", Kind::kText, /*in_text=*/false},
                           {"holder_thread", Kind::kText},
-                          {"holder_tid", Kind::kId}},
+                          {.key = "holder_tid", .kind = Kind::kId, .spare = true}},
               .text_rows = kLockRows,
               .if_empty = NoLocksText(profile)};
   const OwnPaths paths(profile);

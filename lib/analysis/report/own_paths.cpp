@@ -30,7 +30,10 @@ OwnPaths::OwnPaths(const Profile& profile) : profile_(profile) {
     walk.so_far = extend(is_first_own ? kNone : walk.so_far, function);
     if (!is_system[function]) walk.last_own = walk.so_far;
     walks.push_back(walk);
-    path_of_stack_.push_back(walk.last_own == kNone ? walk.so_far : walk.last_own);
+    // [incomplete] alone would say less than the system's frames below it.
+    const bool has_own =
+        walk.last_own != kNone && profile.functions[nodes_[walk.last_own].function].module != kNone;
+    path_of_stack_.push_back(has_own ? walk.last_own : walk.so_far);
   }
 }
 

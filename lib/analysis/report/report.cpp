@@ -1,9 +1,7 @@
-#include <absl/strings/str_cat.h>
-#include <absl/strings/str_format.h>
+
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
-#include <csignal>
 
 #include "analysis/report/function_rows.h"
 #include "analysis/report/report_parts.h"
@@ -11,7 +9,6 @@
 #include "analysis/report/views.h"
 #include "analysis/view/names.h"
 #include "analysis/view/text.h"
-#include "format/setting_values.h"
 
 namespace sampler {
 namespace {
@@ -20,64 +17,12 @@ namespace {
 constexpr std::size_t kRowsBySelf = 10;
 constexpr std::size_t kRowsByTotal = 5;
 
-// No samples in a longer run is a finding, and so gets its [unsampled] row.
-constexpr Nanoseconds kShortestUnsampledRunNs = 50 * format::kNsPerMs;
+constexpr std::size_t kModuleCells = 20;
 
 Value CallsValue(const FunctionRow& row) { return row.calls ? Value(*row.calls) : Value(); }
 
 bool HasCalls(const std::vector<FunctionRow>& rows) {
   return std::ranges::any_of(rows, [](const FunctionRow& row) { return row.calls.has_value(); });
-}
-
-// The process that the run started with.
-const Process& FirstProcess(const Profile& profile) {
-  return *std::ranges::min_element(profile.processes, std::less(), &Process::start_unix_us);
-}
-
-std::string TitleText(const Profile& profile, const TextStyle& style) {
-  const Process& process = FirstProcess(profile);
-  std::string about = absl::StrCat("pid ", process.pid);
-  if (profile.processes.size() > 1) about = Plural(std::ssize(profile.processes), "process");
-  if (!process.label.empty()) absl::StrAppend(&about, ", ", Printable(process.label));
-  if (process.ended_by == format::kEndedBySnapshot) absl::StrAppend(&about, ", a snapshot");
-  if (process.ended_by == format::kEndedBySignal && process.signal < NSIG) {
-    absl::StrAppend(&about, ", ended by ", format::SignalName(static_cast<int>(process.signal)));
-  }
-  const std::string command =
-      process.command.empty() ? process.program : absl::StrJoin(process.command, " ");
-  about = absl::StrCat(" (", about, ")");
-  const std::size_t room = style.width - std::min(style.width / 2, DisplayWidth(about));
-  return style.Paint(Ink::kBold, Elide(Printable(command), room)) + about + "\n";
-}
-
-std::string RunText(const RunSummary& run, Clock clock, const TextStyle& style) {
-  std::vector<std::string> size = {
-      FormatDuration(run.wall_ns) + " wall",
-      absl::StrFormat("%s CPU (%.2f cores)", FormatDuration(run.cpu_ns),
-                      Percent(run.cpu_ns, run.wall_ns) / 100),
-      Plural(run.threads, "thread")};
-  if (clock == Clock::kWall) size.push_back(FormatDuration(run.clock_ns) + " of thread time");
-
-  return JoinWrapped(size, ", ", style.width) + "\n";
-}
-
-std::string QualityText(const RunSummary& run, Clock clock, const TextStyle& style) {
-  constexpr std::int64_t kFewSamples = 100;
-  if (run.samples == 0) {
-    std::string why = absl::StrCat("No samples: there was too little ",
-                                   clock == Clock::kCpu ? "CPU " : "", "time for one.");
-    if (run.clock_ns > kShortestUnsampledRunNs) why = "No samples were taken.";
-    if (run.clock_ns == 0) why = "No samples: no time was recorded on this clock.";
-    if (run.lost_samples > 0)
-      why = "No samples: all " + FormatCount(run.lost_samples) + " were lost.";
-    return Paragraph(why, style.width) + "\n";
-  }
-  std::vector<std::string> quality = {
-      Plural(run.samples, "sample"), FormatPercent(run.complete_stacks_pct) + " complete stacks",
-      FormatCount(run.lost_samples) + " lost", FormatPercent(run.unnamed_pct) + " unnamed"};
-  if (clock == Clock::kCpu) absl::StrAppendFormat(&quality[0], " at %.0f Hz", run.rate_hz);
-  if (run.samples < kFewSamples) quality.emplace_back("too few for exact shares");
-  return JoinWrapped(quality, ", ", style.width) + "\n";
 }
 
 // `by_self` says which of the two times leads the table, and so gets the bar.
@@ -88,14 +33,16 @@ std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self, Na
                           {by_self ? "total_s" : "self_s", Kind::kSeconds},
                           {"%", Kind::kPercent},
                           {.key = "calls", .kind = Kind::kCount, .in_text = HasCalls(rows)},
-                          {"module", Kind::kText},
+                          {.key = "module", .kind = Kind::kText, .spare = true},
                           {by_self ? "function" : "caller", Kind::kFunction}},
               .text_rows = by_self ? kRowsBySelf : kRowsByTotal};
   for (const FunctionRow& row : rows) {
     const Nanoseconds first_ns = by_self ? row.self_ns : row.total_ns;
     const Nanoseconds second_ns = by_self ? row.total_ns : row.self_ns;
+    const std::string module =
+        Elide(Printable(row.module), style.full_names ? style.width : kModuleCells);
     table.rows.push_back({Seconds(first_ns), Percent(first_ns, whole_ns), Seconds(second_ns),
-                          Percent(second_ns, whole_ns), CallsValue(row), std::string(row.module),
+                          Percent(second_ns, whole_ns), CallsValue(row), module,
                           std::string(row.name)});
   }
   return rows.empty() ? "" : RowsText(table, style);
@@ -115,9 +62,8 @@ std::vector<FunctionRow> TopCallers(std::vector<FunctionRow> rows, std::size_t c
 
 std::string ReportText(const Profile& profile, Clock clock, const RunSummary& run,
                        const std::vector<FunctionRow>& rows, const TextStyle& style) {
-  std::vector<std::string> blocks = {TitleText(profile, style) + RunText(run, clock, style) +
-                                     QualityText(run, clock, style)};
-  if (run.clock_ns > kShortestUnsampledRunNs || run.samples > 0 || HasCalls(rows)) {
+  std::vector<std::string> blocks = {HeadingText(profile, run, clock, style)};
+  if (!run.IsTooShortToSample() || HasCalls(rows)) {
     blocks.push_back(FunctionsText(WithSelfTime(rows), /*by_self=*/true, run.clock_ns, style));
     blocks.push_back(FunctionsText(TopCallers(rows, style.top.value_or(kRowsByTotal)),
                                    /*by_self=*/false, run.clock_ns, style));
@@ -175,9 +121,8 @@ Table WithReportHeading(const Profile& profile, Clock clock, Table rows) {
   rows.summary = report.summary;
   rows.notes = report.notes;
   rows.text = [&profile, clock](const Table& table, const TextStyle& style) {
-    const RunSummary run = Summarize(profile, clock);
-    return TitleText(profile, style) + RunText(run, clock, style) + QualityText(run, clock, style) +
-           "\n" + RowsText(table, style);
+    return HeadingText(profile, Summarize(profile, clock), clock, style) + "\n" +
+           RowsText(table, style);
   };
   return rows;
 }

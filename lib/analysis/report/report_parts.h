@@ -1,12 +1,17 @@
-// The blocks of the text report below its functions.
+// The blocks of the text report around its functions.
 #pragma once
 
 #include <string>
 
 #include "analysis/profile/profile.h"
+#include "analysis/report/run_summary.h"
 #include "analysis/view/style.h"
 
 namespace sampler {
+
+// The run, and the quality of its data.
+std::string HeadingText(const Profile& profile, const RunSummary& run, Clock clock,
+                        const TextStyle& style);
 
 // The longest waits by call path and reason. Empty if no wait matters.
 std::string WaitsText(const Profile& profile, const TextStyle& style);

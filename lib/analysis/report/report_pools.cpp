@@ -6,13 +6,13 @@
 
 #include "analysis/report/report_parts.h"
 #include "analysis/report/thread_totals.h"
-#include "analysis/view/names.h"
 #include "analysis/view/text.h"
 
 namespace sampler {
 namespace {
 
-constexpr std::size_t kPoolRows = 5;
+constexpr std::size_t kPoolRows = 4;
+constexpr std::size_t kFoldedNames = 2;
 
 struct Pool {
   std::string name;
@@ -60,15 +60,16 @@ Row PoolRow(const Pool& pool) {
 }
 
 // One line for several pools.
-Pool Folded(const std::vector<Pool>& pools, const std::string& label, const TextStyle& style) {
+Pool Folded(const std::vector<Pool>& pools, const std::string& label) {
   Pool folded;
   std::vector<std::string> names;
   for (const Pool& pool : pools) {
     folded.threads += pool.threads;
     AddTotals(folded.totals, pool.totals);
-    names.push_back(Printable(pool.name));
+    if (names.size() < kFoldedNames) names.push_back(pool.name);
   }
-  folded.name = Elide(absl::StrCat(label, ": ", absl::StrJoin(names, ", ")), style.width / 2);
+  if (pools.size() > names.size()) names.emplace_back("...");
+  folded.name = absl::StrCat(label, ": ", absl::StrJoin(names, ", "));
   return folded;
 }
 
@@ -87,9 +88,9 @@ std::string PoolsText(const Profile& profile, const TextStyle& style) {
   if (pools.size() > kPoolRows) {
     const std::vector<Pool> rest(pools.begin() + kPoolRows - 1, pools.end());
     pools.resize(kPoolRows - 1);
-    pools.push_back(Folded(rest, "others", style));
+    pools.push_back(Folded(rest, "others"));
   }
-  if (!idle.empty()) pools.push_back(Folded(PoolsOf(profile, idle), "idle", style));
+  if (!idle.empty()) pools.push_back(Folded(PoolsOf(profile, idle), "idle"));
   if (pools.empty()) return "";
 
   Table table{.columns = {{"cpu_s", Kind::kSeconds},

@@ -11,7 +11,7 @@
 namespace sampler {
 namespace {
 
-constexpr std::size_t kWaitRows = 5;
+constexpr std::size_t kWaitRows = 4;
 constexpr double kSmallestWaitPct = 1;  // Of the run's wall time.
 
 struct WaitSite {

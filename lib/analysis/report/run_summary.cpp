@@ -53,6 +53,10 @@ std::vector<std::string> NotesOf(const Process& process) {
 
 }  // namespace
 
+const Process& FirstProcess(const Profile& profile) {
+  return *std::ranges::min_element(profile.processes, std::less(), &Process::start_unix_us);
+}
+
 Nanoseconds WallTime(const Profile& profile) {
   std::vector<std::pair<absl::int128, Nanoseconds>> spans;
   spans.reserve(profile.phases.size());

@@ -7,6 +7,7 @@
 
 #include "analysis/profile/clock.h"
 #include "analysis/profile/profile.h"
+#include "format/units.h"
 
 namespace sampler {
 
@@ -22,9 +23,18 @@ struct RunSummary {
   double complete_stacks_pct = 100;  // Of `samples`.
   double unnamed_pct = 0;            // Self time of functions without a symbol.
   double unsampled_pct = 0;
+
+  // In a longer run, the lack of samples is a finding.
+  bool IsTooShortToSample() const {
+    constexpr Nanoseconds kShortNs = 50 * format::kNsPerMs;
+    return samples == 0 && clock_ns < kShortNs;
+  }
 };
 
 RunSummary Summarize(const Profile& profile, Clock clock);
+
+// The process that the run started with.
+const Process& FirstProcess(const Profile& profile);
 
 // The time during which any process was recorded: processes side by side count once.
 Nanoseconds WallTime(const Profile& profile);

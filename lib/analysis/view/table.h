@@ -42,6 +42,7 @@ struct Column {
   bool in_text = true;  // False for a column that only JSON and CSV have room for.
   bool bar = false;     // On a terminal, draws a kPercent value as a bar too.
   std::string heading;  // In text. By default the key, without the "_s" of a time.
+  bool spare = false;   // Text leaves it out where names would otherwise be cut short.
 };
 
 struct Field {

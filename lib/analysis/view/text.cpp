@@ -16,6 +16,7 @@ namespace {
 constexpr std::string_view kColumnGap = "  ";
 constexpr std::size_t kBarCells = 10;
 constexpr std::size_t kNarrowestName = 20;
+constexpr std::size_t kReadableName = 32;
 
 // "self_s" reads "self", and "self_pct" reads "self %": the values show their unit.
 std::string LabelOf(std::string_view key, Kind kind) {
@@ -64,13 +65,26 @@ std::vector<Lane> MeasureLanes(const Table& table, std::span<const Row> rows,
   return lanes;
 }
 
+// The cells of a line whose columns of words take no more than `longest_words` each.
+std::size_t LineCells(const std::vector<Lane>& lanes, std::size_t longest_words) {
+  std::size_t cells = 0;
+  for (const Lane& lane : lanes) {
+    if (cells > 0) cells += kColumnGap.size();
+    cells += IsWords(lane.column->kind) ? std::min(lane.width, longest_words) : lane.width;
+    if (lane.bar) cells += kBarCells + 1;
+  }
+  return cells;
+}
+
+void DropSpareLanes(std::vector<Lane>& lanes, std::size_t width) {
+  for (auto lane = lanes.end(); lane != lanes.begin() && LineCells(lanes, kReadableName) > width;) {
+    if ((--lane)->column->spare) lane = lanes.erase(lane);
+  }
+}
+
 // Takes cells from whichever column of words is widest, until the line fits.
 void Squeeze(std::vector<Lane>& lanes, std::size_t width) {
-  std::size_t used = 0;
-  for (const Lane& lane : lanes) {
-    used += lane.width + kColumnGap.size() + (lane.bar ? kBarCells + 1 : 0);
-  }
-  for (; used > width + kColumnGap.size(); --used) {
+  for (std::size_t used = LineCells(lanes, SIZE_MAX); used > width; --used) {
     Lane* widest = nullptr;
     for (Lane& lane : lanes) {
       const std::size_t floor = std::max(kNarrowestName, DisplayWidth(lane.heading));
@@ -155,7 +169,10 @@ std::string RowsText(const Table& table, const TextStyle& style) {
   const auto rows =
       std::span(table.rows).first(std::min(table.rows.size(), style.top.value_or(usual)));
   std::vector<Lane> lanes = MeasureLanes(table, rows, style);
-  if (!style.full_names) Squeeze(lanes, style.width);
+  if (!style.full_names) {
+    DropSpareLanes(lanes, style.width);
+    Squeeze(lanes, style.width);
+  }
 
   std::string text = HeadingLine(lanes, style);
   for (const Row& row : rows) text += RowLine(row, lanes, style);

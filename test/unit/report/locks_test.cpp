@@ -11,7 +11,8 @@ TEST_CASE("Paths lose the system's frames at both ends, and only there") {
       {"main;qsort@libc.so.6;compare;lock@libc.so.6", "main;qsort;compare"},
       {"main;Use(std::string)", "main;Use(std::string)"},
       {"clone@libc.so.6;helper@libc.so.6", "clone;helper"},
-      {"[incomplete];read@libc.so.6", "[incomplete]"},
+      {"[incomplete];read@libc.so.6", "[incomplete];read"},
+      {"[incomplete];load;read@libc.so.6", "[incomplete];load"},
   }));
   const Profile profile = MakeProfile({stack + " 1ms"});
   const OwnPaths paths(profile);

@@ -49,6 +49,14 @@ TEST_CASE("Long names give way to the width, unless asked for") {
   CHECK_THAT(RowsText(table, {.full_names = true, .width = 60}), HasText(std::string(300, 'x')));
 }
 
+TEST_CASE("A spare column goes before a name is cut short") {
+  Table table = SmallTable();
+  table.rows[0][0] = std::string(30, 'x');
+  table.columns[1].spare = true;
+  CHECK_THAT(RowsText(table, {.width = 45}), HasText("1.20s"));
+  CHECK_THAT(RowsText(table, {.width = 44}), !HasText("1.20s") && HasText(std::string(30, 'x')));
+}
+
 TEST_CASE("Numbers read at a glance") {
   CHECK(FormatSeconds(0.99996) == "1.00s");
   CHECK(FormatSeconds(0.03) == "30.0ms");

@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdlib>
 #include <filesystem>
 
@@ -32,6 +33,7 @@ class RunCommand : public Command {
     SAMPLER_ASSIGN_OR_RETURN(const ProfiledRun run, RunProfiled(command_, settings));
 
     // From here on, the exit status is the program's whatever happens.
+    std::signal(SIGPIPE, SIG_IGN);
     const absl::Status status = Finish(run, IsQuiet(settings));
     if (!status.ok()) PrintMessage(std::string(status.message()));
     if (run.ending.signal != 0) DieBy(run.ending.signal);

@@ -1,0 +1,92 @@
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "analysis/report/report_parts.h"
+#include "analysis/report/thread_totals.h"
+#include "analysis/view/names.h"
+#include "analysis/view/text.h"
+#include "format/setting_values.h"
+
+namespace sampler {
+namespace {
+
+std::string TitleText(const Profile& profile, const TextStyle& style) {
+  const Process& process = FirstProcess(profile);
+  std::string about = absl::StrCat("pid ", process.pid);
+  if (profile.processes.size() > 1) about = Plural(std::ssize(profile.processes), "process");
+  if (!process.label.empty()) absl::StrAppend(&about, ", ", Printable(process.label));
+  if (process.ended_by == format::kEndedBySnapshot) absl::StrAppend(&about, ", a snapshot");
+  if (process.ended_by == format::kEndedBySignal && process.signal < NSIG) {
+    absl::StrAppend(&about, ", ended by ", format::SignalName(static_cast<int>(process.signal)));
+  }
+  std::string command =
+      process.command.empty() ? process.program : absl::StrJoin(process.command, " ");
+  absl::RemoveExtraAsciiWhitespace(&command);
+  std::ranges::replace_if(command, absl::ascii_isspace, ' ');
+  about = absl::StrCat(" (", about, ")");
+  const std::size_t room = style.width - std::min(style.width / 2, DisplayWidth(about));
+  return style.Paint(Ink::kBold, Elide(Printable(command), room)) + about + "\n";
+}
+
+std::string RunText(const RunSummary& run, Clock clock, const TextStyle& style) {
+  std::vector<std::string> size = {
+      FormatDuration(run.wall_ns) + " wall",
+      absl::StrFormat("%s CPU (%.2f cores)", FormatDuration(run.cpu_ns),
+                      Percent(run.cpu_ns, run.wall_ns) / 100),
+      Plural(run.threads, "thread")};
+  if (clock == Clock::kWall) size.push_back(FormatDuration(run.clock_ns) + " of thread time");
+
+  return JoinWrapped(size, ", ", style.width) + "\n";
+}
+
+std::string QualityText(const RunSummary& run, Clock clock, const TextStyle& style) {
+  constexpr std::int64_t kFewSamples = 100;
+  if (run.samples == 0) {
+    std::string why = absl::StrCat("No samples: there was too little ",
+                                   clock == Clock::kCpu ? "CPU " : "", "time for one.");
+    if (!run.IsTooShortToSample()) why = "No samples were taken.";
+    if (run.clock_ns == 0) why = "No samples: no time was recorded on this clock.";
+    if (run.lost_samples > 0)
+      why = "No samples: all " + FormatCount(run.lost_samples) + " were lost.";
+    return Paragraph(why, style.width) + "\n";
+  }
+  std::vector<std::string> quality = {
+      Plural(run.samples, "sample"), FormatPercent(run.complete_stacks_pct) + " complete stacks",
+      FormatCount(run.lost_samples) + " lost", FormatPercent(run.unnamed_pct) + " unnamed"};
+  if (clock == Clock::kCpu) absl::StrAppendFormat(&quality[0], " at %.0f Hz", run.rate_hz);
+  if (run.samples < kFewSamples) quality.emplace_back("too few for exact shares");
+  return JoinWrapped(quality, ", ", style.width) + "\n";
+}
+
+// The one thing that most stands in the way of reading the functions below, if any.
+std::string AdviceOn(const Profile& profile, const RunSummary& run, Clock clock) {
+  constexpr double kWorthSayingPct = 20;
+  Nanoseconds idle_ns = 0;
+  for (const ThreadTotals& totals : TotalsByThread(profile)) {
+    if (IsIdle(profile.threads[totals.thread], totals)) idle_ns += totals.wall_ns();
+  }
+  const double idle_pct = Percent(idle_ns, run.clock_ns);
+  if (clock == Clock::kWall && idle_pct >= kWorthSayingPct && idle_ns < run.clock_ns) {
+    return "Idle threads are " + FormatPercent(idle_pct) + " of this time; --thread picks others.";
+  }
+  if (run.unnamed_pct < kWorthSayingPct) return "";
+  return "Stripped code reads module+0xoffset; its debug symbols would name it.";
+}
+
+}  // namespace
+
+std::string HeadingText(const Profile& profile, const RunSummary& run, Clock clock,
+                        const TextStyle& style) {
+  std::string text =
+      TitleText(profile, style) + RunText(run, clock, style) + QualityText(run, clock, style);
+  const std::string advice = run.samples == 0 ? "" : AdviceOn(profile, run, clock);
+  if (!advice.empty()) text += style.Paint(Ink::kDim, Paragraph(advice, style.width)) + "\n";
+  return text;
+}
+
+}  // namespace sampler
