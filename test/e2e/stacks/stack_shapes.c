@@ -1,0 +1,142 @@
+/* stack_shapes SHAPE: works under frames that are hard to unwind. */
+#include <alloca.h>
+#include <dlfcn.h>
+#include <signal.h>
+#include <ucontext.h>
+
+#include "support/programs/timed_work.h"
+
+static const double kSeconds = 0.15;
+
+FRAME static void leaf(void) { burn_seconds(kSeconds); }
+
+/* One frame of each size up to 512 bytes. */
+__asm__(
+    ".text\n"
+    ".macro sized_frame bytes\n"
+    "  .cfi_startproc\n"
+    "  sub $\\bytes, %rsp\n"
+    "  .cfi_adjust_cfa_offset \\bytes\n"
+    "  call 1f\n"
+    "  add $\\bytes, %rsp\n"
+    "  .cfi_adjust_cfa_offset -\\bytes\n"
+    "  ret\n"
+    "  .cfi_endproc\n"
+    "1:\n"
+    ".endm\n"
+    ".type every_frame_size, @function\n"
+    "every_frame_size:\n"
+    ".set size, 8\n"
+    ".rept 32\n"
+    "  sized_frame size\n"
+    "  .set size, size + 16\n"
+    ".endr\n"
+    "  .cfi_startproc\n"
+    "  jmp *%rdi\n"
+    "  .cfi_endproc\n"
+    ".size every_frame_size, . - every_frame_size\n"
+
+    /* As the loader's lazy binding does, it keeps its frame in rbx. */
+    ".type based_on_rbx, @function\n"
+    "based_on_rbx:\n"
+    "  .cfi_startproc\n"
+    "  push %rbx\n"
+    "  .cfi_adjust_cfa_offset 8\n"
+    "  .cfi_offset rbx, -16\n"
+    "  mov %rsp, %rbx\n"
+    "  .cfi_def_cfa_register rbx\n"
+    "  and $-64, %rsp\n"
+    "  call *%rdi\n"
+    "  mov %rbx, %rsp\n"
+    "  pop %rbx\n"
+    "  .cfi_def_cfa rsp, 8\n"
+    "  ret\n"
+    "  .cfi_endproc\n"
+    ".size based_on_rbx, . - based_on_rbx\n"
+
+    /* No table, and garbage in rbp: nothing can find its caller. */
+    ".type without_table, @function\n"
+    "without_table:\n"
+    "  push %rbp\n"
+    "  mov $12345, %ebp\n"
+    "  call *%rdi\n"
+    "  pop %rbp\n"
+    "  ret\n"
+    ".size without_table, . - without_table\n");
+void every_frame_size(void (*function)(void));
+void based_on_rbx(void (*function)(void));
+void without_table(void (*function)(void));
+
+FRAME static void realigned(size_t bytes) {
+  _Alignas(64) volatile char aligned[64];
+  volatile char* extra = alloca(bytes);
+  aligned[0] = extra[0] = 1;
+  leaf();
+  extra[0] = aligned[0];
+}
+
+FRAME static void handler(int signal) {
+  (void)signal;
+  leaf();
+}
+
+FRAME static void raise_signal(int flags) {
+  static char alternate[1 << 16];
+  const stack_t stack = {.ss_sp = alternate, .ss_size = sizeof alternate};
+  struct sigaction action = {.sa_handler = handler, .sa_flags = flags};
+  sigfillset(&action.sa_mask);
+  sigaltstack(&stack, NULL);
+  sigaction(SIGUSR1, &action, NULL);
+  raise(SIGUSR1);
+}
+
+FRAME static void read_clock(void) {
+  while (cpu_seconds() < kSeconds) {
+    for (int i = 0; i < 1000; i++) wall_seconds();
+  }
+}
+
+FRAME static void coroutine(void) { leaf(); }
+
+FRAME static void run_coroutine(void) {
+  static char stack[1 << 16];
+  ucontext_t caller;
+  ucontext_t context;
+  getcontext(&context);
+  context.uc_stack = (stack_t){.ss_sp = stack, .ss_size = sizeof stack};
+  context.uc_link = &caller;
+  makecontext(&context, coroutine, 0);
+  swapcontext(&caller, &context);
+}
+
+FRAME static void recurse(long depth) {
+  if (depth == 0) {
+    leaf();
+  } else {
+    recurse(depth - 1);
+  }
+}
+
+FRAME static void swap_plugins(char** paths) {
+  for (int round = 0; round < 200; round++) {
+    void* plugin = dlopen(paths[round % 2], RTLD_NOW);
+    if (plugin == NULL) abort();
+    ((void (*)(void))dlsym(plugin, "run_plugin"))();
+    dlclose(plugin);
+  }
+}
+
+FRAME int main(int argc, char** argv) {
+  const char* shape = argv[1];
+  if (strcmp(shape, "sizes") == 0) every_frame_size(leaf);
+  if (strcmp(shape, "rbx") == 0) based_on_rbx(leaf);
+  if (strcmp(shape, "no-table") == 0) without_table(leaf);
+  if (strcmp(shape, "realigned") == 0) realigned((size_t)argc * 100);
+  if (strcmp(shape, "signal") == 0) raise_signal(0);
+  if (strcmp(shape, "signal-stack") == 0) raise_signal(SA_ONSTACK);
+  if (strcmp(shape, "vdso") == 0) read_clock();
+  if (strcmp(shape, "coroutine") == 0) run_coroutine();
+  if (strcmp(shape, "recurse") == 0) recurse(strtol(argv[2], NULL, 10));
+  if (strcmp(shape, "plugins") == 0) swap_plugins(argv + 2);
+  return 0;
+}
