@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 #include "analysis/drilldown/code_values.h"
 #include "analysis/view/names.h"
@@ -20,7 +21,8 @@ struct Edge {
   Index outer_site = kNone;  // If that is in inlined code: the location that it was inlined at.
   bool is_inlined = false;   // The callee was inlined, and not really called.
 
-  auto operator<=>(const Edge&) const = default;
+  auto Key() const { return std::tuple(other, site, outer_site, is_inlined); }
+  bool operator<(const Edge& edge) const { return Key() < edge.Key(); }
 };
 
 using EdgeTimes = std::vector<std::pair<Edge, Nanoseconds>>;

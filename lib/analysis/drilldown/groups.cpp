@@ -43,21 +43,45 @@ std::string GroupName(const Profile& profile, const Group& group, Grouping group
   return grouping == Grouping::kFile ? path : absl::StrCat(BaseName(path), ":", group.line);
 }
 
-}  // namespace
+struct GroupNumbers {
+  std::vector<Index> of_location;
+  std::vector<Location> examples;  // One location of each group.
+};
 
-Table GroupsTable(const Profile& profile, Clock clock, Grouping grouping) {
+GroupNumbers NumberGroups(const Profile& profile, Grouping grouping) {
   absl::flat_hash_map<decltype(Group().Key()), Index> known;
-  std::vector<Location> examples;
-  std::vector<Index> group_of_location;
+  GroupNumbers groups;
   for (const Location& location : profile.locations) {
     const auto [entry, is_new] =
-        known.try_emplace(GroupOf(profile, location, grouping).Key(), examples.size());
-    if (is_new) examples.push_back(location);
-    group_of_location.push_back(entry->second);
+        known.try_emplace(GroupOf(profile, location, grouping).Key(), groups.examples.size());
+    if (is_new) groups.examples.push_back(location);
+    groups.of_location.push_back(entry->second);
   }
+  return groups;
+}
+
+}  // namespace
+
+Profile GroupsAsFunctions(Profile profile, Grouping grouping) {
+  const GroupNumbers groups = NumberGroups(profile, grouping);
+  std::vector<Function> functions;
+  for (const Location& example : groups.examples) {
+    functions.push_back({.name = GroupName(profile, GroupOf(profile, example, grouping), grouping),
+                         .module = profile.functions[example.function].module});
+  }
+  profile.functions = std::move(functions);
+  for (std::size_t index = 0; index < profile.locations.size(); ++index) {
+    profile.locations[index].function = groups.of_location[index];
+  }
+  return profile;
+}
+
+Table GroupsTable(const Profile& profile, Clock clock, Grouping grouping) {
+  const GroupNumbers groups = NumberGroups(profile, grouping);
+  const std::vector<Location>& examples = groups.examples;
   const ClockTime clock_time(profile, clock);
   const std::vector<SelfAndTotal> times =
-      TimeByGroup(profile, clock_time.self_by_stack, group_of_location, examples.size());
+      TimeByGroup(profile, clock_time.self_by_stack, groups.of_location, examples.size());
   std::vector<std::size_t> order(examples.size());
   std::iota(order.begin(), order.end(), 0);
   std::erase_if(order, [&](std::size_t group) { return times[group].total_ns == 0; });

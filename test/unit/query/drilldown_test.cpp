@@ -1,5 +1,6 @@
 #include "analysis/drilldown/annotate.h"
 #include "analysis/drilldown/callers.h"
+#include "analysis/drilldown/groups.h"
 #include "analysis/drilldown/random_stacks.h"
 #include "analysis/drilldown/tree.h"
 #include "analysis/view/render.h"
@@ -53,6 +54,17 @@ TEST_CASE("pruned branches show as one if together they are not small") {
   const Profile profile = MakeProfile({"main;a 84ms", "main;a;x 4ms", "main;b 6ms", "main;c 6ms"});
   CHECK(Cells(TreeTable(profile, Clock::kCpu, {.min_percent = 10}), {"name", "total_pct"}) ==
         Lines{"main 100.0%", "a 88.0%", "[2 smaller] 12.0%"});
+}
+
+TEST_CASE("time is grouped by file or module, each counted once in a stack") {
+  const Profile profile =
+      MakeProfile({"main#a.c:1;sort@libc;less#a.c:9 30ms", "main#a.c:1;sort@libc 10ms"});
+  const Lines keys = {"name", "self_pct", "total_pct"};
+  CHECK(Cells(GroupsTable(profile, Clock::kCpu, Grouping::kFile), keys) ==
+        Lines{"a.c 75.0% 100.0%", "libc (file unknown) 25.0% 100.0%"});
+  const Profile modules = GroupsAsFunctions(profile, Grouping::kModule);
+  CHECK(Cells(TreeTable(modules, Clock::kCpu, {}), keys) ==
+        Lines{"app 0.0% 100.0%", "libc 25.0% 100.0%", "app 75.0% 75.0%"});
 }
 
 TEST_CASE("callers, and own lines with callees, each add up to the total despite recursion") {

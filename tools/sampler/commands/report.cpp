@@ -1,32 +1,24 @@
 #include "analysis/drilldown/groups.h"
 #include "analysis/report/views.h"
+#include "by_flag.h"
 #include "view_command.h"
 
 namespace sampler {
 namespace {
 
 class ReportCommand : public ViewCommand {
-  void DeclareViewFlags(Flags& flags) override {
-    flags.Choice("--by", {"function", "line", "file", "module"}, by_,
-                 "What a row stands for (default function)");
-  }
+  void DeclareViewFlags(Flags& flags) override { by_.Declare(flags); }
 
-  CodeNeeds Needs() const override {
-    if (by_ == "line") return kSourceWithInlining;
-    if (by_ == "file") return {.detail = CodeDetail::kLines, .inlined_frames = true};
-    return {};
-  }
+  CodeNeeds Needs() const override { return by_.Needs(); }
 
   absl::StatusOr<Table> BuildTable(const Input& input) override {
-    if (by_ == "function") return ReportTable(input.profile, input.clock);
-    Grouping grouping = Grouping::kModule;
-    if (by_ == "line") grouping = Grouping::kLine;
-    if (by_ == "file") grouping = Grouping::kFile;
+    const std::optional<Grouping> grouping = by_.grouping();
+    if (!grouping) return ReportTable(input.profile, input.clock);
     return WithReportHeading(input.profile, input.clock,
-                             GroupsTable(input.profile, input.clock, grouping));
+                             GroupsTable(input.profile, input.clock, *grouping));
   }
 
-  std::string by_ = "function";
+  ByFlag by_;
 };
 
 const Registration<ReportCommand> kReport(

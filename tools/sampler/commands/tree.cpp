@@ -1,5 +1,6 @@
 #include "analysis/drilldown/tree.h"
 
+#include "by_flag.h"
 #include "view_command.h"
 
 namespace sampler {
@@ -11,17 +12,24 @@ class TreeCommand : public ViewCommand {
     flags.Value("--min-pct", "PERCENT", options_.min_percent,
                 "Prune smaller branches (default 0.5)");
     flags.Value("--depth", "N", options_.levels, "Show at most N levels");
+    by_.Declare(flags);
   }
+
+  CodeNeeds Needs() const override { return by_.Needs(); }
 
   absl::StatusOr<Table> BuildTable(const Input& input) override {
     if (options_.min_percent < 0 || options_.min_percent > 100) {
       return Error("--min-pct takes a share from 0 to 100");
     }
     if (options_.levels.value_or(1) < 1) return Error("--depth takes a number from 1");
-    return TreeTable(input.profile, input.clock, options_);
+    const std::optional<Grouping> grouping = by_.grouping();
+    if (grouping) regrouped_ = GroupsAsFunctions(input.profile, *grouping);
+    return TreeTable(grouping ? regrouped_ : input.profile, input.clock, options_);
   }
 
   TreeOptions options_;
+  ByFlag by_;
+  Profile regrouped_;  // The table refers to it.
 };
 
 const Registration<TreeCommand> kTree("tree", "The call tree, top-down or inverted");
