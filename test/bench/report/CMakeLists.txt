@@ -1,0 +1,1 @@
+sampler_benchmark(report SOURCES report_bench.cpp large_profile.cpp)
