@@ -74,11 +74,9 @@ std::string SummaryJson(const RunSummary& run) {
   });
 }
 
-std::vector<Index> IdleThreads(const Profile& profile) {
+std::vector<Index> IdleThreadIndexes(const Profile& profile) {
   std::vector<Index> idle;
-  for (const ThreadTotals& totals : TotalsByThread(profile)) {
-    if (IsIdle(profile.threads[totals.thread], totals)) idle.push_back(totals.thread);
-  }
+  for (const auto& [thread, life_ns] : IdleThreads(profile)) idle.push_back(thread);
   return idle;
 }
 
@@ -102,7 +100,7 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
       {"with_source", JsonBool(options.with_source)},
       {"summary", SummaryJson(Summarize(profile, Clock::kCpu))},
       {"notes", JsonArray(notes, JsonString)},
-      {"idle_threads", JsonArray(IdleThreads(profile), std::identity())},
+      {"idle_threads", JsonArray(IdleThreadIndexes(profile), std::identity())},
       {"short_names", JsonArray(profile.functions, short_name)},
       {"is_system", JsonArray(profile.functions, is_system)},
       {"cloned_from", JsonArray(profile.functions, cloned_from)},

@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "analysis/report/own_paths.h"
+#include "analysis/report/thread_totals.h"
 #include "analysis/report/views.h"
 #include "analysis/view/style.h"
 #include "analysis/view/text.h"
@@ -40,7 +41,7 @@ std::map<Contention, Waited> ContentionsOf(const Profile& profile, const OwnPath
   for (const Sample& sample : profile.samples) {
     if (sample.wait == kNone) continue;
     const Wait& wait = profile.waits[sample.wait];
-    if (wait.lock == kNone && wait.reason != "mutex") continue;
+    if (!IsMutexWait(wait)) continue;
     Waited& waited = contentions[{wait.lock, paths.Of(sample.stack), paths.Of(wait.holder_stack),
                                   wait.holder_stack == kNone ? wait.holder_thread : kNone}];
     waited.wait_ns += sample.duration_ns;

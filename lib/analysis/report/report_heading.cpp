@@ -67,9 +67,7 @@ std::string QualityText(const RunSummary& run, Clock clock, const TextStyle& sty
 std::string AdviceOn(const Profile& profile, const RunSummary& run, Clock clock) {
   constexpr double kWorthSayingPct = 20;
   Nanoseconds idle_ns = 0;
-  for (const ThreadTotals& totals : TotalsByThread(profile)) {
-    if (IsIdle(profile.threads[totals.thread], totals)) idle_ns += totals.wall_ns();
-  }
+  for (const auto& [thread, life_ns] : IdleThreads(profile)) idle_ns += life_ns;
   const double idle_pct = Percent(idle_ns, run.clock_ns);
   if (clock == Clock::kWall && idle_pct >= kWorthSayingPct && idle_ns < run.clock_ns) {
     return "Idle threads are " + FormatPercent(idle_pct) + " of this time; --thread picks others.";

@@ -77,12 +77,13 @@ Pool Folded(const std::vector<Pool>& pools, const std::string& label) {
 
 std::string PoolsText(const Profile& profile, const TextStyle& style) {
   const Nanoseconds all_cpu_ns = SumOfTotals(profile.thread_totals).cpu_ns();
+  const std::map<Index, Nanoseconds> idle_lives = IdleThreads(profile);
   std::vector<ThreadTotals> busy;
   std::vector<ThreadTotals> idle;
   for (const ThreadTotals& totals : TotalsByThread(profile)) {
     const Thread& thread = profile.threads[totals.thread];
     if (!DeservesRow(thread, totals.cpu_ns(), all_cpu_ns)) continue;
-    (IsIdle(thread, totals) ? idle : busy).push_back(totals);
+    (idle_lives.contains(totals.thread) ? idle : busy).push_back(totals);
   }
   std::vector<Pool> pools = PoolsOf(profile, busy);
   if (pools.size() > kPoolRows) {

@@ -44,17 +44,13 @@ std::vector<WaitSite> SitesOf(const Profile& profile, const OwnPaths& paths) {
 // would push out the one wait that holds the program up.
 void MarkParking(const Profile& profile, std::vector<WaitSite>& sites) {
   constexpr double kWholeLifePct = 90;
-  std::map<Index, Nanoseconds> idle_lives;
-  for (const ThreadTotals& totals : TotalsByThread(profile)) {
-    if (IsIdle(profile.threads[totals.thread], totals))
-      idle_lives[totals.thread] = totals.wall_ns();
-  }
+  const std::map<Index, Nanoseconds> idle_lives = IdleThreads(profile);
   const auto is_parked = [&](const auto& entry) {
     const auto life = idle_lives.find(entry.first);
     return life != idle_lives.end() && Percent(entry.second, life->second) >= kWholeLifePct;
   };
   for (WaitSite& site : sites) {
-    site.is_parking = site.reason != "mutex" && std::ranges::all_of(site.by_thread, is_parked);
+    site.is_parking = std::ranges::all_of(site.by_thread, is_parked);
   }
 }
 

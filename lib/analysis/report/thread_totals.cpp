@@ -39,14 +39,26 @@ bool DeservesRow(const Thread& thread, Nanoseconds cpu_ns, Nanoseconds all_cpu_n
   return thread.count > 0 || Percent(cpu_ns, all_cpu_ns) >= 1;
 }
 
-bool IsIdle(const Thread& thread, const ThreadTotals& totals) {
-  constexpr double kLeastBlockedPct = 90;
+std::map<Index, Nanoseconds> IdleThreads(const Profile& profile) {
+  constexpr double kLeastRestingPct = 90;
   constexpr double kMostCpuPct = 0.1;
   constexpr Nanoseconds kCpuToStartNs = format::kNsPerMs;
-  const bool did_nothing =
-      totals.cpu_ns() < kCpuToStartNs || Percent(totals.cpu_ns(), totals.wall_ns()) < kMostCpuPct;
-  return thread.tid != 0 && did_nothing &&
-         Percent(totals.blocked_ns, totals.wall_ns()) >= kLeastBlockedPct;
+  std::vector<Nanoseconds> on_mutex_ns(profile.threads.size());
+  for (const Sample& sample : profile.samples) {
+    if (sample.wait != kNone && IsMutexWait(profile.waits[sample.wait])) {
+      on_mutex_ns[sample.thread] += sample.duration_ns;
+    }
+  }
+  std::map<Index, Nanoseconds> lives;
+  for (const ThreadTotals& totals : TotalsByThread(profile)) {
+    const bool did_nothing =
+        totals.cpu_ns() < kCpuToStartNs || Percent(totals.cpu_ns(), totals.wall_ns()) < kMostCpuPct;
+    const Nanoseconds resting_ns = totals.blocked_ns - on_mutex_ns[totals.thread];
+    if (did_nothing && Percent(resting_ns, totals.wall_ns()) >= kLeastRestingPct) {
+      lives[totals.thread] = totals.wall_ns();
+    }
+  }
+  return lives;
 }
 
 std::vector<Counter> CountersOf(const Profile& profile) {

@@ -73,8 +73,8 @@ TEST_CASE("A large run fits one screen, with idle threads behind the busy ones")
   CHECK_THAT(text, HasText("mutex   main;update"));
   CHECK_THAT(text, !HasText("park"));
   CHECK_THAT(text, HasText("  busy-*\n"));
-  CHECK_THAT(text, HasText("idle: main (main), spare-*"));
-  CHECK_THAT(AsText(ReportTable(profile, Clock::kWall)), HasText("Idle threads are 89.1%"));
+  CHECK_THAT(text, HasText("idle: spare-*"));
+  CHECK_THAT(AsText(ReportTable(profile, Clock::kWall)), HasText("Idle threads are 88.8%"));
 }
 
 TEST_CASE("The callers are those that tell something") {
