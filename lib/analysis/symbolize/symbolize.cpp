@@ -15,6 +15,9 @@
 namespace sampler {
 namespace {
 
+// Each holds up to three descriptors, and a process may have only 1,024.
+constexpr std::size_t kMostOpenModules = 250;
+
 // For each module, the locations that debug information has not been asked about, by offset.
 std::vector<std::vector<Index>> PendingLocations(const Profile& profile) {
   std::vector<std::vector<Index>> pending(profile.modules.size());
@@ -127,6 +130,7 @@ Symbolizer::Symbolizer(SymbolSearch search) : search_(std::move(search)) {}
 Symbolizer::~Symbolizer() = default;
 
 ModuleFiles& Symbolizer::FilesOf(const Profile& profile, const Module& module) {
+  if (modules_.size() >= kMostOpenModules) modules_.clear();
   const std::int64_t ran_unix_us = LastStartUnixUs(profile);
   // Without a build id, only its age tells whether a binary is the one that ran.
   const bool is_too_new = module.build_id.empty() && ModifiedUnixUs(module.path) > ran_unix_us;

@@ -47,6 +47,7 @@ class Symbolizer {
   // that a binary has been rebuilt.
   std::vector<std::string> Symbolize(Profile& profile, CodeDetail detail);
 
+  // Valid until the next call of either method.
   ModuleFiles& FilesOf(const Profile& profile, const Module& module);
 
  private:
