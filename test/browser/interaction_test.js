@@ -99,6 +99,15 @@ pageSuite('interaction', {
     assert.equal(await colourAt(0.95), await viewer.themeColour('--track'));
   },
 
+  async 'the wheel zooms the timeline, and the address follows'(viewer) {
+    await viewer.open(simple);
+    await viewer.page.mouse.move(...(await viewer.timelinePoint(0.5, FIRST_LANE_PX)));
+    await viewer.page.keyboard.down('Control');
+    await viewer.page.mouse.wheel(0, -300);
+    await viewer.page.keyboard.up('Control');
+    await viewer.page.waitForURL(/#left=0.5&right=1.5$/);
+  },
+
   async 'the keyboard alone selects, zooms and focuses'(viewer) {
     await viewer.open(simple);
     await viewer.type('2');

@@ -121,7 +121,7 @@ pageSuite('robustness', {
 
   async 'a garbled fragment is ignored'(viewer) {
     const fragment =
-      'view=%&thread=99&phase=-1&section=.5&from=9&to=x&zoom=7.a&item=1e9&rows=-1&left=3';
+      'view=%&thread=99&phase=-1&section=.5&from=9&to=x&zoom=7.a&item=1e9&rows=-1&left=1e7&right=10000000.000000002';
     await viewer.open(writePage(save(shopProfile())), fragment);
     assert.match((await tour(viewer)).Functions, /Price 1.24 s/);
   },

@@ -48,8 +48,9 @@ const DEFAULTS = {
  * @returns {Range | null}
  */
 function rangeOf(from, to) {
-  if (from === null || to === null || from >= to) return null;
-  return {fromNs: Math.round(from * NS_PER_SECOND), toNs: Math.round(to * NS_PER_SECOND)};
+  if (from === null || to === null) return null;
+  const [fromNs, toNs] = [from, to].map((seconds) => Math.round(seconds * NS_PER_SECOND));
+  return fromNs < toNs && Number.isFinite(toNs - fromNs) ? {fromNs, toNs} : null;
 }
 
 /** @param {number} ns */
@@ -95,7 +96,8 @@ export class Session {
   get window() {
     const {startNs, endNs} = this.profile;
     const whole = {fromNs: startNs, toNs: Math.max(endNs, startNs + 1)};
-    return rangeOf(this.state.left, this.state.right) ?? whole;
+    const zoomed = rangeOf(this.state.left, this.state.right);
+    return zoomed && zoomed.fromNs >= 0 && zoomed.fromNs < endNs ? zoomed : whole;
   }
 
   /** Marks the samples that pass all filters but the range. */

@@ -71,6 +71,7 @@ export class FlameGraph {
       'aria-label': 'Flame graph',
       'data-key': 'flame',
       keydown: (/** @type {KeyboardEvent} */ event) => this.#onKey(event),
+      blur: hideTooltip,
     };
     this.surface = new Surface(props, () => this.#draw());
     this.element = this.surface.element;

@@ -210,7 +210,8 @@ export class Timeline {
   #onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const change = rangeChangeFor(this.session, event);
-    if (change) this.session.address.go(change);
+    if (change && event.repeat) this.session.address.amend(change);
+    else if (change) this.session.address.go(change);
     else if (event.key === 'ArrowDown') this.#moveCursor((this.#cursor ?? -1) + 1);
     else if (event.key === 'ArrowUp') this.#moveCursor((this.#cursor ?? 1) - 1);
     else if (event.key === 'Enter') this.#toggle(this.#lanes[this.#cursor ?? -1]?.filter);

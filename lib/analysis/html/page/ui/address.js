@@ -1,5 +1,7 @@
 // Keeps the page's state in the URL fragment, so that Back works and a link shows what was seen.
 
+const AMEND_AFTER_MS = 300;
+
 /** @typedef {Record<string, string | number | null | string[]>} AnyState */
 
 /**
@@ -7,6 +9,9 @@
  * @template {AnyState} State
  */
 export class Address {
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #amendTimer;
+
   /**
    * @param {State} defaults
    * @param {(state: State) => State} repair Corrects what a hand-edited fragment got wrong.
@@ -14,9 +19,9 @@ export class Address {
   constructor(defaults, repair) {
     this.defaults = defaults;
     this.repair = repair;
-    this.state = this.#read();
+    this.state = this.#parse(location.hash);
     this.onChange = () => {};
-    addEventListener('popstate', () => this.#update());
+    addEventListener('popstate', () => this.#follow(location.hash));
   }
 
   /**
@@ -37,27 +42,38 @@ export class Address {
    * @param {Partial<State>} changes
    */
   go(changes) {
-    if (this.href(changes) === this.href({})) return;
-    history.pushState(null, '', this.href(changes));
-    this.#update();
+    const href = this.href(changes);
+    if (href === this.href({})) return;
+    this.#writeAmendment();
+    history.pushState(null, '', href);
+    this.#follow(href);
   }
 
   /**
-   * Amends the last step, as for each letter of a search.
+   * Amends the last step, as for each letter of a search or each turn of the wheel. The address
+   * follows after a pause, since browsers refuse many changes a second.
    * @param {Partial<State>} changes
    */
   amend(changes) {
-    history.replaceState(null, '', this.href(changes));
-    this.#update();
+    this.#follow(this.href(changes));
+    this.#amendTimer = setTimeout(() => this.#writeAmendment(), AMEND_AFTER_MS);
   }
 
-  #update() {
-    this.state = this.#read();
+  #writeAmendment() {
+    if (this.#amendTimer !== undefined) history.replaceState(null, '', this.href({}));
+  }
+
+  /** @param {string} href */
+  #follow(href) {
+    clearTimeout(this.#amendTimer);
+    this.#amendTimer = undefined;
+    this.state = this.#parse(href);
     this.onChange();
   }
 
-  #read() {
-    const parameters = new URLSearchParams(location.hash.slice(1));
+  /** @param {string} href */
+  #parse(href) {
+    const parameters = new URLSearchParams(href.slice(1));
     /** @type {AnyState} */
     const state = {...this.defaults};
     for (const [key, fallback] of Object.entries(this.defaults)) {
