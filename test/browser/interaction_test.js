@@ -105,7 +105,10 @@ pageSuite('interaction', {
     await viewer.page.keyboard.down('Control');
     await viewer.page.mouse.wheel(0, -300);
     await viewer.page.keyboard.up('Control');
-    await viewer.page.waitForURL(/#left=0.5&right=1.5$/);
+    await viewer.page.waitForURL(/left=/);
+    const state = await viewer.fragment();
+    const ends = ['left', 'right'].map((end) => Number(state.get(end)).toFixed(2));
+    assert.deepEqual(ends, ['0.50', '1.50']);
   },
 
   async 'the keyboard alone selects, zooms and focuses'(viewer) {
