@@ -99,6 +99,9 @@ FUNCTION sampler_restart_syscall
   popfq
   .cfi_adjust_cfa_offset -8
   ret $RED_ZONE
+  .globl sampler_restart_syscall_end
+  .hidden sampler_restart_syscall_end
+sampler_restart_syscall_end:
 END sampler_restart_syscall
 
 // (flags, stack_top, thread_pointer, exit_word, function)

@@ -144,6 +144,11 @@ bool LeadsTo(Address target, Address function) {
   return false;
 }
 
+bool IsSyscallInstruction(Address pc) {
+  const auto bytes = SafeRead<std::array<char, kSyscallInstructionBytes>>(pc);
+  return bytes && std::string_view(bytes->data(), bytes->size()) == kSyscallInstruction;
+}
+
 std::optional<long> SyscallNumberBefore(Address pc) {
   // Compilers put a few moves between `mov $number,%eax` and `syscall`.
   constexpr std::size_t kWindowBytes = 24;

@@ -21,6 +21,8 @@ SAMPLER_SIGNAL_SAFE std::optional<CallSite> CallBefore(Address return_address);
 // Whether calling `target` leads to `function`: itself, through a PLT stub or by a tail call.
 bool LeadsTo(Address target, Address function);
 
+SAMPLER_SIGNAL_SAFE bool IsSyscallInstruction(Address pc);
+
 // The number of the system call whose instruction ends at `pc`, if the code before it shows it.
 SAMPLER_SIGNAL_SAFE std::optional<long> SyscallNumberBefore(Address pc);
 

@@ -14,6 +14,7 @@ extern "C" {
                                         std::uint64_t mask);
 [[noreturn]] void sampler_restart_syscall(const greg_t* registers, const void* vector_state,
                                           std::uint64_t vector_features, std::uint64_t mask);
+extern const char sampler_restart_syscall_end[];
 }
 
 namespace sampler::runtime {
@@ -80,10 +81,18 @@ void RepeatSyscall(ucontext_t& context, long number) {
   context.uc_mcontext.gregs[REG_RIP] -= kSyscallInstructionBytes;
 }
 
+bool IsReturningToTimedWait(const ucontext_t& context) {
+  const Address pc = InterruptedRegister(context, kRip);
+  const AddressRange stub{AddressOf(sampler_restart_syscall),
+                          AddressOf(sampler_restart_syscall_end)};
+  return stub.Contains(pc) ||
+         (InterruptedRegister(context, kRax) == SYS_restart_syscall && IsSyscallInstruction(pc));
+}
+
 void ContinueTimedWait(ucontext_t& context) {
   const _fpx_sw_bytes* extended = ExtendedStateOf(context);
   if (extended == nullptr) return;
-  RepeatSyscall(context, SYS_restart_syscall);
+  if (!IsReturningToTimedWait(context)) RepeatSyscall(context, SYS_restart_syscall);
   sampler_restart_syscall(context.uc_mcontext.gregs, context.uc_mcontext.fpregs,
                           extended->xstate_bv, MaskOf(context.uc_sigmask));
 }

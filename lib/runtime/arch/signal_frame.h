@@ -41,6 +41,9 @@ SAMPLER_SIGNAL_SAFE SyscallArguments InterruptedSyscallArguments(const ucontext_
 // Makes the thread run its system call again when the handler returns.
 SAMPLER_SIGNAL_SAFE void RepeatSyscall(ucontext_t& context, long number);
 
+// Whether the thread was on its way back into a timed wait that the kernel, or we, had restarted.
+SAMPLER_SIGNAL_SAFE bool IsReturningToTimedWait(const ucontext_t& context);
+
 // Goes back into the interrupted wait with the time that remains. Only the kernel knows that time,
 // and sigreturn makes it forget, so this restores the thread's state by hand. It returns only if
 // it can't.

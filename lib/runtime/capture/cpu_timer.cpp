@@ -46,6 +46,7 @@ void CpuTimer::GiveUp() {
   if (!mutex_.LockUntil(Now() + kLongestTimerWait)) return;
   const std::lock_guard hold(mutex_, std::adopt_lock);
   Delete();
+  lacking_ = !closed_;
 }
 
 void CpuTimer::Close() {
@@ -76,6 +77,7 @@ void CpuTimer::Create(pid_t tid) {
   if (Syscall(SYS_timer_create, ThreadClockId(tid, CpuClock::kAllTicks), &event, &id) != 0) return;
   id_ = id;
   armed_ = false;
+  lacking_ = false;
   ++g_timers_in_use;
 }
 

@@ -39,6 +39,9 @@ class CpuTimer {
   bool exists() const { return id_ != kNoTimer; }
   bool closed() const { return closed_; }
 
+  // Whether the thread runs, or ended, without a timer.
+  bool is_lacking() const { return lacking_; }
+
   // Whether a signal came from one of these timers. Signal-safe.
   static bool Sent(const siginfo_t& info) {
     return info.si_code == SI_TIMER && info.si_value.sival_ptr == &g_sampling;
@@ -66,6 +69,7 @@ class CpuTimer {
   std::atomic<int> id_{kNoTimer};
   bool armed_ = false;
   std::atomic<bool> closed_{false};
+  std::atomic<bool> lacking_{true};
 };
 
 }  // namespace sampler::runtime

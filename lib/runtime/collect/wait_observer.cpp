@@ -68,6 +68,9 @@ void WaitObserver::Measure(LiveThread& thread, Nanoseconds now, Nanoseconds cpu_
     blocked_ns -= stolen_ns;
     ready_ns += stolen_ns;
   }
+  if (thread.record == nullptr || thread.record->timer.is_lacking()) {
+    thread.totals[Totals::kUnseenNs] += cpu_ns - thread.totals[Totals::kCpuNs];
+  }
   thread.unassigned_blocked_ns += blocked_ns;
   thread.unassigned_ready_ns += ready_ns;
   thread.totals[Totals::kReadyNs] += ready_ns;

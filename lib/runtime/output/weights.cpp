@@ -78,6 +78,7 @@ void Weights::FitCpuTime(const Ledger& ledger, const std::vector<Index>& account
   Divider samples;
   Divider shortfall;
   double turns = 0;
+  double preemptions = 0;
   for (const Index account : accounts) {
     const Totals& totals = ledger.accounts[account].totals;
     samples.whole += EntryOf(account, ThreadState::kRunning).samples.whole;
@@ -85,12 +86,15 @@ void Weights::FitCpuTime(const Ledger& ledger, const std::vector<Index>& account
     shortfall.whole += own_shortfall(account);
     turns += static_cast<double>(1 + totals[Totals::kVoluntarySwitches] +
                                  totals[Totals::kInvoluntarySwitches]);
+    preemptions += static_cast<double>(totals[Totals::kInvoluntarySwitches]);
   }
 
   const auto period = static_cast<double>(sample_period_);
   const double variance =
       std::min(turns * kVarianceOfTurn, static_cast<double>(samples.total) / period);
-  const double missing = static_cast<double>(samples.total - samples.whole) / period;
+  // On a crowded core, a thread's turns can begin at a tick and end before the next, so each
+  // preemption may cost it a sample. Where in its code that happens is chance too.
+  const double missing = static_cast<double>(samples.total - samples.whole) / period - preemptions;
   const bool is_chance =
       missing <= 1 || missing * missing <= kDeviationsOfChance * kDeviationsOfChance * variance;
   if (samples.whole == 0 || !is_chance) {

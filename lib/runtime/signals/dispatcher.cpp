@@ -78,6 +78,7 @@ bool HostHandlerIsDue(const ucontext_t& context) {
 // and SIGCONT, an ignored SIGCHLD), a due timer fires on the way, and our handler's mere presence
 // turns the kernel's silent restart into EINTR. We make that restart ourselves.
 void UndoInterruption(ucontext_t& context) {
+  if (IsReturningToTimedWait(context)) return ContinueTimedWait(context);
   if (!InterruptedASyscall(context) || HostHandlerIsDue(context)) return;
   const std::optional<long> number = SyscallNumberBefore(InterruptedRegister(context, kRip));
   const SyscallArguments arguments = InterruptedSyscallArguments(context);

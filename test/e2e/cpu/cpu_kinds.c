@@ -1,12 +1,12 @@
 /* cpu_kinds KIND: spends CPU time in ways that a sampler can get wrong. */
+#include "support/programs/timed_work.h"
+
 #include <sched.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <threads.h>
-
-#include "support/programs/timed_work.h"
 
 FRAME static double in_user_mode(double seconds) { return burn_seconds(seconds); }
 

@@ -1,10 +1,10 @@
 /* stack_shapes SHAPE: works under frames that are hard to unwind. */
+#include "support/programs/timed_work.h"
+
 #include <alloca.h>
 #include <dlfcn.h>
 #include <signal.h>
 #include <ucontext.h>
-
-#include "support/programs/timed_work.h"
 
 static const double kSeconds = 0.15;
 

@@ -1,4 +1,4 @@
-/* lock_holders long|short|deadlock: one thread holds a mutex that another wants. */
+/* lock_holders long|short|deadlock [forever]: one thread holds a mutex that another wants. */
 #include "support/programs/timed_work.h"
 
 static pthread_mutex_t table_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -53,7 +53,7 @@ int main(int argc, char** argv) {
   if (strcmp(kind, "deadlock") == 0) {
     start_named_thread("one", table_first, NULL);
     start_named_thread("two", cache_first, NULL);
-    usleep(600000);
+    usleep(argc > 2 ? 60000000 : 600000);
     return 0;
   }
   const pthread_t waiter = start_named_thread("waiter", want_lock, NULL);

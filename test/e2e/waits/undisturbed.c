@@ -1,13 +1,13 @@
 /* undisturbed plain|stop|child|mask WAITS: timed waits between bursts of work, none of which may
  * end early. "stop" and "child" keep waking the waits in ways that the kernel hides. */
+#include "support/programs/timed_work.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <semaphore.h>
 #include <signal.h>
 #include <sys/select.h>
 #include <sys/wait.h>
-
-#include "support/programs/timed_work.h"
 
 /* Polling this many takes the kernel long enough for a tick to come while it is at it. */
 enum { kWide = 900, kWaitNs = 1000000 };

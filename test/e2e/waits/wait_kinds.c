@@ -1,4 +1,6 @@
 /* wait_kinds KIND: threads that wait for many reasons, or that compete for cores. */
+#include "support/programs/timed_work.h"
+
 #include <linux/futex.h>
 #include <poll.h>
 #include <semaphore.h>
@@ -6,8 +8,6 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
-
-#include "support/programs/timed_work.h"
 
 static pthread_rwlock_t rwlock = PTHREAD_RWLOCK_INITIALIZER;
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -1,7 +1,7 @@
 /* waiters SECONDS: one thread for each way of waiting, which times its waits and its life. */
-#include <alloca.h>
-
 #include "support/programs/timed_work.h"
+
+#include <alloca.h>
 
 static volatile int finished;
 static pthread_mutex_t contended = PTHREAD_MUTEX_INITIALIZER;

@@ -1,0 +1,20 @@
+/* Prints how much of the thread's real alternate stack, the profiler's, its handler has used. */
+#include "support/programs/timed_work.h"
+
+#include <signal.h>
+#include <sys/syscall.h>
+
+int main(void) {
+  stack_t stack = {0};
+  long number = SYS_sigaltstack;
+  __asm__ volatile("syscall" : "+a"(number) : "D"(0L), "S"(&stack) : "rcx", "r11", "memory");
+  char text[64];
+  while (cpu_seconds() < 0.2) snprintf(text, sizeof text, "%f", wall_seconds());
+
+  const volatile char* bytes = stack.ss_sp;
+  size_t untouched = 0;
+  while (untouched < stack.ss_size && bytes[untouched] == 0) untouched++;
+  print_truth("size", (double)stack.ss_size);
+  print_truth("used", (double)(stack.ss_size - untouched));
+  return 0;
+}
