@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <grp.h>
+#include <poll.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -71,6 +73,14 @@ int OpenTerminal() {
 double SecondsOf(const timeval& time) {
   using std::chrono::microseconds, std::chrono::seconds;
   return std::chrono::duration<double>(seconds(time.tv_sec) + microseconds(time.tv_usec)).count();
+}
+
+// Unlike polling, this neither disturbs the program nor rounds up its time.
+void SleepUntilEnded(pid_t pid, std::chrono::milliseconds timeout) {
+  pollfd process{static_cast<int>(syscall(SYS_pidfd_open, pid, 0)), POLLIN, 0};
+  if (process.fd < 0) throw std::runtime_error("can't wait for a program");
+  TEMP_FAILURE_RETRY(poll(&process, 1, static_cast<int>(timeout.count())));
+  close(process.fd);
 }
 
 }  // namespace
@@ -155,7 +165,8 @@ Result Child::Wait() {
     if (terminal_ >= 0) Output();  // A full terminal would block the program.
     return wait4(pid_, &status, WNOHANG, &usage) == pid_;
   };
-  ended_ = Eventually(has_ended, options_.timeout);
+  if (terminal_ < 0) SleepUntilEnded(pid_, options_.timeout);
+  ended_ = terminal_ < 0 ? has_ended() : Eventually(has_ended, options_.timeout);
   if (!ended_) throw std::runtime_error(program_ + " timed out:\n" + streams_.Read("err"));
   return {.pid = pid_,
           .exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : -1,

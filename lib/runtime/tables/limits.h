@@ -17,11 +17,11 @@ struct Limits {
     const auto entries = [&](std::size_t percent, std::size_t entry_bytes) {
       return table_bytes / 100 * percent / entry_bytes;
     };
-    return {.rows = entries(38, 56),
-            .stacks = entries(16, 32),
-            .locations = entries(9, 48),
-            .name_bytes = entries(8, 1),
-            .accounts = entries(17, 560),
+    return {.rows = entries(33, 56),
+            .stacks = entries(25, 24),
+            .locations = entries(8, 48),
+            .name_bytes = entries(7, 1),
+            .accounts = entries(15, 560),
             .waits = entries(2, 48)};
   }
 

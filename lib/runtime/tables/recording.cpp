@@ -38,7 +38,7 @@ RowHandle Recording::AddRow(Index thread, Row row) {
 
 void Recording::StayWithinLimits() {
   // Live threads can't be folded; if they alone fill the ledger, trying again soon is no use.
-  if (EntriesIn(ledger) > std::max(limits.accounts, 2 * ledger_size_after_folding_)) {
+  if (EntriesIn(ledger) > std::max(limits.accounts, 2 * unfoldable_entries_)) {
     ShrinkLedger(limits.accounts / 2);
   }
   if (samples.rows().size() > limits.rows) ShrinkSamples();
@@ -61,7 +61,7 @@ void Recording::ShrinkLedger(std::size_t most_entries) {
               "The memory cap was reached: the lightest ended threads or the oldest phases are "
               "folded together. Totals are exact. Raise SAMPLER_MEMORY for more detail.");
   }
-  ledger_size_after_folding_ = EntriesIn(ledger);
+  unfoldable_entries_ = EntriesIn(ledger) > most_entries ? EntriesIn(ledger) : 0;
 }
 
 void Recording::ShrinkSamples() {

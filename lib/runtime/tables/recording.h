@@ -42,7 +42,7 @@ class Recording {
   void ShrinkLedger(std::size_t most_entries);
   void ShrinkSamples();
 
-  std::size_t ledger_size_after_folding_ = 0;
+  std::size_t unfoldable_entries_ = 0;  // What was left when folding last fell short.
 };
 
 }  // namespace sampler::runtime

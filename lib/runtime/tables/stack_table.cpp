@@ -41,8 +41,8 @@ Index StackTable::Child(Index parent, Address frame, Nanoseconds time) {
   if (parent == kNoRoom) return kNoRoom;
   const Index location = code_.LocationAt(frame, time);
   if (location == kNone) return kNoRoom;
-  // The last quarter of the table is kept for stacks of one frame.
-  const Index stack = nodes_.Intern({parent, location}, limits_.stacks - limits_.stacks / 4);
+  // The last eighth of the table is kept for stacks of one frame.
+  const Index stack = nodes_.Intern({parent, location}, limits_.stacks - limits_.stacks / 8);
   return stack == kNone ? kNoRoom : stack;
 }
 

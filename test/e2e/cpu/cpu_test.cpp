@@ -85,7 +85,9 @@ TEST_CASE("Time that no sample could see is shown as unsampled") {
 
 TEST_CASE("Eight busy threads, 1,000 ever-changing frames deep, lose no samples") {
   const std::string mode = GENERATE("wall", "cpu");
-  const Recording run({TestProgram("cpu_kinds"), "deep"}, {.env = {{"SAMPLER_MODE", mode}}});
+  // Nearly every frame of every sample is a new call path.
+  const Recording run({TestProgram("cpu_kinds"), "deep"},
+                      {.env = {{"SAMPLER_MODE", mode}, {"SAMPLER_MEMORY", "256M"}}});
   const Profile profile = run.profile();
   CHECK(profile.phases.at(0).lost_samples == 0);
   CHECK(SampleCount(profile) > 300);

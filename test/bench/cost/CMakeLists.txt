@@ -1,0 +1,3 @@
+sampler_test_program(stolen SOURCES stolen.c)
+sampler_test_program(cost_loops SOURCES cost_loops.cpp)
+sampler_benchmark(cost SOURCES cost_bench.cpp peers.cpp workloads.cpp PROGRAMS stolen cost_loops)

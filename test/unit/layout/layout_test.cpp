@@ -1,0 +1,81 @@
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <set>
+#include <sstream>
+
+#include "support/catch.h"
+#include "support/product.h"
+
+namespace sampler::test {
+namespace {
+
+using Folders = std::set<std::string>;
+using Links = std::map<std::string, Folders>;
+
+Links LinksInTheBuild() {
+  Links links;
+  std::ifstream file(SAMPLER_FOLDER_LINKS);
+  for (std::string line; std::getline(file, line);) {
+    std::istringstream words(line);
+    std::string folder;
+    words >> folder;
+    Folders& linked = links[folder];
+    for (std::string link; words >> link;) linked.insert(link);
+    linked.erase(folder);
+  }
+  return links;
+}
+
+Folders Below(const std::string& folder, const Links& links) {
+  Folders below;
+  for (const std::string& link : links.at(folder)) {
+    if (below.insert(link).second) below.merge(Below(link, links));
+  }
+  return below;
+}
+
+// The folders of the project's headers that the files in `folder` include.
+Folders IncludedBy(const std::string& folder) {
+  constexpr std::string_view kInclude = "#include \"";
+  Folders included;
+  for (const auto& entry : std::filesystem::directory_iterator(SourcePath("lib/" + folder))) {
+    if (!entry.is_regular_file()) continue;
+    std::ifstream file(entry.path());
+    for (std::string line; std::getline(file, line);) {
+      if (!line.starts_with(kInclude) || line.find('/') == std::string::npos) continue;
+      const std::size_t path_end = line.find('"', kInclude.size());
+      included.insert(line.substr(kInclude.size(), line.rfind('/', path_end) - kInclude.size()));
+    }
+  }
+  included.erase(folder);
+  included.erase("sampler");  // The public header.
+  return included;
+}
+
+TEST_CASE("A folder includes only the folders that the build puts below it") {
+  const Links links = LinksInTheBuild();
+  REQUIRE(IncludedBy("runtime/capture").contains("runtime/unwind"));
+  for (const auto& [folder, direct] : links) {
+    const Folders below = Below(folder, links);
+    for (const std::string& included : IncludedBy(folder)) {
+      INFO("lib/" << folder << " includes lib/" << included);
+      CHECK(below.contains(included));
+    }
+  }
+}
+
+TEST_CASE("The runtime and the analysis share only lib/format and lib/elf") {
+  const Links links = LinksInTheBuild();
+  const auto in_runtime = [](const std::string& folder) { return folder.starts_with("runtime"); };
+  for (const auto& [folder, direct] : links) {
+    for (const std::string& link : direct) {
+      INFO("lib/" << folder << " links lib/" << link);
+      CHECK((link == "format" || link == "elf" || in_runtime(link) == in_runtime(folder)));
+    }
+  }
+  CHECK(Below("analysis/profile", links) == Folders{"format"});
+}
+
+}  // namespace
+}  // namespace sampler::test
