@@ -32,10 +32,8 @@
 #define SAMPLER_INLINE_ __attribute__((always_inline)) inline
 #else
 #define SAMPLER_NULL_ 0
-#define SAMPLER_INLINE_ __attribute__((always_inline, unused)) static inline
+#define SAMPLER_INLINE_ __attribute__((always_inline)) static inline
 #endif
-
-// NOLINTBEGIN(readability-identifier-naming, modernize-*): this part is C.
 
 // 1 if the library is in this process, and 0 if not.
 SAMPLER_INLINE_ int sampler_is_loaded(void) {
@@ -92,8 +90,6 @@ SAMPLER_INLINE_ void sampler_section_stop(const char* name) {
   SAMPLER_FIND_(call, sampler_runtime_section_stop);
   if (call) call(name, __builtin_frame_address(0));
 }
-
-// NOLINTEND(readability-identifier-naming, modernize-*)
 
 #ifdef __cplusplus
 namespace sampler {
