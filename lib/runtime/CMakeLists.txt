@@ -1,5 +1,5 @@
 # libsampler.so. Each folder may use only those that stand before it in this list.
-set(layers sys arch signals unwind capture tables collect output control session interpose)
+set(layers sys arch signals unwind tally capture tables collect output control session interpose)
 
 # The runtime is optimised in every build type: thread start-up relies on tail calls, and a signal
 # handler's stack is small.

@@ -70,6 +70,17 @@ std::size_t FramesSharedWithPrevious(const ThreadRecord& record, std::span<const
          previous.begin();
 }
 
+bool PushSample(ThreadRecord& record, SampleHeader& sample, Address stack_pointer,
+                std::span<const Address> frames) {
+  const SectionSet open =
+      t_sections != nullptr ? t_sections->OpenSet(stack_pointer, record.stack) : SectionSet{};
+  sample.has_sections = open.size != 0;
+  std::array<std::uint64_t, kSampleHeaderWords + SectionSetWords().size()> words{};
+  auto* end = std::ranges::copy(std::bit_cast<SampleHeaderWords>(sample), words.data()).out;
+  if (sample.has_sections) end = std::ranges::copy(std::bit_cast<SectionSetWords>(open), end).out;
+  return record.ring.Push({words.data(), end}, frames);
+}
+
 void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& sample) {
   const Address sp = InterruptedRegister(context, kRsp);
   const AddressRange readable = record.stack.Contains(sp)
@@ -87,7 +98,7 @@ void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& 
   sample.kept_frames = static_cast<std::uint16_t>(kept);
   sample.new_frames = static_cast<std::uint16_t>(changed.size());
   sample.unseen += std::exchange(record.lost_ns, 0);
-  if (!record.ring.Push(std::bit_cast<SampleHeaderWords>(sample), changed)) {
+  if (!PushSample(record, sample, sp, changed)) {
     record.lost_samples.fetch_add(1, std::memory_order_relaxed);
     record.lost_ns = sample.unseen + sample.weight;
     return;

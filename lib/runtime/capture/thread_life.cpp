@@ -47,7 +47,7 @@ void AwaitCollector(ThreadRecord& record, Nanoseconds longest_wait) {
 }
 
 void BeginSampling(ThreadRecord& record) {
-  record.tid = ThreadId();
+  t_sheet_owner = record.tid = ThreadId();
   record.started_at = Now();
   if (record.created_at == 0) record.created_at = record.started_at;
   t_record = &record;

@@ -10,6 +10,7 @@
 #include "runtime/capture/cpu_timer.h"
 #include "runtime/capture/usage.h"
 #include "runtime/sys/ring.h"
+#include "runtime/tally/thread_sections.h"
 #include "runtime/unwind/stack_walker.h"
 
 namespace sampler::runtime {
@@ -28,11 +29,14 @@ struct SampleHeader {
   std::uint16_t new_frames;
   std::int16_t core;
   bool complete;
+  bool has_sections;  // Then a SectionSet comes before the frames.
 };
 
 inline constexpr std::size_t kSampleHeaderWords = 5;
 using SampleHeaderWords = std::array<std::uint64_t, kSampleHeaderWords>;
 static_assert(sizeof(SampleHeader) == sizeof(SampleHeaderWords));
+
+using SectionSetWords = std::array<std::uint64_t, sizeof(SectionSet) / sizeof(std::uint64_t)>;
 
 struct ThreadStart {
   void* (*function)(void*) = nullptr;

@@ -16,6 +16,7 @@ namespace sampler::runtime {
 struct OpenWait {
   Index stack = StackTable::kUnsampledStack;
   Wait wait;
+  Index section_set = kNone;
   Address mutex = 0;
   bool has_timeout = false;
   Nanoseconds first_seen = 0;
@@ -41,6 +42,7 @@ struct LiveThread {
   pid_t tid = 0;
   Index thread = 0;                // In the ledger.
   ThreadRecord* record = nullptr;  // Null if the thread takes no samples.
+  Sheet* sheet = nullptr;          // Null until it counts something.
   Nanoseconds born = 0;
 
   Totals totals;  // Since it was born, as of the last look.
@@ -48,6 +50,7 @@ struct LiveThread {
 
   StackPath path;
   Index latest_stack = kNone;  // Of its last sample or wait.
+  Index latest_section_set = kNone;
   Nanoseconds sampled_at = 0;
   bool sampled_since_look = false;
   Hold hold;

@@ -73,9 +73,11 @@ Nanoseconds ThreadTracker::Settle() {
     if (has_run) {
       ReadTotals(thread);
       ReadName(thread);
+      sheets_.Read(thread);
     }
     Book(thread);
   }
+  sheets_.ReadLoose();
   BookProcess(process_cpu_ns);
   NoteUnsampledThreads();
   return settled_at_;

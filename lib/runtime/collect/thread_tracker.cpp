@@ -72,6 +72,7 @@ void ThreadTracker::Drain() {
       ReleaseIfWaiting(record);
     }
   });
+  sheets_.Sweep();
 }
 
 void ThreadTracker::ReadSamples(LiveThread& thread) {
@@ -82,6 +83,13 @@ void ThreadTracker::ReadSamples(LiveThread& thread) {
     SampleHeaderWords header_words{};
     record.ring.Pop(header_words);
     const auto sample = std::bit_cast<SampleHeader>(header_words);
+    thread.latest_section_set = kNone;
+    if (sample.has_sections) {
+      SectionSetWords set_words{};
+      record.ring.Pop(set_words);
+      words -= set_words.size();
+      thread.latest_section_set = recording_.AddSectionSet(std::bit_cast<SectionSet>(set_words));
+    }
     frames_.resize(sample.new_frames);
     record.ring.Pop(frames_);
     words -= header_words.size() + frames_.size();
@@ -98,6 +106,7 @@ void ThreadTracker::ReadSamples(LiveThread& thread) {
                                       .duration = sample.weight,
                                       .count = 1,
                                       .stack = stack,
+                                      .section_set = thread.latest_section_set,
                                       .core = sample.core});
   }
 }
@@ -164,6 +173,7 @@ void ThreadTracker::RetireEnded(LiveThread& thread) {
 void ThreadTracker::Retire(LiveThread& thread) {
   perf_events_.ReadCounters(thread);
   Book(thread);
+  sheets_.Retire(thread);
   recording_.ledger.threads[thread.thread].live = false;
   if (thread.record != nullptr) {
     thread.record->timer.Close();
@@ -182,6 +192,7 @@ void ThreadTracker::Maintain() {
 
 void ThreadTracker::SetRecording(bool recording) {
   g_sampling.recording = recording;
+  g_recorded_clock.SetRunning(recording);
   for (auto& [tid, thread] : threads_) {
     if (thread.record != nullptr && thread.record->timer.exists()) thread.record->timer.Update(tid);
   }

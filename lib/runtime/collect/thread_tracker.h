@@ -9,6 +9,7 @@
 #include "runtime/collect/lock_watch.h"
 #include "runtime/collect/look_schedule.h"
 #include "runtime/collect/perf_events.h"
+#include "runtime/collect/sheet_reader.h"
 #include "runtime/collect/wait_observer.h"
 
 namespace sampler::runtime {
@@ -57,6 +58,7 @@ class ThreadTracker {
 
   ProcFiles& proc() { return proc_; }
   PerfEvents& perf_events() { return perf_events_; }
+  SheetReader& sheets() { return sheets_; }
   LiveThreads& threads() { return threads_; }
   Nanoseconds look_interval() const { return look_interval_; }
 
@@ -83,7 +85,8 @@ class ThreadTracker {
   std::unordered_set<pid_t> retired_;  // Ended, but perhaps still listed in /proc.
   ProcFiles proc_;
   PerfEvents perf_events_;
-  WaitObserver observer_{recording_, proc_, look_interval_};
+  SheetReader sheets_{recording_, threads_};
+  WaitObserver observer_{recording_, proc_, sheets_, look_interval_};
   LockWatch lock_watch_{recording_, threads_, observer_};
   LookSchedule schedule_{threads_};
   std::vector<Address> frames_;

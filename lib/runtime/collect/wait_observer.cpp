@@ -105,6 +105,7 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread) {
   wait.mutex = reason.mutex;
   wait.has_timeout = reason.has_timeout;
   thread.latest_stack = wait.stack;
+  thread.latest_section_set = wait.section_set = sheets_.OpenSections(thread, stop.sp);
   return wait;
 }
 
@@ -113,7 +114,8 @@ void WaitObserver::AssignBlockedTime(LiveThread& thread, std::optional<OpenWait>
   const Nanoseconds unassigned = thread.unassigned_blocked_ns;
   if (thread.wait) Extend(thread, next && unassigned > 0 ? unassigned / 2 : unassigned, 0);
 
-  if (thread.wait && next && next->stack == thread.wait->stack && next->wait == thread.wait->wait) {
+  if (thread.wait && next && next->stack == thread.wait->stack && next->wait == thread.wait->wait &&
+      next->section_set == thread.wait->section_set) {
     const Row* row = recording_.samples.Find(thread.wait->row);
     if (row != nullptr && (row->duration + thread.unassigned_blocked_ns) * 100 >=
                               (thread.looked_at - row->time) * kLeastRowCoverPercent) {
@@ -135,6 +137,7 @@ void WaitObserver::Extend(LiveThread& thread, Nanoseconds time, int looks) {
         recording_.AddRow(thread.thread, {.time = thread.looked_at - thread.unassigned_blocked_ns,
                                           .stack = wait.stack,
                                           .wait = recording_.waits.Add(wait.wait),
+                                          .section_set = wait.section_set,
                                           .state = ThreadState::kBlocked});
     row = recording_.samples.Find(wait.row);
     looks = 1;
@@ -153,6 +156,7 @@ void WaitObserver::AssignReadyTime(LiveThread& thread) {
                                     .duration = time,
                                     .count = 1,
                                     .stack = thread.latest_stack,
+                                    .section_set = thread.latest_section_set,
                                     .state = ThreadState::kReady});
 }
 

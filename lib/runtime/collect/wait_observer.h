@@ -6,14 +6,15 @@
 #pragma once
 
 #include "runtime/collect/live_thread.h"
+#include "runtime/collect/sheet_reader.h"
 
 namespace sampler::runtime {
 
 class WaitObserver {
  public:
   // With an `interval` of 0 it keeps the totals, and records no waits.
-  WaitObserver(Recording& recording, ProcFiles& proc, Nanoseconds interval)
-      : recording_(recording), proc_(proc), interval_(interval) {}
+  WaitObserver(Recording& recording, ProcFiles& proc, SheetReader& sheets, Nanoseconds interval)
+      : recording_(recording), proc_(proc), sheets_(sheets), interval_(interval) {}
 
   // Returns false if the thread has gone.
   bool Look(LiveThread& thread);
@@ -41,6 +42,7 @@ class WaitObserver {
 
   Recording& recording_;
   ProcFiles& proc_;
+  SheetReader& sheets_;
   Nanoseconds interval_;
   std::vector<Address> frames_;
 };

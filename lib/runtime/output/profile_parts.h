@@ -38,5 +38,9 @@ struct ProfileOutput {
 void WriteRunTables(const ProfileOutput& out);
 void WriteCodeTables(const ProfileOutput& out);
 void WriteSampleTables(const ProfileOutput& out);
+void WriteSectionTables(const ProfileOutput& out);
+
+// `probes` has room for every probe that has a tally, and numbers those that the file lists.
+void WriteCallTotals(const ProfileOutput& out, const Subset& probes);
 
 }  // namespace sampler::runtime

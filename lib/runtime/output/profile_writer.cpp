@@ -17,6 +17,7 @@ long WriteProfile(int descriptor, const ProfileHeader& header, Recording& record
     WriteRunTables(out);
     WriteCodeTables(out);
     WriteSampleTables(out);
+    WriteSectionTables(out);
   });
   return json.Finish();
 }

@@ -49,6 +49,8 @@ void WriteSampleColumns(const ProfileOutput& out) {
   column("count", [](const Row& row) { return std::min<std::int64_t>(row.count, INT32_MAX); });
   column("core", [](const Row& row) { return row.core; });
   column("wait", [&](const Row& row) { return used.waits[row.wait]; });
+  if (used.section_sets.empty()) return;
+  column("section_set", [&](const Row& row) { return used.section_sets[row.section_set]; });
 }
 
 void WriteDeadlock(const ProfileOutput& out, const Deadlock& deadlock) {

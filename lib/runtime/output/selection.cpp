@@ -23,7 +23,8 @@ Selection::Selection(Recording& recording, Index first)
       stacks(recording.stacks.size()),
       locations(recording.code.location_count()),
       functions(recording.code.function_count()),
-      modules(recording.code.module_count()) {
+      modules(recording.code.module_count()),
+      section_sets(recording.section_sets.size()) {
   for (Index account = first_account; account < SizeOf(recording.ledger.accounts); ++account) {
     threads.Use(recording.ledger.accounts[account].thread);
   }
@@ -32,6 +33,7 @@ Selection::Selection(Recording& recording, Index first)
   std::for_each(rows.begin() + static_cast<std::ptrdiff_t>(first_row), rows.end(),
                 [&](const Row& row) {
                   UseStack(recording, row.stack);
+                  UseSectionSet(recording, row.section_set);
                   if (!waits.Use(row.wait)) return;
                   const Wait& wait = recording.waits[row.wait];
                   locks.Use(wait.lock);
@@ -45,9 +47,17 @@ Selection::Selection(Recording& recording, Index first)
       UseStack(recording, member.stack);
     }
   }
-  for (Subset* subset : {&threads, &waits, &locks, &stacks, &locations, &functions, &modules}) {
+  recording.section_tallies.ForEachFrom(
+      first_account, [&](const TallyTable::Key& key, const Tally&) { sections.Use(key.subject); });
+  for (Subset* subset : {&threads, &waits, &locks, &stacks, &locations, &functions, &modules,
+                         &sections, &section_sets}) {
     subset->Number();
   }
+}
+
+void Selection::UseSectionSet(const Recording& recording, Index set) {
+  if (!section_sets.Use(set)) return;
+  for (const SectionId section : recording.section_sets[set].members()) sections.Use(section);
 }
 
 void Selection::UseStack(Recording& recording, Index stack) {

@@ -1,6 +1,7 @@
 // The part of a recording that one file holds: some phases, and only what their samples refer to.
 #pragma once
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -28,6 +29,10 @@ class Subset {
     }
   }
 
+  bool empty() const {
+    return std::ranges::all_of(numbers_, [](Index number) { return number == kNone; });
+  }
+
   Index operator[](Index entry) const { return entry == kNone ? kNone : numbers_[entry]; }
 
  private:
@@ -48,9 +53,12 @@ struct Selection {
   Subset locations;
   Subset functions;
   Subset modules;
+  Subset sections{kSectionIds};
+  Subset section_sets;
 
  private:
   void UseStack(Recording& recording, Index stack);
+  void UseSectionSet(const Recording& recording, Index set);
 };
 
 }  // namespace sampler::runtime

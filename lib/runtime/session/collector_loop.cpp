@@ -132,7 +132,7 @@ void CollectorLoop::SetRecording(bool recording) {
 }
 
 void CollectorLoop::Finish(std::string_view ended_by, int signal) {
-  session_.WriteExitFile(ended_by, signal, launch_.process.is_root);
+  session_.Finish(ended_by, signal);
   session_.tracker().SetRecording(false);
   state_ = State::kFinished;
 }

@@ -3,6 +3,7 @@
 #include "format/setting_values.h"
 #include "runtime/output/json_stream.h"
 #include "runtime/output/profile_writer.h"
+#include "runtime/output/section_lines.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
@@ -59,6 +60,7 @@ void Session::SetRecording(bool recording) {
 void Session::Reset() {
   tracker_.Settle();
   recording_.Reset();
+  tracker_.sheets().ForgetPast();
   tracker_.StartAfresh();
 }
 
@@ -90,12 +92,20 @@ WriteResult Session::Snapshot(std::string_view name, const std::function<void()>
 
 bool Session::WriteExitFile(std::string_view ended_by, int signal, bool even_without_samples) {
   tracker_.Drain();
+  tracker_.sheets().ReadAll();
   if (!even_without_samples && !has_samples()) return false;
   tracker_.Settle();
   tracker_.RefreshNames();
   const WriteResult result = Write(ended_by, signal, 0, 0);
   Report(result, true);
   return result.ok();
+}
+
+void Session::Finish(std::string_view ended_by, int signal) {
+  tracker_.Drain();
+  tracker_.sheets().CloseAll();
+  WriteExitFile(ended_by, signal, launch_.process.is_root);
+  if (!launch_.settings.quiet) QueueSectionLines(recording_.section_tallies);
 }
 
 Nanoseconds Session::WriteCheckpoint() {
@@ -143,7 +153,8 @@ bool Session::has_samples() const {
   const auto is_notable = [](const Row& row) {
     return row.state == ThreadState::kRunning || row.count > 1;
   };
-  return files_.has_written() || rows.size() > kFewRows ||
+  const bool has_tallies = !recording_.section_tallies.empty() || !recording_.call_tallies.empty();
+  return files_.has_written() || has_tallies || rows.size() > kFewRows ||
          std::any_of(rows.begin(), rows.end(), is_notable);
 }
 

@@ -24,6 +24,9 @@ class Session {
   // Writes the whole run so far to the exit file. Returns whether the process has one now.
   bool WriteExitFile(std::string_view ended_by, int signal, bool even_without_samples);
 
+  // The same for the last time, with the lines that sum up the sections.
+  void Finish(std::string_view ended_by, int signal);
+
   // Returns the CPU time that the next one will cost too.
   Nanoseconds WriteCheckpoint();
 

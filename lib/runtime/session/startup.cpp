@@ -20,6 +20,7 @@
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
 #include "runtime/sys/real_functions.h"
+#include "runtime/tally/sheet.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/rule_compiler.h"
 
@@ -65,6 +66,8 @@ void PlanSampling(Launch& launch) {
   g_sampling.timer_period = std::max(period, tick);
   g_sampling.task_clock_period = launch.requested_hz > tick_hz ? period : 0;
   g_sampling.recording = !settings.starts_paused && settings.delay_ns == 0;
+  g_recorded_clock.BeginCalibration();
+  g_recorded_clock.SetRunning(g_sampling.recording);
   if (settings.delay_ns != 0) launch.timetable.resume_at = Now() + settings.delay_ns;
   if (settings.duration_ns != 0) launch.timetable.recording_left_ns = settings.duration_ns;
 }
@@ -100,9 +103,12 @@ void AfterForkInChild() {
   if (g_launch->settings.children) {
     IdentifyForkedChild(*g_launch);
     AttachForkedThread();
+    g_recorded_clock.SetRunning(g_sampling.recording);
+    RestartSheetsInChild();
     if (StartCollector()) g_profiled_pid = g_launch->process.pid;
     PrintQueuedMessages();
   }
+  RestrictSheetsTo(IsProfilingThisProcess() ? ProcessId() : 0);
   ChangeRealMask(SIG_SETMASK, t_mask_before_fork);
 }
 
@@ -143,6 +149,7 @@ void StartProfiling() {
   } else {
     ReleaseOwnSignal();
   }
+  RestrictSheetsTo(g_profiled_pid);
   PrintQueuedMessages();
 }
 

@@ -12,17 +12,19 @@ struct Limits {
   static constexpr std::size_t kFixedBytes = 4 * format::kMiB;
 
   // Each entry's cost includes its index and what writing a profile needs for it. The shares add
-  // up to 90%, which leaves room for rounding and for what arrives between two checks.
+  // up to 93%, which leaves room for rounding and for what arrives between two checks.
   static constexpr Limits For(std::size_t table_bytes) {
     const auto entries = [&](std::size_t percent, std::size_t entry_bytes) {
       return table_bytes / 100 * percent / entry_bytes;
     };
-    return {.rows = entries(33, 56),
+    return {.rows = entries(30, 56),
             .stacks = entries(25, 24),
             .locations = entries(8, 48),
             .name_bytes = entries(7, 1),
-            .accounts = entries(15, 560),
-            .waits = entries(2, 48)};
+            .accounts = entries(13, 560),
+            .waits = entries(2, 48),
+            .tally_bytes = entries(7, 1),
+            .section_sets = entries(1, 84)};
   }
 
   std::size_t rows;
@@ -31,6 +33,8 @@ struct Limits {
   std::size_t name_bytes;
   std::size_t accounts;  // With a thread and a phase for each.
   std::size_t waits;
+  std::size_t tally_bytes;
+  std::size_t section_sets;
 };
 
 }  // namespace sampler::runtime

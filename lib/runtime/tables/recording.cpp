@@ -36,18 +36,36 @@ RowHandle Recording::AddRow(Index thread, Row row) {
   return samples.Add(row);
 }
 
+Index Recording::AddSectionSet(SectionSet set) {
+  if (set.size == 0) return kNone;
+  const bool is_cut = std::exchange(set.omitted, 0) != 0;
+  std::sort(set.ids.begin(), set.ids.begin() + set.size);
+  const Index index = section_sets.Intern(set, limits.section_sets);
+  if (is_cut || index == kNone) {
+    notes.Add("section-sets",
+              "Some samples lack sections that were open: over " +
+                  std::to_string(SectionSet::kMost) +
+                  " were open at once, or their combinations reached the memory cap. Counts and "
+                  "wall times of sections are exact.");
+  }
+  return index;
+}
+
 void Recording::StayWithinLimits() {
   // Live threads can't be folded; if they alone fill the ledger, trying again soon is no use.
   if (EntriesIn(ledger) > std::max(limits.accounts, 2 * unfoldable_entries_)) {
     ShrinkLedger(limits.accounts / 2);
   }
   if (samples.rows().size() > limits.rows) ShrinkSamples();
+  if (tally_bytes() > std::max(limits.tally_bytes, 2 * unfoldable_tally_bytes_)) ShrinkTallies();
 }
 
 void Recording::Reset() { Follow(ledger.DropUnwrittenPhases()); }
 
 void Recording::Follow(const LedgerMoves& moves) {
   samples.Follow(moves, waits.Follow(moves));
+  section_tallies.Follow(moves);
+  call_tallies.Follow(moves);
   on_ledger_moved(moves);
 }
 
@@ -62,6 +80,14 @@ void Recording::ShrinkLedger(std::size_t most_entries) {
               "folded together. Totals are exact. Raise SAMPLER_MEMORY for more detail.");
   }
   unfoldable_entries_ = EntriesIn(ledger) > most_entries ? EntriesIn(ledger) : 0;
+}
+
+void Recording::ShrinkTallies() {
+  for (std::size_t entries = EntriesIn(ledger) / 2;
+       entries > 0 && tally_bytes() > limits.tally_bytes / 2; entries /= 2) {
+    ShrinkLedger(entries);
+  }
+  unfoldable_tally_bytes_ = tally_bytes() > limits.tally_bytes / 2 ? tally_bytes() : 0;
 }
 
 void Recording::ShrinkSamples() {

@@ -9,7 +9,9 @@
 #include "runtime/tables/notes.h"
 #include "runtime/tables/sample_table.h"
 #include "runtime/tables/stack_table.h"
+#include "runtime/tables/tally_table.h"
 #include "runtime/tables/wait_table.h"
+#include "runtime/tally/thread_sections.h"
 
 namespace sampler::runtime {
 
@@ -19,6 +21,9 @@ class Recording {
 
   // Books a row to the thread's account in the current phase.
   RowHandle AddRow(Index thread, Row row);
+
+  // For a row. kNone if the set is empty, or there is no room for another.
+  Index AddSectionSet(SectionSet set);
 
   // Gives up detail, least valuable first, until the tables fit their limits again.
   void StayWithinLimits();
@@ -33,6 +38,9 @@ class Recording {
   WaitTable waits{limits, code};
   Ledger ledger;
   SampleTable samples;
+  TallyTable section_tallies;
+  TallyTable call_tallies;
+  InternTable<SectionSet> section_sets;
 
   // Called whenever threads or accounts were renumbered, for whoever else holds their indexes.
   std::function<void(const LedgerMoves&)> on_ledger_moved = [](const LedgerMoves&) {};
@@ -41,8 +49,11 @@ class Recording {
   void Follow(const LedgerMoves& moves);
   void ShrinkLedger(std::size_t most_entries);
   void ShrinkSamples();
+  void ShrinkTallies();
+  std::size_t tally_bytes() const { return section_tallies.bytes() + call_tallies.bytes(); }
 
   std::size_t unfoldable_entries_ = 0;  // What was left when folding last fell short.
+  std::size_t unfoldable_tally_bytes_ = 0;
 };
 
 }  // namespace sampler::runtime

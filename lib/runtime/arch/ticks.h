@@ -1,0 +1,21 @@
+// The cheapest ways to time and to count. Signal-safe, and free of vector instructions.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/sys/safe_read.h"
+
+namespace sampler::runtime {
+
+// The CPU's time-stamp counter.
+using Ticks = std::int64_t;
+
+inline Ticks ReadTicks() { return static_cast<Ticks>(__builtin_ia32_rdtsc()); }
+
+// One instruction, so that a signal can't split it, but with no lock: for one writing thread.
+inline void IncrementUnsplit(std::int64_t& value) { asm volatile("incq %0" : "+m"(value)); }
+
+// Where the function with this __builtin_frame_address keeps its return address.
+inline Address ReturnSlotOf(Address frame) { return frame + sizeof(Address); }
+
+}  // namespace sampler::runtime
