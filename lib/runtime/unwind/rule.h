@@ -31,13 +31,14 @@ struct Rule {
 
   bool Fits() const { return top_words >> kTopBits == 0 && saved_fp_words >> kSavedFpBits == 0; }
 
-  std::uint32_t Pack() const {
+  std::uint64_t Pack() const {
     return kind | saved_fp_words << kKindBits | top_words << (kKindBits + kSavedFpBits);
   }
 
-  static Rule Unpack(std::uint32_t bits) {
-    return {static_cast<Kind>(bits % (1U << kKindBits)), bits >> (kKindBits + kSavedFpBits),
-            (bits >> kKindBits) % (1U << kSavedFpBits)};
+  static Rule Unpack(std::uint64_t bits) {
+    return {static_cast<Kind>(bits % (1U << kKindBits)),
+            static_cast<std::uint32_t>(bits >> (kKindBits + kSavedFpBits)),
+            static_cast<std::uint32_t>((bits >> kKindBits) % (1U << kSavedFpBits))};
   }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cstdint>
@@ -18,25 +19,24 @@ class RuleCache {
   Rule Find(Address address) const {
     for (const Entry& entry : buckets_[BucketOf(address)]) {
       const std::uint64_t word = entry.load(std::memory_order_relaxed);
-      if (word >> Rule::kBits == TagOf(address)) return Rule::Unpack(word & kRuleMask);
+      if ((word & kTagMask) == TagOf(address)) [[likely]]
+        return Rule::Unpack(word >> kTagBits);
     }
     return {};
   }
 
   void Insert(Address address, Rule rule) {
     Bucket& bucket = buckets_[BucketOf(address)];
-    Entry* victim = &bucket[Scramble(++insertions_) % kWays];
-    for (Entry& entry : bucket) {
-      if (entry.load(std::memory_order_relaxed) == 0) victim = &entry;
-    }
-    victim->store(TagOf(address) << Rule::kBits | rule.Pack(), std::memory_order_relaxed);
+    Entry* victim = std::find(bucket.begin(), bucket.end(), 0);
+    if (victim == bucket.end()) victim = &bucket[Scramble(++insertions_) % kWays];
+    victim->store(rule.Pack() << kTagBits | TagOf(address), std::memory_order_relaxed);
   }
 
   void Forget(AddressRange code) {
     for (Address index = 0; index < kBuckets; ++index) {
       for (Entry& entry : buckets_[index]) {
-        const Address tag = entry.load(std::memory_order_relaxed) >> Rule::kBits;
-        const Address address = tag << kBucketBits | (index ^ Mix(tag));
+        const Address tag = entry.load(std::memory_order_relaxed) & kTagMask;
+        const Address address = tag << kBucketBits | (index ^ tag % kBuckets);
         if (tag != 0 && code.Contains(address)) entry.store(0, std::memory_order_relaxed);
       }
     }
@@ -46,16 +46,17 @@ class RuleCache {
   static constexpr unsigned kBucketBits = 14;
   static constexpr Address kBuckets = Address{1} << kBucketBits;
   static constexpr unsigned kWays = 4;
-  static constexpr std::uint64_t kRuleMask = (std::uint64_t{1} << Rule::kBits) - 1;
   static constexpr unsigned kAddressBits = 47;
-  static_assert(kAddressBits - kBucketBits + Rule::kBits == 64);
+  static constexpr unsigned kTagBits = kAddressBits - kBucketBits;
+  static constexpr std::uint64_t kTagMask = (std::uint64_t{1} << kTagBits) - 1;
+  static_assert(kTagBits + Rule::kBits == 64);
 
   using Entry = std::atomic<std::uint64_t>;
   using Bucket = std::array<Entry, kWays>;
 
   static Address TagOf(Address address) { return address >> kBucketBits; }
-  static Address Mix(Address tag) { return (tag ^ tag >> kBucketBits) % kBuckets; }
-  static Address BucketOf(Address address) { return address % kBuckets ^ Mix(TagOf(address)); }
+  // Each frame's lookup waits for the one before, so every operation here counts.
+  static Address BucketOf(Address address) { return (address ^ TagOf(address)) % kBuckets; }
 
   alignas(sizeof(Bucket)) std::array<Bucket, kBuckets> buckets_{};
   std::uint64_t insertions_ = 0;

@@ -71,8 +71,12 @@ void StackWalker::ReplaySimpleRules() {
   std::size_t depth = depth_;
   while (depth < frames.size()) {
     const Rule rule = g_rule_cache.Find(pc - 1);
-    if (rule.kind != Rule::kFromSp && rule.kind != Rule::kFromFp) break;
-    const Address top = (rule.kind == Rule::kFromSp ? sp : fp) + rule.top_words * kWordBytes;
+    Address base = sp;
+    if (rule.kind != Rule::kFromSp) {
+      if (rule.kind != Rule::kFromFp) break;
+      base = fp;
+    }
+    const Address top = base + rule.top_words * kWordBytes;
     const Address saved_fp = top - rule.saved_fp_words * kWordBytes;
     if (top <= sp || !readable.Contains(top) || !readable.Contains(saved_fp - kWordBytes)) break;
     frames[depth++] = pc - 1;
