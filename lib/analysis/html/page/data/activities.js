@@ -25,7 +25,7 @@ export class Activities {
     this.ofRow = new Int32Array(state);
     this.totalNs = new Float64Array(this.list.length);
     this.cpuNsByThread = new Float64Array(profile.threads.length);
-    /** For each thread. One that waits for a mutex, or holds others up, matters without any CPU time. */
+    /** For each thread. One that holds others up matters without any CPU time. */
     this.isIdle = profile.threads.map(() => false);
     for (const idle of profile.details.idle_threads) this.isIdle[idle] = true;
     for (const {holder_thread: holder} of profile.waits)
@@ -34,7 +34,6 @@ export class Activities {
       if (state[row] === BLOCKED)
         this.ofRow[row] = wait[row] === NONE ? UNKNOWN : ofWait[wait[row]];
       if (state[row] === RUNNING) this.cpuNsByThread[thread[row]] += durationNs[row];
-      if (this.ofRow[row] === MUTEX) this.isIdle[thread[row]] = false;
       this.totalNs[this.ofRow[row]] += durationNs[row];
     }
     this.wallNs = sumOf(this.totalNs, (ns) => ns);
