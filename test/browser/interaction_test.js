@@ -99,6 +99,24 @@ pageSuite('interaction', {
     assert.equal(await colourAt(0.95), await viewer.themeColour('--track'));
   },
 
+  async "a holder's lane is underlined while others wait for its mutex"(viewer) {
+    const profile = new SyntheticProfile();
+    const [holder, waiter] = ['auditor', 'clerk'].map((name) => profile.addThread(name));
+    const lock = {name: 'ledger', holder, heldIn: ['audit']};
+    profile.add(holder, ['audit'], 1000 * MS, {wait: 'sleep'});
+    profile.add(waiter, ['book'], 500 * MS);
+    profile.add(waiter, ['book'], 500 * MS, {wait: 'mutex', lock});
+    await viewer.open(writePage(save(profile)));
+    const bottomOfLanePx = FIRST_LANE_PX + 14;
+    const [before, during] = await Promise.all(
+      [0.4, 0.6].map((share) => viewer.timelinePoint(share, bottomOfLanePx)),
+    );
+    assert.equal(await viewer.colourAt(before), await viewer.themeColour('--wait-1'));
+    assert.equal(await viewer.colourAt(during), await viewer.themeColour('--mutex'));
+    await viewer.page.mouse.move(...during);
+    assert.match(await viewer.textOf(viewer.tooltip), /holds ledger, wanted by 1 thread sleep/);
+  },
+
   async 'the wheel zooms the timeline, and the address follows'(viewer) {
     await viewer.open(simple);
     await viewer.page.mouse.move(...(await viewer.timelinePoint(0.5, FIRST_LANE_PX)));

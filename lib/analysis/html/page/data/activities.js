@@ -25,11 +25,8 @@ export class Activities {
     this.ofRow = new Int32Array(state);
     this.totalNs = new Float64Array(this.list.length);
     this.cpuNsByThread = new Float64Array(profile.threads.length);
-    /** For each thread. One that holds others up matters without any CPU time. */
     this.isIdle = profile.threads.map(() => false);
     for (const idle of profile.details.idle_threads) this.isIdle[idle] = true;
-    for (const {holder_thread: holder} of profile.waits)
-      if (holder !== undefined) this.isIdle[holder] = false;
     for (let row = 0; row < state.length; row++) {
       if (state[row] === BLOCKED)
         this.ofRow[row] = wait[row] === NONE ? UNKNOWN : ofWait[wait[row]];

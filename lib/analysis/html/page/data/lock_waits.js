@@ -28,6 +28,11 @@ export class LockWaits {
     );
     this.rowsOfLock = positionsByGroup(this.lockOfRow, locks.length);
     this.rows = profile.rowsOfState[BLOCKED].filter((row) => this.lockOfRow[row] !== NONE);
+    const holderOfRow = samples.wait.map((wait) =>
+      wait === NONE ? NONE : (waits[wait].holder_thread ?? NONE),
+    );
+    /** For each thread, the samples of those that waited for a mutex that it held. */
+    this.rowsOfHolder = positionsByGroup(holderOfRow, profile.threads.length);
 
     /** Numbers each lock's pairs of a waiter's and a holder's call path. */
     this.pairOfRow = new Int32Array(profile.sampleCount);

@@ -2,9 +2,9 @@
 
 import {largest} from 'page/data/collections.js';
 import {NONE} from 'page/data/format.js';
-import {swatch} from 'page/ui/controls.js';
+import {stripe, swatch} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
-import {formatDuration, formatInstant} from 'page/ui/units.js';
+import {formatDuration, formatInstant, plural} from 'page/ui/units.js';
 
 /** @import {Range} from 'page/data/selection.js' */
 /** @import {Session} from 'page/session.js' */
@@ -33,8 +33,29 @@ export function describeLaneAt(session, lane, {fromNs, toNs}) {
     const text = `A call${length} by ${profile.threadName(call.thread)}`;
     return [heading, el('b', {}, text), innermostFrames(session, call.stack)];
   }
-  const row = largest(lane.rows, (r) => overlap(startNs[r], endNs[r] - startNs[r]));
-  return row === undefined ? [heading] : [heading, ...describeSample(session, lane, row)];
+  const rowOverlap = (/** @type {number} */ r) => overlap(startNs[r], endNs[r] - startNs[r]);
+  const row = largest(lane.rows, rowOverlap);
+  const heldUp = lane.heldUp?.filter((r) => rowOverlap(r) > 0) ?? new Int32Array();
+  return [
+    heading,
+    heldUp.length > 0 && describeHold(session, heldUp),
+    ...(row === undefined ? [] : describeSample(session, lane, row)),
+  ];
+}
+
+/**
+ * @param {Session} session
+ * @param {Int32Array} waiting Samples of the threads that a holder keeps waiting.
+ */
+function describeHold({profile, lockWaits}, waiting) {
+  const lock = lockWaits.lockOfRow[waiting[0]];
+  const waiters = new Set(waiting.map((row) => profile.samples.thread[row]));
+  const name = profile.locks[lock]?.name ?? 'a mutex';
+  return el(
+    'div',
+    {},
+    stripe('--mutex', `holds ${name}, wanted by ${plural(waiters.size, 'thread')}`),
+  );
 }
 
 /**

@@ -1,7 +1,7 @@
 // Lays out and draws the timeline: a ruler and the phases, which stay in view, above the lanes.
 
 import {clamp, getOrCreate} from 'page/data/collections.js';
-import {paintLane} from 'page/timeline/lane_picture.js';
+import {paintLane, underline} from 'page/timeline/lane_picture.js';
 import {formatInstant} from 'page/ui/units.js';
 
 /** @import {Session} from 'page/session.js' */
@@ -122,12 +122,25 @@ export class TimelineDrawing {
       const x = Math.round(this.xOf(startNs));
       surface.box('--mark', {...band, x, width: Math.max(this.xOf(endNs) - x - 1, CALL_MARK_PX)});
     }
+    this.#nameStretches(lane, stretches, band);
+  }
+
+  /**
+   * Writes a colour's name where it fits whole, but not twice in a row.
+   * @param {Lane} lane
+   * @param {LanePicture['stretches']} stretches
+   * @param {{y: number, height: number}} band
+   */
+  #nameStretches(lane, stretches, band) {
+    const {surface} = this;
+    let lastNamed;
     for (const {ink, from, to} of stretches) {
-      const width = (to - from) / devicePixelRatio;
-      if (width < NAMED_STRETCH_PX) continue;
       const {name, colour} = lane.inks[ink];
+      const width = (to - from) / devicePixelRatio;
+      if (ink === lastNamed || width < NAMED_STRETCH_PX || !surface.fits(name, width)) continue;
       const x = LABELS_PX + from / devicePixelRatio;
       surface.label(name, surface.textOn(colour), {...band, x, width});
+      lastNamed = ink;
     }
   }
 
@@ -144,7 +157,10 @@ export class TimelineDrawing {
         height: Math.ceil(height * devicePixelRatio),
       };
       const background = this.surface.colour('--track');
-      return paintLane(profile, lane, {matches, window, colours, background}, size);
+      const picture = paintLane(profile, lane, {matches, window, colours, background}, size);
+      const colour = this.surface.colour('--mutex');
+      if (lane.heldUp?.length) underline(picture.image, profile, lane.heldUp, {window, colour});
+      return picture;
     });
   }
 

@@ -10,6 +10,7 @@ import {channelsOf} from 'page/ui/surface.js';
 
 /** Narrower columns would show more of the samples' jitter than of the program. */
 const COLUMN_PX = 3;
+const STRIPE_PX = 4;
 const OPAQUE = 255;
 /** The strength of the colours of samples that the filters leave out. */
 const FAINT = 0.16;
@@ -123,4 +124,25 @@ export function paintLane(profile, lane, {matches, window, colours, background},
     });
   }
   return {image, stretches};
+}
+
+/**
+ * Underlines the times of some samples in a lane's picture.
+ * @param {ImageData} image
+ * @param {Profile} profile
+ * @param {Int32Array} rows
+ * @param {{window: Range, colour: string}} view
+ */
+export function underline({data, width, height}, {samples}, rows, {window, colour}) {
+  const pixelsPerNs = width / (window.toNs - window.fromNs);
+  const xOf = (/** @type {number} */ ns) =>
+    clamp(Math.round((ns - window.fromNs) * pixelsPerNs), 0, width);
+  const isCovered = new Uint8Array(width);
+  for (const row of rows) isCovered.fill(1, xOf(samples.startNs[row]), xOf(samples.endNs[row]));
+
+  const pixels = new Uint32Array(data.buffer);
+  const ink = blend(colour, colour, 1);
+  for (let y = height - Math.round(STRIPE_PX * devicePixelRatio); y < height; y++) {
+    for (let x = 0; x < width; x++) if (isCovered[x]) pixels[y * width + x] = ink;
+  }
 }

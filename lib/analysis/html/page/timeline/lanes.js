@@ -21,6 +21,7 @@ const GAPLESS_UNPLACED_SHARE = 0.1;
  * @typedef {object} Ink
  * @property {string} name
  * @property {string} colour
+ * @property {boolean} [isStripe] It underlines a lane, and doesn't fill it.
  * @property {Partial<State>} [filter] Selects the samples of this colour.
  */
 
@@ -33,6 +34,7 @@ const GAPLESS_UNPLACED_SHARE = 0.1;
  * @property {Ink[]} inks
  * @property {(row: number) => number} inkOf
  * @property {boolean} [isGapless] Its samples cover the thread's life, so gaps are only jitter.
+ * @property {Int32Array} [heldUp] Samples of threads that waited for a mutex that this one held.
  * @property {Call[]} [calls]
  * @property {Partial<State>} [filter] Selects the lane's samples.
  */
@@ -81,6 +83,7 @@ export function threadLanes(session) {
       inks,
       inkOf: (/** @type {number} */ row) => activities.ofRow[row],
       isGapless: isGapless(thread),
+      heldUp: session.lockWaits.rowsOfHolder[thread],
       filter: {thread},
     }));
   const seen = inks.filter((_, activity) => activities.totalNs[activity] > 0);
@@ -89,6 +92,8 @@ export function threadLanes(session) {
   const otherNs = sumOf(inks.keys(), (i) => (legend.includes(inks[i]) ? 0 : activities.totalNs[i]));
   if (otherNs > VISIBLE_SHARE * activities.wallNs)
     legend.push({name: 'other waits', colour: '--wait-other'});
+  if (lanes.some(({heldUp}) => heldUp.length > 0))
+    legend.push({name: 'holds a wanted mutex', colour: '--mutex', isStripe: true});
   return withMarks(session, lanes, legend);
 }
 

@@ -5,7 +5,7 @@ import {describeLaneAt} from 'page/timeline/describe.js';
 import {LABELS_PX, TimelineDrawing} from 'page/timeline/drawing.js';
 import {coreLanes, threadLanes} from 'page/timeline/lanes.js';
 import {rangeChangeFor, selecting, showing, zooming} from 'page/timeline/range_keys.js';
-import {button, choice, swatch} from 'page/ui/controls.js';
+import {button, choice, stripe, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
 import {Surface} from 'page/ui/surface.js';
 import {hideTooltip, showTooltip} from 'page/ui/tooltip.js';
@@ -91,7 +91,8 @@ export class Timeline {
   }
 
   /** @param {Ink} ink */
-  #legendEntry({name, colour, filter}) {
+  #legendEntry({name, colour, filter, isStripe}) {
+    if (isStripe) return stripe(colour, name);
     if (!filter) return swatch(colour, name);
     const props = {
       'data-key': name,

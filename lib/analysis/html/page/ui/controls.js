@@ -36,6 +36,15 @@ export function swatch(colour, ...label) {
 }
 
 /**
+ * The legend of a line that is drawn under something.
+ * @param {string} colour A property of the theme.
+ * @param {string} label
+ */
+export function stripe(colour, label) {
+  return el('span', {class: 'stripe', '--colour': `var(${colour})`}, label);
+}
+
+/**
  * Stands in for a view that has nothing to show.
  * @param {string} heading
  * @param {...Content} advice

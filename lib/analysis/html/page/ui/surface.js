@@ -104,6 +104,14 @@ export class Surface {
   }
 
   /**
+   * @param {string} text
+   * @param {number} width Of a label's box.
+   */
+  fits(text, width) {
+    return this.pen.measureText(text).width <= width - 2 * TEXT_INSET_PX;
+  }
+
+  /**
    * Writes as much of a text as fits in a box.
    * @param {string} text
    * @param {string} colour A property of the theme.

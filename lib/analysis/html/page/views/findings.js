@@ -127,12 +127,14 @@ function longestWait(session) {
   const rowsThere = rows.filter((row) => profile.samples.stack[row] === longest);
   const [activity] = rank(selection.sumBy(activities.ofRow, activities.list.length, rowsThere));
   const {name, colour} = activities.list[activity];
+  const threads = rank(selection.sumBy(profile.samples.thread, profile.threads.length, rowsThere));
   const path = profile.pathOf(longest);
   return {
     title: 'Longest wait',
     colour,
     text: [
       strong(formatDuration(nsByStack[longest])),
+      threads.length > 1 ? ` over ${threads.length} threads,` : '',
       ` blocked (${name}) in `,
       callPath(session, path, FRAMES_SHOWN),
     ],

@@ -5,7 +5,7 @@ import {NONE} from 'page/data/format.js';
 import {directionChoice, FlameGraph} from 'page/flame/flame_graph.js';
 import {follow} from 'page/flame/layout.js';
 import {flameRoot} from 'page/flame/nodes.js';
-import {button, facts, swatch} from 'page/ui/controls.js';
+import {button, facts, stripe, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
 import {searchMatches, switchTo} from 'page/ui/frame.js';
 import {formatDuration, formatShare, plural} from 'page/ui/units.js';
@@ -91,7 +91,7 @@ export class FlameView {
     return [
       swatch('--frame-program-1', 'program'),
       swatch('--frame-library-1', 'libraries'),
-      this.session.state.clock === 'wall' && el('span', {class: 'stripe'}, 'share on a CPU'),
+      this.session.state.clock === 'wall' && stripe('--running', 'share on a CPU'),
     ];
   }
 
