@@ -74,6 +74,7 @@ struct LinesText {
   Nanoseconds whole_ns;
   Nanoseconds listed_ns;
   int context_lines;
+  Clock clock;
 
   std::string operator()(const TextStyle& style) const {
     std::map<FileAndLine, TimedLine> unshown;
@@ -89,7 +90,7 @@ struct LinesText {
       }
     }
     std::string text = listing.text();
-    if (lines.empty()) text += "It has no time on this clock.\n";
+    if (lines.empty()) text += NoTimeText(clock);
     if (!unshown.empty()) {
       text += absl::StrCat("\n", Plural(std::ssize(unshown), "cheaper line"), " not shown; --top ",
                            lines.size(), " shows all.\n");
@@ -166,9 +167,9 @@ absl::StatusOr<Table> SourceLinesTable(const Profile& profile, Clock clock, cons
       table.notes.push_back(file.path + " was not found; --source-dir can name its folder.");
     }
   }
-  SetText(
-      table, clock_time.HeadlineOf(name, code.time),
-      LinesText{profile, std::move(lines), clock_time.total_ns, code.time.total_ns, context_lines});
+  SetText(table, clock_time.HeadlineOf(name, code.time),
+          LinesText{profile, std::move(lines), clock_time.total_ns, code.time.total_ns,
+                    context_lines, clock});
   return table;
 }
 

@@ -183,12 +183,13 @@ absl::StatusOr<Table> CallersTable(const Profile& profile, Clock clock,
                              Percent(time_ns, time.total_ns)});
     }
   }
-  SetText(table, time.HeadlineOf(pattern, found.time), [&profile, found](const TextStyle& style) {
-    const Nanoseconds total_ns = found.time.total_ns;
-    if (total_ns == 0) return std::string("It has no time on this clock.\n");
-    return EdgesText(profile, "called by", found.callers, 0, total_ns, style) + "\n" +
-           EdgesText(profile, "calls", found.callees, found.own_lines_ns, total_ns, style);
-  });
+  SetText(table, time.HeadlineOf(pattern, found.time),
+          [&profile, found, clock](const TextStyle& style) {
+            const Nanoseconds total_ns = found.time.total_ns;
+            if (total_ns == 0) return NoTimeText(clock);
+            return EdgesText(profile, "called by", found.callers, 0, total_ns, style) + "\n" +
+                   EdgesText(profile, "calls", found.callees, found.own_lines_ns, total_ns, style);
+          });
   return table;
 }
 

@@ -109,8 +109,15 @@ std::string ClockTime::HeadlineOf(const std::string& name, const SelfAndTotal& t
 }
 
 void ClockTime::AppendCells(const SelfAndTotal& time, Row& row) const {
-  row.insert(row.end(), {Seconds(time.self_ns), Seconds(time.total_ns),
-                         Percent(time.self_ns, total_ns), Percent(time.total_ns, total_ns)});
+  for (const double cell : {Seconds(time.self_ns), Seconds(time.total_ns),
+                            Percent(time.self_ns, total_ns), Percent(time.total_ns, total_ns)}) {
+    row.emplace_back(cell);
+  }
+}
+
+std::string NoTimeText(Clock clock) {
+  if (clock == Clock::kWall) return "It has no time here.\n";
+  return "It has no CPU time here; --clock wall counts waiting too.\n";
 }
 
 void SetText(Table& table, std::string headline, BodyText body) {

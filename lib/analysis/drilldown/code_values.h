@@ -66,6 +66,9 @@ struct ClockTime {
   Nanoseconds total_ns = 0;
 };
 
+// What a view says instead of its body, about code that is in the profile but not on this clock.
+std::string NoTimeText(Clock clock);
+
 using BodyText = std::function<std::string(const TextStyle&)>;
 
 // Makes the table's text the headline, a blank line and the body.

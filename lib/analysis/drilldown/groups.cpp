@@ -43,6 +43,12 @@ std::string GroupName(const Profile& profile, const Group& group, Grouping group
   return grouping == Grouping::kFile ? path : absl::StrCat(BaseName(path), ":", group.line);
 }
 
+Column NameColumn(Grouping grouping) {
+  if (grouping == Grouping::kLine)
+    return {.key = "name", .kind = Kind::kFunction, .heading = "line"};
+  return {.key = "name", .heading = grouping == Grouping::kFile ? "file" : "module"};
+}
+
 struct GroupNumbers {
   std::vector<Index> of_location;
   std::vector<Location> examples;  // One location of each group.
@@ -90,11 +96,11 @@ Table GroupsTable(const Profile& profile, Clock clock, Grouping grouping) {
   });
 
   Table table{.text_rows = kGroupsInText};
-  table.columns = {{"self_pct", Kind::kPercent, true, true},
-                   {"self_s", Kind::kSeconds},
-                   {"total_pct", Kind::kPercent},
+  table.columns = {{"self_s", Kind::kSeconds},
+                   {.key = "self_pct", .kind = Kind::kPercent, .bar = true, .heading = "%"},
                    {"total_s", Kind::kSeconds},
-                   {"name", grouping == Grouping::kLine ? Kind::kFunction : Kind::kText}};
+                   {.key = "total_pct", .kind = Kind::kPercent, .heading = "%"},
+                   NameColumn(grouping)};
   if (grouping == Grouping::kLine) {
     table.columns.insert(table.columns.end(), {{"function", Kind::kFunction},
                                                {"file", Kind::kText, false},
@@ -104,8 +110,8 @@ Table GroupsTable(const Profile& profile, Clock clock, Grouping grouping) {
   for (const std::size_t group : order) {
     const Location& location = examples[group];
     const auto [self_ns, total_ns] = times[group];
-    Row row = {Percent(self_ns, clock_time.total_ns), Seconds(self_ns),
-               Percent(total_ns, clock_time.total_ns), Seconds(total_ns),
+    Row row = {Seconds(self_ns), Percent(self_ns, clock_time.total_ns), Seconds(total_ns),
+               Percent(total_ns, clock_time.total_ns),
                GroupName(profile, GroupOf(profile, location, grouping), grouping)};
     if (grouping == Grouping::kLine) {
       const std::string* source = SourceTextAt(profile, location.file, location.line);

@@ -159,7 +159,7 @@ struct Study {
     for (std::size_t index = 0; index < draws.size(); ++index)
       text += DrawText(index, style) + "\n";
 
-    Table shared{.text_rows = kSharedLinesInText, .if_empty = "None."};
+    Table shared{.text_rows = kSharedLinesInText};
     shared.columns = {{"stacks", Kind::kCount},
                       {"saves", Kind::kPercent},
                       {"name", Kind::kFunction},
@@ -171,6 +171,7 @@ struct Study {
                              profile.functions[location.function].name,
                              PlaceText(profile, location), SourceText(location)});
     }
+    if (shared.rows.empty()) return text + "No line is in several stacks; -n draws more.\n";
     return text + "Lines in several stacks, and the share of all time that removing each saves:\n" +
            RowsText(shared, style);
   }
