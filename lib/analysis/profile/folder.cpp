@@ -10,12 +10,17 @@
 namespace sampler {
 namespace {
 
-bool LooksLikeProfile(const std::filesystem::path& path) {
-  constexpr std::size_t kBytesToLookAt = 4096;
-  if (path.extension() != ".json") return false;
-  if (path.filename().string().starts_with("sampler.")) return true;
+std::string StartOf(const std::filesystem::path& path) {
+  constexpr std::size_t kBytesToLookAt = 16384;
   std::string start(kBytesToLookAt, '\0');
   std::ifstream(path, std::ios::binary).read(start.data(), kBytesToLookAt);
+  return start;
+}
+
+bool LooksLikeProfile(const std::filesystem::path& path) {
+  if (path.extension() != ".json") return false;
+  if (path.filename().string().starts_with("sampler.")) return true;
+  const std::string start = StartOf(path);
   return start.find('"' + std::string(format::kFormatName) + '"') != std::string::npos &&
          start.find("\"$schema\"") == std::string::npos;
 }
@@ -51,6 +56,15 @@ absl::StatusOr<std::string> NewestProfileIn(const std::string& folder) {
   return *std::max_element(files.begin(), files.end(), [&](const auto& left, const auto& right) {
     return age_order(left) < age_order(right);
   });
+}
+
+std::vector<std::string> ProfilesOfRunIn(const std::string& folder, const std::string& run) {
+  std::vector<std::string> files = ProfilesIn(folder).value_or(std::vector<std::string>());
+  std::erase_if(files, [&](const std::string& file) {
+    const bool is_snapshot = file.find(".phase") != std::string::npos;
+    return is_snapshot || StartOf(file).find('"' + run + '"') == std::string::npos;
+  });
+  return files;
 }
 
 }  // namespace sampler

@@ -15,6 +15,19 @@
 namespace sampler {
 namespace {
 
+// On one line, and with quotes where an argument's ends would not show.
+std::string CommandText(const Process& process) {
+  if (process.command.empty()) return process.program;
+  std::vector<std::string> words = process.command;
+  for (std::string& word : words) {
+    const bool needs_quotes = word.empty() || std::ranges::any_of(word, absl::ascii_isspace);
+    absl::RemoveExtraAsciiWhitespace(&word);
+    std::ranges::replace_if(word, absl::ascii_isspace, ' ');
+    if (needs_quotes) word = absl::StrCat("'", word, "'");
+  }
+  return absl::StrJoin(words, " ");
+}
+
 std::string TitleText(const Profile& profile, const TextStyle& style) {
   const Process& process = FirstProcess(profile);
   std::string about = absl::StrCat("pid ", process.pid);
@@ -24,13 +37,9 @@ std::string TitleText(const Profile& profile, const TextStyle& style) {
   if (process.ended_by == format::kEndedBySignal && process.signal < NSIG) {
     absl::StrAppend(&about, ", ended by ", format::SignalName(static_cast<int>(process.signal)));
   }
-  std::string command =
-      process.command.empty() ? process.program : absl::StrJoin(process.command, " ");
-  absl::RemoveExtraAsciiWhitespace(&command);
-  std::ranges::replace_if(command, absl::ascii_isspace, ' ');
   about = absl::StrCat(" (", about, ")");
   const std::size_t room = style.width - std::min(style.width / 2, DisplayWidth(about));
-  return style.Paint(Ink::kBold, Elide(Printable(command), room)) + about + "\n";
+  return style.Paint(Ink::kBold, Elide(Printable(CommandText(process)), room)) + about + "\n";
 }
 
 std::string RunText(const RunSummary& run, Clock clock, const TextStyle& style) {

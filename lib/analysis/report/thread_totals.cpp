@@ -42,19 +42,23 @@ bool DeservesRow(const Thread& thread, Nanoseconds cpu_ns, Nanoseconds all_cpu_n
 std::map<Index, Nanoseconds> IdleThreads(const Profile& profile) {
   constexpr double kLeastRestingPct = 90;
   constexpr double kMostCpuPct = 0.1;
+  constexpr double kMostHeldUpPct = 1;
   constexpr Nanoseconds kCpuToStartNs = format::kNsPerMs;
   std::vector<Nanoseconds> on_mutex_ns(profile.threads.size());
+  std::vector<Nanoseconds> held_up_ns(profile.threads.size());
   for (const Sample& sample : profile.samples) {
-    if (sample.wait != kNone && IsMutexWait(profile.waits[sample.wait])) {
-      on_mutex_ns[sample.thread] += sample.duration_ns;
-    }
+    if (sample.wait == kNone || !IsMutexWait(profile.waits[sample.wait])) continue;
+    on_mutex_ns[sample.thread] += sample.duration_ns;
+    const Index holder = profile.waits[sample.wait].holder_thread;
+    if (holder != kNone) held_up_ns[holder] += sample.duration_ns;
   }
   std::map<Index, Nanoseconds> lives;
   for (const ThreadTotals& totals : TotalsByThread(profile)) {
     const bool did_nothing =
         totals.cpu_ns() < kCpuToStartNs || Percent(totals.cpu_ns(), totals.wall_ns()) < kMostCpuPct;
     const Nanoseconds resting_ns = totals.blocked_ns - on_mutex_ns[totals.thread];
-    if (did_nothing && Percent(resting_ns, totals.wall_ns()) >= kLeastRestingPct) {
+    const bool is_harmless = Percent(held_up_ns[totals.thread], totals.wall_ns()) < kMostHeldUpPct;
+    if (did_nothing && is_harmless && Percent(resting_ns, totals.wall_ns()) >= kLeastRestingPct) {
       lives[totals.thread] = totals.wall_ns();
     }
   }

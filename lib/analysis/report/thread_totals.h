@@ -23,7 +23,7 @@ bool DeservesRow(const Thread& thread, Nanoseconds cpu_ns, Nanoseconds all_cpu_n
 inline bool IsMutexWait(const Wait& wait) { return wait.lock != kNone || wait.reason == "mutex"; }
 
 // The lives of the threads that were blocked nearly throughout, with next to no CPU time. One that
-// spent its life on a mutex is stuck, not idle.
+// spent its life on a mutex is stuck, not idle, and one that holds others up matters too.
 std::map<Index, Nanoseconds> IdleThreads(const Profile& profile);
 
 // Each perf event that was asked for, once. It is supported if any process could count it.

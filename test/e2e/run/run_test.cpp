@@ -84,6 +84,17 @@ TEST_CASE_METHOD(RunFixture,
   CHECK(report.Find("name", "Spin").Number("total_s") == Approx(0.2).margin(0.04));
 }
 
+TEST_CASE_METHOD(RunFixture, "A tree's page and report are named after its first process") {
+  const Result result =
+      SamplerRun({"--html", "-o", "tree.json", "sh", "-c", "\"$0\"; exit", target, ""});
+  CHECK_THAT(result.err, HasText("Profiles: tree.json and 1 more"));
+  CHECK(folder.Find("*.html") == std::vector<std::string>{folder / "tree.html"});
+
+  const RunOptions here{.folder = folder.path()};
+  CHECK_THAT(Sampler({"report"}, here).out, HasText("Its run also wrote"));
+  CHECK_THAT(Sampler({"report", "."}, here).out, HasText("Spin") && !HasText("also wrote"));
+}
+
 TEST_CASE_METHOD(RunFixture, "Each setting has a flag, and a bad value stops the run") {
   const std::string help = SamplerRun({"--help"}).out;
   for (const format::SettingInfo& setting : format::kSettingList) {

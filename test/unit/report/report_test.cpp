@@ -77,6 +77,22 @@ TEST_CASE("A large run fits one screen, with idle threads behind the busy ones")
   CHECK_THAT(AsText(ReportTable(profile, Clock::kWall)), HasText("Idle threads are 88.8%"));
 }
 
+TEST_CASE("A thread that sleeps with a wanted mutex is not idle") {
+  const std::string text = AsText(ReportTable(MakeProfile({
+                                                  "main;book 1s lock=ledger holder=auditor",
+                                                  "audit 9s wait=sleep thread=auditor",
+                                                  "park 9s wait=sleep thread=spare",
+                                              }),
+                                              Clock::kCpu));
+  CHECK_THAT(text, HasText("%  auditor\n") && HasText("idle: spare\n"));
+}
+
+TEST_CASE("The heading shows where each argument ends") {
+  Profile profile = MakeProfile({"main 4ms"});
+  profile.processes[0].command = {"app", "--save", "", "two\n  lines"};
+  CHECK_THAT(AsText(ReportTable(profile, Clock::kCpu)), HasText("app --save '' 'two lines' (pid"));
+}
+
 TEST_CASE("The callers are those that tell something") {
   const std::string start = "_start;__libc_start_main@libc.so.6;call_main@libc.so.6;main;run;";
   const Profile profile = MakeProfile({

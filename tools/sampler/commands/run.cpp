@@ -80,7 +80,7 @@ class RunCommand : public Command {
       return relative.empty() || relative.starts_with("..") ? path.string() : relative;
     };
     if (files.size() == 1) return "Profile: " + nearby(first);
-    return absl::StrCat("Profiles: ", files.size(), " files in ", nearby(first.parent_path()), "/");
+    return absl::StrCat("Profiles: ", nearby(first), " and ", files.size() - 1, " more");
   }
 
   std::vector<std::string> command_;

@@ -18,7 +18,7 @@ struct Ending {
 
 struct ProfiledRun {
   Ending ending;
-  std::vector<std::string> files;  // Sorted. Empty if no process wrote one.
+  std::vector<std::string> files;  // The first process's first. Empty if no process wrote one.
 };
 
 // `settings` are added to our own environment. Fails, without running anything, if the library

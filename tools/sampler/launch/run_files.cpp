@@ -3,9 +3,11 @@
 #include <absl/strings/str_replace.h>
 #include <glob.h>
 
+#include <optional>
 #include <set>
 
 #include "analysis/profile/files.h"
+#include "analysis/profile/read.h"
 
 namespace sampler {
 namespace {
@@ -30,18 +32,28 @@ std::vector<std::string> Matches(const std::string& pattern) {
   return paths;
 }
 
-bool BelongsToRun(const std::string& path, const std::string& token,
-                  std::filesystem::file_time_type start) {
+// Orders a run's files: snapshots last, and otherwise by the start of their process.
+using Place = std::pair<bool, std::int64_t>;
+
+// Nothing if the file is not of this run.
+std::optional<Place> PlaceInRun(const std::string& path, const std::string& token,
+                                std::filesystem::file_time_type start) {
   // Spares us reading old profiles. A file server's clock may differ from ours.
   constexpr std::chrono::minutes kClockSlack(10);
   std::error_code error;
   if (!std::filesystem::is_regular_file(path, error) ||
       std::filesystem::last_write_time(path, error) < start - kClockSlack) {
-    return false;
+    return std::nullopt;
   }
   const absl::StatusOr<std::string> contents = ReadFile(path);
-  return contents.ok() && contents->starts_with('{') &&
-         contents->find('"' + token + '"') != std::string::npos;
+  if (!contents.ok() || !contents->starts_with('{') ||
+      contents->find('"' + token + '"') == std::string::npos) {
+    return std::nullopt;
+  }
+  const absl::StatusOr<Profile> profile = ParseProfile(*contents);
+  if (!profile.ok()) return Place(true, 0);  // Whoever reads it will say what is wrong.
+  const Process& process = profile->processes.front();
+  return Place(process.ended_by == format::kEndedBySnapshot, process.start_unix_us);
 }
 
 }  // namespace
@@ -57,13 +69,16 @@ std::vector<std::string> FindRunFiles(const std::string& output, const std::stri
     patterns.push_back(as_file);
     patterns.push_back(as_file + ".*");
   }
-  std::set<std::string> files;
+  std::set<std::pair<Place, std::string>> placed;
   for (const std::string& pattern : patterns) {
     for (const std::string& path : Matches(pattern)) {
-      if (BelongsToRun(path, token, start)) files.insert(path);
+      if (const auto place = PlaceInRun(path, token, start)) placed.emplace(*place, path);
     }
   }
-  return {files.begin(), files.end()};
+  std::vector<std::string> files;
+  files.reserve(placed.size());
+  for (const auto& [place, path] : placed) files.push_back(path);
+  return files;
 }
 
 }  // namespace sampler

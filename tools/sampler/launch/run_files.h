@@ -8,6 +8,7 @@
 namespace sampler {
 
 // The files, where an absolute SAMPLER_OUTPUT of `output` puts them, that carry the run's `token`.
+// The first is the whole profile of the first process.
 std::vector<std::string> FindRunFiles(const std::string& output, const std::string& token,
                                       std::filesystem::file_time_type start);
 
