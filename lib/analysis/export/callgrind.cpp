@@ -73,7 +73,11 @@ class CallgrindWriter {
     for (const auto& [call, cost] : costs.calls) {
       const auto [site, callee] = call;
       SwitchFile(profile_.locations[site]);
-      absl::StrAppend(&out_, "cob=", ObjectOf(callee), "\ncfi=", File(home_files_[callee]), "\n");
+      absl::StrAppend(&out_, "cob=", ObjectOf(callee), "\n");
+      // callgrind_annotate shortens the paths of callers only, and then sees two functions in one.
+      if (home_files_[callee] != current_file_) {
+        absl::StrAppend(&out_, "cfi=", File(home_files_[callee]), "\n");
+      }
       // With calls=0, readers would book the next line as the caller's own cost.
       absl::StrAppendFormat(&out_, "cfn=%s\ncalls=%d 0x%x 0\n", Name(callee),
                             std::max<std::int64_t>(cost.samples, 1),

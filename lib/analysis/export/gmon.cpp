@@ -144,17 +144,19 @@ absl::StatusOr<Export> ExportGmon(const Profile& profile, Clock clock) {
 
   const Nanoseconds cpu_ns = std::reduce(self_ns.begin(), self_ns.end());
   const Nanoseconds elsewhere_ns = cpu_ns - time_by_module[module];
-  gmon.notes.push_back(absl::StrCat(
-      "holds the CPU time of ", exporting::PathOf(profile.modules[module]), " alone (",
-      FormatDuration(time_by_module[module]), "); ", FormatDuration(elsewhere_ns), " (",
-      FormatPercent(Percent(elsewhere_ns, cpu_ns)), ") in other code is left out"));
+  gmon.notes.push_back(
+      absl::StrCat("holds the CPU time of ", exporting::PathOf(profile.modules[module]), " alone (",
+                   FormatDuration(time_by_module[module]), "); ", FormatDuration(elsewhere_ns),
+                   " (", FormatPercent(Percent(elsewhere_ns, cpu_ns)),
+                   ") in other code is left out; --module chooses a library"));
   gmon.notes.emplace_back(clock == Clock::kWall
                               ? "the format has no wall time, so --clock wall changes nothing"
                               : "the format has no wall time, threads or inlined functions");
   if (hidden_ns > 0) {
-    gmon.notes.push_back(absl::StrCat(FormatDuration(hidden_ns),
-                                      " is in .isra, .part or .cold clones, which gprof may book "
-                                      "to the function before them"));
+    gmon.notes.push_back(absl::StrCat(
+        FormatDuration(hidden_ns),
+        " is in .isra, .part or .cold clones, which gprof books to the function before "
+        "them; to name them, give gprof -S the output of: nm -n PROGRAM | sed 's/ W / T /'"));
   }
   gmon.notes.insert(gmon.notes.end(), arcs.notes.begin(), arcs.notes.end());
   return gmon;

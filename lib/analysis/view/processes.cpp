@@ -129,8 +129,8 @@ Table ProcessesTable(const Profile& profile, Clock clock) {
   if (const double share = Percent(mpi_ns, loads.total_ns()); share >= kNotableMpiPercent) {
     table.notes.push_back(absl::StrCat(
         FormatPercent(share),
-        " of the time is inside MPI calls, where ranks wait for each other and may spin; to see "
-        "the work alone, add --exclude 'MPI_*,PMPI_*'."));
+        " of the time is inside MPI calls, where ranks wait for each other and may spin; \"work "
+        "%\" is each one's share of the rest."));
   }
 
   table.columns = {{.key = "rank", .kind = Kind::kId, .in_text = has_ranks},
@@ -144,6 +144,7 @@ Table ProcessesTable(const Profile& profile, Clock clock) {
                    {.key = "blocked_s", .kind = Kind::kSeconds},
                    {.key = "mpi_s", .kind = Kind::kSeconds, .in_text = mpi_ns > 0},
                    {.key = "share_pct", .kind = Kind::kPercent, .bar = true},
+                   {.key = "work_pct", .kind = Kind::kPercent, .in_text = mpi_ns > 0},
                    {.key = "threads", .kind = Kind::kCount},
                    {.key = "peak_memory_bytes", .kind = Kind::kBytes, .in_text = false},
                    {.key = "ended_by", .in_text = false},
@@ -151,13 +152,16 @@ Table ProcessesTable(const Profile& profile, Clock clock) {
   for (const Index index : OrderProcesses(profile, sums)) {
     const Process& process = processes[index];
     const ProcessSums& sum = sums[index];
-    table.rows.push_back(
-        {process.rank ? Value(*process.rank) : Value(), process.pid, process.parent_pid,
-         process.host, process.program, Seconds(sum.elapsed_ns), Seconds(sum.cpu_ns),
-         Seconds(sum.ready_ns), Seconds(sum.blocked_ns), Seconds(sum.mpi_ns),
-         takes_part(process) ? Value(Percent(sum.clock_ns, loads.total_ns())) : Value(),
-         sum.threads, sum.peak_memory_bytes, process.ended_by,
-         absl::StrJoin(process.command, " ")});
+    const auto share = [&](Nanoseconds time_ns, const RankLoads& all) {
+      return takes_part(process) ? Value(Percent(time_ns, all.total_ns())) : Value();
+    };
+    table.rows.push_back({process.rank ? Value(*process.rank) : Value(), process.pid,
+                          process.parent_pid, process.host, process.program,
+                          Seconds(sum.elapsed_ns), Seconds(sum.cpu_ns), Seconds(sum.ready_ns),
+                          Seconds(sum.blocked_ns), Seconds(sum.mpi_ns), share(sum.clock_ns, loads),
+                          share(sum.clock_ns - sum.mpi_ns, loads_outside_mpi), sum.threads,
+                          sum.peak_memory_bytes, process.ended_by,
+                          absl::StrJoin(process.command, " ")});
   }
   constexpr std::size_t kRowsOnAScreen = 32;
   table.text_rows = kRowsOnAScreen;

@@ -1,0 +1,1 @@
+sampler_benchmark(merge SOURCES merge_bench.cpp)
