@@ -120,10 +120,12 @@ absl::StatusOr<int> DiffFlags::Run(const std::string& old_path, const std::strin
   SAMPLER_ASSIGN_OR_RETURN(const Input old_side, LoadRuns(input_, {old_path}, needs, "old", notes));
   SAMPLER_ASSIGN_OR_RETURN(const Input new_side, LoadRuns(input_, {new_path}, needs, "new", notes));
 
-  DiffOptions options{.clock = old_side.clock,
-                      .by = grouping.kind,
-                      .inclusive = total_,
-                      .interleaved = interleaved};
+  DiffOptions options{
+      .clock = old_side.clock,
+      .by = grouping.kind,
+      .inclusive = total_,
+      .interleaved = interleaved,
+      .exact_totals = !old_side.has_estimated_events && !new_side.has_estimated_events};
   if (gate && *gate > 0) options.margin_percent = *gate;
   const Diff diff = DiffProfiles(old_side.profile, new_side.profile, options);
   Table table = DiffTable(diff, gate);

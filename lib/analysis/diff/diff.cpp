@@ -93,8 +93,8 @@ class Comparison {
   }
 
   void CompareWholeRuns() {
-    const Series old_time = old_.Sampled(old_.total_s());
-    const Series new_time = new_.Sampled(new_.total_s());
+    const Series old_time = old_.WholeRun();
+    const Series new_time = new_.WholeRun();
     DiffRow& whole = diff_.whole;
     whole = {.name = std::string(kWholeRunName),
              .kind = RowKind::kRun,
@@ -102,14 +102,17 @@ class Comparison {
              .new_s = Mean(new_time.time_s),
              .change = Judged(Measured(old_time, new_time, kWholeRunAlpha), kWholeRunAlpha)};
     whole.at_stake_s = whole.new_s - whole.old_s;
+    diff_.elapsed = Judged(
+        Measured({old_.runs().Elapsed()}, {new_.runs().Elapsed()}, kWholeRunAlpha), kWholeRunAlpha);
     diff_.attributable_ratio = whole.change.ratio;
     if (diff_.options.interleaved) return;
 
     // Only what goes beyond the common factor is surely the program's.
     Estimate beyond;
     if (diff_.common) {
-      beyond = EstimateChange(Against(old_, old_time, old_reference_.total_s),
-                              Against(new_, new_time, new_reference_.total_s), kWholeRunAlpha);
+      beyond = EstimateChange(Against(old_, old_.Sampled(old_.total_s()), old_reference_.total_s),
+                              Against(new_, new_.Sampled(new_.total_s()), new_reference_.total_s),
+                              kWholeRunAlpha);
     }
     diff_.attributable_ratio = std::clamp(beyond.ratio, std::min(whole.change.ratio, 1.0),
                                           std::max(whole.change.ratio, 1.0));

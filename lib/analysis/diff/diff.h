@@ -57,6 +57,9 @@ struct DiffOptions {
   // The runs took turns on one machine, so what is common to all rows is the program's doing.
   bool interleaved = false;
 
+  // No filter cut through threads, so a run's total is the kernel's and has no sampling error.
+  bool exact_totals = false;
+
   // A row is "same" if its interval lies within this.
   double margin_percent = kDefaultMarginPercent;
 };
@@ -71,6 +74,9 @@ struct Diff {
 
   // The part of the whole run's ratio that is known to be the program's.
   double attributable_ratio = 1;
+
+  // From a run's start to its end. It shows waiting that the CPU clock doesn't; it gates nothing.
+  Change elapsed;
 
   // What all rows have in common. Absent if one function leaves nothing to compare it with; the
   // rows' changes are then the measured ones.

@@ -71,6 +71,8 @@ Table DiffTable(const Diff& diff, std::optional<double> fail_above_percent) {
                    {"old_s", Kind::kSeconds, diff.whole.old_s},
                    {"new_s", Kind::kSeconds, diff.whole.new_s}};
   AddChangeFields("", diff.whole.change, table.summary);
+  table.summary.push_back(
+      {"own_change_pct", Kind::kPercent, PercentOrNull(diff.attributable_ratio)});
   AddChangeFields("common_", diff.common, table.summary);
   if (fail_above_percent) {
     table.summary.push_back({"fail_above_pct", Kind::kPercent, *fail_above_percent});

@@ -101,6 +101,17 @@ PerRun Runs::Total() const {
   return total;
 }
 
+PerRun Runs::Elapsed() const {
+  std::vector<Nanoseconds> life_ns(run_of_process_.size());
+  PerRun elapsed_s(count());
+  for (const Phase& phase : profile_->phases) {
+    life_ns[phase.process] += phase.wall_ns;
+    double& longest_s = elapsed_s[run_of_process_[phase.process]];
+    longest_s = std::max(longest_s, Seconds(life_ns[phase.process]));
+  }
+  return elapsed_s;
+}
+
 TimesByName Runs::BySection() const {
   TimesByName times;
   for (std::size_t run = 0; run < count(); ++run) {

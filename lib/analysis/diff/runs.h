@@ -32,6 +32,7 @@ class Runs {
   double sample_s() const { return sample_s_; }
 
   PerRun Total() const;
+  PerRun Elapsed() const;  // The life of each run's longest process.
   TimesByName BySection() const;
 
   // Sums the locations that share a name, leaving out those whose name is empty. Names without any

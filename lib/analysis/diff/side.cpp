@@ -110,6 +110,10 @@ Series Side::TimeOf(const RowKey& key) const {
   return {.time_s = PerRun(runs_.count())};
 }
 
+Series Side::WholeRun() const {
+  return options_.exact_totals ? Series{.time_s = total_s_} : Sampled(total_s_);
+}
+
 std::optional<double> Side::MeanCountOf(const RowKey& key) const {
   if (key.kind != RowKind::kSection && key.kind != RowKind::kCall) return std::nullopt;
   return Mean(FindOrZeros(counts_, key));

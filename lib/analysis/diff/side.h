@@ -39,6 +39,7 @@ class Side {
   // By a clock for sections and timed calls, and otherwise by samples. Zeros if the row is absent.
   Series TimeOf(const RowKey& key) const;
   Series Sampled(PerRun time_s) const { return {std::move(time_s), runs_.sample_s()}; }
+  Series WholeRun() const;
   std::optional<double> MeanCountOf(const RowKey& key) const;
 
   // The self time of some functions, and the part of it that lies inside each row.

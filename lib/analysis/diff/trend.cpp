@@ -31,7 +31,7 @@ History HistoryOf(const std::vector<Side>& sides, const RowKey& key) {
   History history;
   bool has_rest = true;
   for (const Side& side : sides) {
-    Series series = key.kind == RowKind::kRun ? side.Sampled(side.total_s()) : side.TimeOf(key);
+    Series series = key.kind == RowKind::kRun ? side.WholeRun() : side.TimeOf(key);
     for (std::size_t run = 0; run < series.time_s.size(); ++run) {
       series.basis.push_back(std::max(side.total_s()[run] - series.time_s[run], 0.0));
     }

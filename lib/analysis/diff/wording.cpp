@@ -30,8 +30,7 @@ std::string RunCountCaveat(const Diff& diff) {
   if (std::max(diff.old_runs, diff.new_runs) == 1) {
     return absl::StrFormat(
         "With one run a side, run-to-run noise can't be known: the intervals assume %.0f%%, so "
-        "only "
-        "a very large change gets a verdict. Give each side a folder of repeated runs.",
+        "only a very large change gets a verdict. Give each side a folder of repeated runs.",
         assumed);
   }
   if (std::min(diff.old_runs, diff.new_runs) == 1) {
@@ -42,6 +41,23 @@ std::string RunCountCaveat(const Diff& diff) {
       "So few runs say little about noise, which is taken to be at most %.0f%% "
       "unless they show more. Use 5 or more a side.",
       assumed);
+}
+
+std::string WholeRunSentence(const Diff& diff) {
+  const Change& change = diff.whole.change;
+  std::string text = absl::StrFormat("Whole run: %s to %s, %s", FormatSeconds(diff.whole.old_s),
+                                     FormatSeconds(diff.whole.new_s), ChangeSentence(change));
+  const bool is_decided = change.verdict == Verdict::kSlower || change.verdict == Verdict::kFaster;
+  if (is_decided && ChangeText(diff.attributable_ratio) != ChangeText(change.ratio)) {
+    absl::StrAppend(&text, ", by ", ChangeText(diff.attributable_ratio),
+                    " beyond the common factor");
+  }
+  return text;
+}
+
+bool WaitsLonger(const Diff& diff) {
+  const double margin = 1 + diff.options.margin_percent / 100;
+  return diff.elapsed.low > margin * std::max(diff.whole.change.ratio, 1.0);
 }
 
 }  // namespace
@@ -75,13 +91,12 @@ std::string RowName(const DiffRow& row, const TextStyle& style) {
 
 std::vector<std::string> DiffHeadlines(const Diff& diff) {
   const DiffOptions& options = diff.options;
-  return {absl::StrFormat("%s old and %d new%s; %s %s time. The intervals hold together at 95%%.",
-                          FormatCount(diff.old_runs), diff.new_runs,
-                          options.interleaved ? " runs, interleaved" : " runs",
+  return {absl::StrFormat("%s and %s%s; %s %s time. The intervals hold together at 95%%.",
+                          Plural(diff.old_runs, "old run"), Plural(diff.new_runs, "new run"),
+                          options.interleaved ? ", interleaved" : "",
                           options.inclusive ? "total" : "self",
                           options.clock == Clock::kCpu ? "CPU" : "wall"),
-          absl::StrFormat("Whole run: %s to %s, %s", FormatSeconds(diff.whole.old_s),
-                          FormatSeconds(diff.whole.new_s), ChangeSentence(diff.whole.change)),
+          WholeRunSentence(diff),
           diff.common ? absl::StrCat("Common to all rows, and taken out of each: ",
                                      ChangeSentence(*diff.common))
                       : "No common factor is taken out: too little time is in other functions."};
@@ -97,6 +112,11 @@ std::vector<std::string> DiffCaveats(const Diff& diff) {
     caveats.emplace_back(
         "diff can't tell a slower machine from a program that is slower everywhere, and fails no "
         "gate on that; sampler compare, which interleaves the runs, can.");
+  }
+  if (diff.options.clock == Clock::kCpu && WaitsLonger(diff)) {
+    caveats.push_back(absl::StrCat("Elapsed time grew more than CPU time, by ",
+                                   ChangeText(diff.elapsed.ratio),
+                                   ": --clock wall compares waiting too."));
   }
   if (diff.options.by == RowKind::kLine) {
     caveats.emplace_back("A line's change is that of its share of its function.");
@@ -116,7 +136,8 @@ std::string GateText(const Diff& diff, double percent) {
       names.push_back(absl::StrCat(failures.size() - kMostNamed, " more"));
       break;
     }
-    names.push_back(absl::StrCat(RowName(*row, {}), " (", ChangeText(row->change.ratio), ")"));
+    const double ratio = row == &diff.whole ? diff.attributable_ratio : row->change.ratio;
+    names.push_back(absl::StrCat(RowName(*row, {}), " (", ChangeText(ratio), ")"));
   }
   return absl::StrFormat("Failed: slower by more than %g%%: %s.", percent,
                          absl::StrJoin(names, ", "));

@@ -25,12 +25,13 @@ class TrendCommand : public Command {
                    found.front().label, "\"; SAMPLER_LABEL tells revisions apart");
     }
 
-    DiffOptions options{.inclusive = total_};
+    DiffOptions options{.inclusive = total_, .exact_totals = true};
     std::vector<Revision> revisions;
     std::vector<std::string> notes;
     for (const auto& [label, files] : found) {
       SAMPLER_ASSIGN_OR_RETURN(Input input, LoadRuns(input_, files, {}, label, notes));
       options.clock = input.clock;
+      if (input.has_estimated_events) options.exact_totals = false;
       revisions.push_back({label, std::move(input.profile)});
     }
     Table table = TrendTable(revisions, options, static_cast<std::size_t>(functions_));

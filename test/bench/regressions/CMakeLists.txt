@@ -1,0 +1,2 @@
+sampler_test_program(regression_workload SOURCES workload.c)
+sampler_benchmark(regressions SOURCES regressions_bench.cpp PROGRAMS regression_workload)
