@@ -1,0 +1,5 @@
+set(launcher LAUNCHER $<TARGET_FILE:sampler> cc DEPENDS sampler)
+sampler_test_program(marked SOURCES marked.cpp ${launcher})
+sampler_test_program(marked_clang_o0 SOURCES marked.cpp COMPILER clang FLAGS -O0 ${launcher})
+sampler_test_program(section_calls SOURCES section_calls.cpp)
+sampler_test(PROGRAMS marked marked_clang_o0 section_calls)
