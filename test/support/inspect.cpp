@@ -54,6 +54,22 @@ double CpuSeconds(const Profile& profile) {
   return static_cast<double>(total) / format::kNsPerSecond;
 }
 
+double OwnCpuSeconds(const Profile& profile) {
+  double seconds = 0;
+  for (const Phase& phase : profile.phases)
+    seconds += static_cast<double>(phase.sampler_cpu_ns) / 1e9;
+  return seconds;
+}
+
+double SecondsHeldIn(const View& locks, const std::string& frames) {
+  double seconds = 0;
+  for (const Record& row : locks.rows) {
+    if (row.Has("holder") && row.Text("holder").find(frames) != std::string::npos)
+      seconds += row.Number("wait_s");
+  }
+  return seconds;
+}
+
 bool HasNote(const Profile& profile, const std::string& code) {
   const std::vector<Note>& notes = profile.processes.at(0).notes;
   return std::any_of(notes.begin(), notes.end(),

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "analysis/profile/profile.h"
+#include "support/product.h"
 
 namespace sampler::test {
 
@@ -34,6 +35,12 @@ struct SampleView {
 double SecondsWhere(const Profile& profile, const std::function<bool(const SampleView&)>& wanted);
 double CpuSecondsUnder(const Profile& profile, const std::string& frames);
 double CpuSeconds(const Profile& profile);
+
+// The CPU time of the profiler's own thread.
+double OwnCpuSeconds(const Profile& profile);
+
+// From `sampler locks`: the time waited while the holder's path had `frames` in it.
+double SecondsHeldIn(const View& locks, const std::string& frames);
 
 bool HasNote(const Profile& profile, const std::string& code);
 

@@ -62,7 +62,9 @@ void Compare(const Workload& workload, std::size_t rounds) {
 void RunBenchmark(const Arguments& arguments) {
   const std::size_t rounds = arguments.empty() ? kDefaultRounds : std::stoul(arguments[0]);
   if (rounds == 0) throw std::runtime_error("there must be at least one round");
-  for (const Workload& workload : Workloads()) {
+  std::vector<Workload> workloads = SmallJobs();
+  std::ranges::move(RealPrograms(), std::back_inserter(workloads));
+  for (const Workload& workload : workloads) {
     if (arguments.size() < 2 || std::ranges::count(arguments, workload.name) > 0) {
       Compare(workload, rounds);
     }

@@ -2,6 +2,7 @@
 //
 //   cost_loops getc|malloc|shared_ptr|thread
 //   cost_loops spawn COMMAND...
+//   cost_loops idle               only waits, beside 1,000 threads that do the same
 #include "support/programs/timed_work.h"
 
 #include <sys/wait.h>
@@ -54,6 +55,17 @@ void ForkAndExec(char** command) {
   if (waitpid(child, &status, 0) != child || status != 0) abort();
 }
 
+void IdleBesideThreads() {
+  constexpr int kThreads = 1000;
+  constexpr unsigned kSeconds = 20;
+  const auto wait = [](void* argument) {
+    pause();
+    return argument;
+  };
+  for (int i = 0; i < kThreads; ++i) start_named_thread("idle", wait, nullptr);
+  sleep(kSeconds);
+}
+
 double Measure(std::string_view job, char** command) {
   if (job == "getc") {
     FILE* zeros = fopen("/dev/zero", "r");
@@ -72,5 +84,9 @@ double Measure(std::string_view job, char** command) {
 
 int main(int argc, char** argv) {
   if (argc < 2) return 2;
-  printf("%.4f\n", Measure(argv[1], argv + 2));
+  if (strcmp(argv[1], "idle") == 0) {
+    IdleBesideThreads();
+  } else {
+    printf("%.4f\n", Measure(argv[1], argv + 2));
+  }
 }

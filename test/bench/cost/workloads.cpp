@@ -20,6 +20,11 @@ constexpr const char* kSqliteScript =
     "create index by_key on t(key);"
     "select count(*) from t a join t b using (key);";
 
+constexpr const char* kPythonScript =
+    "import json, re, zlib\n"
+    "for i in range(100): zlib.compress(re.sub('1+', 'x', "
+    "json.dumps(list(range(20000)))).encode())";
+
 // On one core, whatever a profiler's other threads do is taken from the host too.
 Arguments OnOneCore(const Arguments& command) {
   static const std::string core = std::to_string(sched_getcpu());
@@ -66,13 +71,11 @@ double ServeRedis(const Peer& peer, const std::string& folder) {
 
 }  // namespace
 
-std::vector<Workload> Workloads() {
+std::vector<Workload> SmallJobs() {
   const std::string stolen = TestProgram("stolen");
   const std::string loops = TestProgram("cost_loops");
   const std::vector<Peer> preloaded = {SamplerWithWaits(), Gperftools()};
   const std::vector<Peer> sampling = {SamplerWithWaits(), Gperftools(), PerfWithDwarf()};
-  const std::vector<Peer> all = {SamplerCpuOnly(), SamplerWithWaits(), Gperftools(),
-                                 PerfWithDwarf(), Uftrace()};
   return {
       {"busy",
        "Time taken from a busy thread, 64 frames deep",
@@ -88,11 +91,21 @@ std::vector<Workload> Workloads() {
       {"getc", "getc in a single thread", "ns", preloaded, Printed({loops, "getc"})},
       {"malloc", "malloc and free of 2 KiB", "ns", preloaded, Printed({loops, "malloc"})},
       {"shared_ptr", "Copying a shared_ptr", "ns", preloaded, Printed({loops, "shared_ptr"})},
+  };
+}
+
+std::vector<Workload> RealPrograms() {
+  const std::vector<Peer> sampling = {SamplerWithWaits(), Gperftools(), PerfWithDwarf()};
+  const std::vector<Peer> all = {SamplerCpuOnly(), SamplerWithWaits(), Gperftools(),
+                                 PerfWithDwarf(), Uftrace()};
+  return {
       {"sqlite3", "sqlite3 builds, indexes and joins a table", "s", all,
        Timed({"sqlite3", ":memory:", kSqliteScript})},
       {"xz", "xz -T2 compresses python3", "s", sampling,
        Timed({"sh", "-c", "exec xz -T2 -3 --block-size=512KiB </usr/bin/python3 >/dev/null"})},
       {"redis", "redis-server answers 200,000 requests", "s", sampling, ServeRedis},
+      {"python3", "python3 encodes, matches and compresses text", "s", sampling,
+       Timed({"/usr/bin/python3", "-c", kPythonScript})},
   };
 }
 

@@ -19,6 +19,7 @@ struct Workload {
   std::function<double(const Peer&, const std::string& folder)> measure;
 };
 
-std::vector<Workload> Workloads();
+std::vector<Workload> SmallJobs();
+std::vector<Workload> RealPrograms();
 
 }  // namespace sampler::test

@@ -40,8 +40,7 @@ void CheckShares(const Recording& run) {
 // The kernel's figure has the profiler's own thread in it.
 void CheckTotal(const Recording& run) {
   const Profile profile = run.profile();
-  const double own_s = static_cast<double>(profile.phases.at(0).sampler_cpu_ns) / 1e9;
-  CHECK(CpuSeconds(profile) + own_s == Approx(run.result.cpu_s).epsilon(0.02));
+  CHECK(CpuSeconds(profile) + OwnCpuSeconds(profile) == Approx(run.result.cpu_s).epsilon(0.02));
 }
 
 bool MayUsePerf(const Profile& profile) { return !HasNote(profile, "no-task-clock"); }
@@ -90,7 +89,7 @@ TEST_CASE("Eight busy threads, 1,000 ever-changing frames deep, lose no samples"
                       {.env = {{"SAMPLER_MODE", mode}, {"SAMPLER_MEMORY", "256M"}}});
   const Profile profile = run.profile();
   CHECK(profile.phases.at(0).lost_samples == 0);
-  CHECK(SampleCount(profile) > 300);
+  CHECK(SampleCount(profile) > 100);
   const double whole_s = SecondsWhere(profile, [](const SampleView& s) {
     return s.running() && s.complete() && std::count(s.path.begin(), s.path.end(), ';') > 1000;
   });

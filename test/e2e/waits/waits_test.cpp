@@ -102,15 +102,6 @@ TEST_CASE("Without /proc, totals stay right and the report says why waits have n
   CHECK_THAT(Sampler({"report", file}).out, HasText("/proc is missing"));
 }
 
-double SecondsHeldIn(const View& locks, const std::string& function) {
-  double seconds = 0;
-  for (const Record& row : locks.rows) {
-    if (row.Has("holder") && row.Text("holder").find(function) != std::string::npos)
-      seconds += row.Number("wait_s");
-  }
-  return seconds;
-}
-
 TEST_CASE("The holder of a mutex is named, and never by a stale stack") {
   const std::string holds = GENERATE("long", "short");
   const Recording run({TestProgram("lock_holders"), holds}, {.unprivileged = true});
