@@ -17,7 +17,9 @@ namespace {
 std::string SignedPercent(double ratio) {
   constexpr double kWholeNumbersFrom = 100;
   const double percent = ChangePercent(ratio);
-  return absl::StrFormat("%+.*f%%", std::abs(percent) >= kWholeNumbersFrom ? 0 : 1, percent);
+  const std::string text =
+      absl::StrFormat("%+.*f%%", std::abs(percent) >= kWholeNumbersFrom ? 0 : 1, percent);
+  return text == "-0.0%" ? "+0.0%" : text;
 }
 
 std::string ChangeSentence(const Change& change) {

@@ -185,6 +185,13 @@ TEST_CASE("Awkward names stay names") {
   }
 }
 
+TEST_CASE("An export doesn't overwrite its own profile") {
+  const TempFolder folder;
+  const std::string file = SaveProfile(MakeProfile({"main 1s"}), folder);
+  CHECK(Sampler({"export", "--format", "trace", "-o", file, folder.path()}).exit_code == 2);
+  CHECK(LoadProfile(file).samples.size() == 1);
+}
+
 TEST_CASE("A binary format is not written to a terminal") {
   const Result result =
       Sampler({"export", "--format", "pprof", Shapes().file()}, {.terminal = true});

@@ -24,7 +24,7 @@ TEST_CASE("The CI recipe fails on a slower build, and its runs can be examined")
   const Arguments diff = {"diff", folder / "profiles/old", folder / "profiles/new"};
   const View view = SamplerView(diff);
   CHECK(view.summary.Number("old_runs") == 6);
-  for (const Record& row : {view.Find("name", "Solve()")}) {
+  for (const Record& row : {view.Find("name", "Solve()"), view.Find("name", "solving")}) {
     CHECK(row.Text("verdict") == "slower");
     CHECK(row.Number("change_pct") == Approx(100).margin(50));
   }
