@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "format/name_pattern.h"
 #include "format/perf_events.h"
@@ -81,6 +82,7 @@ struct SettingParser {
 
 constexpr std::string_view kExpectedSwitch = "0 or 1";
 constexpr std::string_view kExpectedSignal = "a signal that can be caught, such as USR1, or none";
+constexpr std::string_view kExpectedNames = "names of functions, with commas between them";
 constexpr std::string_view kExpectedTime = "a time such as 500ms, 5s or 1m";
 
 template <std::string Settings::*kField>
@@ -89,10 +91,25 @@ bool StoreText(std::string_view text, Settings& settings) {
   return true;
 }
 
+template <std::string ProbeSettings::*kField>
+bool StoreNames(std::string_view text, Settings& settings) {
+  settings.probes.*kField = text;
+  return !SplitNameList(text).empty();
+}
+
 constexpr auto kSettingParsers = std::to_array<SettingParser>({
     {"SAMPLER_OUTPUT", "", StoreText<&Settings::output>},
     {"SAMPLER_LABEL", "", StoreText<&Settings::label>},
     {"SAMPLER_RUN", "", StoreText<&Settings::run>},
+    {"SAMPLER_COUNT", kExpectedNames, StoreNames<&ProbeSettings::count>},
+    {"SAMPLER_TIME", kExpectedNames, StoreNames<&ProbeSettings::time>},
+    {"SAMPLER_COLLECT_IN", kExpectedNames, StoreNames<&ProbeSettings::collect_in>},
+    {"SAMPLER_SNAPSHOT_BEFORE", kExpectedNames, StoreNames<&ProbeSettings::snapshot_before>},
+    {"SAMPLER_SNAPSHOT_AFTER", kExpectedNames, StoreNames<&ProbeSettings::snapshot_after>},
+    {"SAMPLER_INSTRUMENTED", kExpectedSwitch,
+     [](std::string_view text, Settings& settings) {
+       return StoreSwitch(text, settings.probes.instrumented);
+     }},
     {"SAMPLER_HZ", "a whole number from 1 to 20000",
      [](std::string_view text, Settings& settings) {
        std::int64_t hz = 0;
@@ -193,6 +210,18 @@ Settings ParseSettings(const char* const* environment) {
   }
   SeparateSignals(settings);
   return settings;
+}
+
+bool AsksForProbes(const char* const* environment) {
+  for (; environment != nullptr && *environment != nullptr; ++environment) {
+    if (std::strncmp(*environment, kSettingPrefix.data(), kSettingPrefix.size()) != 0) continue;
+    const std::string_view rest = *environment + kSettingPrefix.size();
+    for (const char* name : {"COUNT=", "TIME=", "COLLECT_IN=", "SNAPSHOT_BEFORE=",
+                             "SNAPSHOT_AFTER=", "INSTRUMENTED="}) {
+      if (rest.starts_with(name)) return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace sampler::format

@@ -14,6 +14,19 @@ namespace sampler::format {
 
 inline constexpr std::size_t kMostCounters = 8;
 
+// The lists of functions are as the user typed them.
+struct ProbeSettings {
+  std::string count;
+  std::string time;
+  std::string collect_in;
+  std::string snapshot_before;
+  std::string snapshot_after;
+  bool instrumented = false;
+
+  bool operator==(const ProbeSettings&) const = default;
+  bool empty() const { return *this == ProbeSettings{}; }
+};
+
 struct Settings {
   static constexpr std::int64_t kDefaultHz = 250;
   static constexpr std::int64_t kDefaultWaitHz = 100;
@@ -36,6 +49,7 @@ struct Settings {
   int toggle_signal = 0;
   std::string label;
   std::string run;
+  ProbeSettings probes;
 
   // One line for each variable that was not understood.
   std::vector<std::string> problems;
@@ -43,5 +57,8 @@ struct Settings {
 
 // `environment` is a null-terminated array of NAME=value.
 Settings ParseSettings(const char* const* environment);
+
+// Whether it sets a variable of ProbeSettings. Quick, and allocates nothing.
+bool AsksForProbes(const char* const* environment);
 
 }  // namespace sampler::format

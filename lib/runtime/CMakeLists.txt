@@ -1,5 +1,6 @@
 # libsampler.so. Each folder may use only those that stand before it in this list.
-set(layers sys arch signals unwind tally capture tables collect output control session interpose)
+set(layers sys arch signals unwind tally capture patch probe tables collect output control
+           probe_setup session interpose)
 
 # The runtime is optimised in every build type: thread start-up relies on tail calls, and a signal
 # handler's stack is small.
@@ -27,6 +28,20 @@ foreach(layer IN LISTS layers)
 endforeach()
 target_include_directories(sampler_runtime_sys PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(sampler_runtime_unwind SYSTEM PRIVATE ${SAMPLER_LIBUNWIND_INCLUDE})
+
+# A probe runs between two instructions of the host, and saves only the general registers.
+target_compile_options(sampler_runtime_probe PRIVATE -mno-sse -mno-mmx)
+
+# Zydis is loaded at run time, by the file name that goes with its headers.
+find_package(Zydis 4 QUIET)
+if(Zydis_FOUND)
+  target_compile_definitions(sampler_runtime_patch PRIVATE
+    SAMPLER_ZYDIS_SONAME="$<TARGET_SONAME_FILE_NAME:Zydis::Zydis>")
+  target_include_directories(sampler_runtime_patch SYSTEM PRIVATE
+    $<TARGET_PROPERTY:Zydis::Zydis,INTERFACE_INCLUDE_DIRECTORIES>)
+else()
+  message(WARNING "Zydis 4 was not found: SAMPLER_COUNT and its kin will refuse every function")
+endif()
 
 # What makes the library a guest in another program. Tests link the layers without it.
 add_library(sampler_runtime SHARED library.cpp ${archives})

@@ -19,6 +19,7 @@ struct SamplingPlan {
   Nanoseconds timer_period = 0;
   Nanoseconds task_clock_period = 0;  // 0 unless the rate asked for is above the kernel's tick.
   std::atomic<bool> recording{false};
+  bool collects_inside_probes = false;  // Only where a thread's CollectionMeter says so.
 };
 
 inline constinit SamplingPlan g_sampling;

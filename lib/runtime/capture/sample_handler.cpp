@@ -10,6 +10,7 @@
 #include "runtime/capture/thread_record.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/errno_saver.h"
+#include "runtime/sys/own_work.h"
 #include "runtime/unwind/code_map.h"
 
 namespace sampler::runtime {
@@ -122,7 +123,8 @@ bool TakeSample(const SignalFrame& frame) {
   PublishUsage(*record, usage);
   SampleHeader sample{.time = Now(), .weight = g_sampling.task_clock_period};
   if (from_timer) WeighTimerSample(*record, usage, frame.info->si_overrun, sample);
-  if (sample.weight <= 0) return true;
+  if (sample.weight <= 0 || !IsCollected(record)) return true;
+  const OwnWork own_work;
   sample.core = static_cast<std::int16_t>(sched_getcpu());
   sample.held_mutex = WatchedMutexIfHeld(*record);
   RecordStack(*record, *frame.context, sample);

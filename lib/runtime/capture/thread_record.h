@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "runtime/capture/collection_meter.h"
 #include "runtime/capture/cpu_timer.h"
 #include "runtime/capture/usage.h"
 #include "runtime/sys/ring.h"
@@ -76,6 +77,7 @@ struct ThreadRecord {
   std::atomic<bool> has_task_clock{false};
 
   CpuTimer timer;
+  CollectionMeter collection;
   std::atomic<unsigned> attention_flags{0};
   ThreadRecord* next_wanting_attention = nullptr;
 
@@ -92,6 +94,11 @@ struct ThreadRecord {
   std::array<Address, kMostFrames> previous_frames;  // Outermost first.
   Ring<kRingWords> ring;
 };
+
+// False outside the functions of SAMPLER_COLLECT_IN, if it is set.
+inline bool IsCollected(const ThreadRecord* record) {
+  return !g_sampling.collects_inside_probes || (record != nullptr && record->collection.inside());
+}
 
 // The calling thread's record; null if it is not sampled.
 inline constinit thread_local ThreadRecord* t_record = nullptr;

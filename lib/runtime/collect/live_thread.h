@@ -45,8 +45,9 @@ struct LiveThread {
   Sheet* sheet = nullptr;          // Null until it counts something.
   Nanoseconds born = 0;
 
-  Totals totals;  // Since it was born, as of the last look.
-  Totals booked;  // As of the last settlement.
+  Totals totals;     // Since it was born, as of the last look.
+  Totals collected;  // The part of `booked` inside the functions of SAMPLER_COLLECT_IN.
+  Totals booked;     // As of the last settlement.
 
   StackPath path;
   Index latest_stack = kNone;  // Of its last sample or wait.

@@ -68,6 +68,7 @@ void SheetReader::Read(LiveThread& thread) {
 
 void SheetReader::ReadLoose() {
   for (const LooseSheet& loose : loose_) Book(*loose.sheet, Ledger::kOtherThreads);
+  calls_.LocateNewProbes();
   if (!g_tallies_lacked_memory) return;
   recording_.notes.Add("tally-memory",
                        "Counts of sections or calls may be too low: there was no memory "
@@ -77,6 +78,21 @@ void SheetReader::ReadLoose() {
 void SheetReader::ReadAll() {
   for (auto& [tid, thread] : threads_) Read(thread);
   ReadLoose();
+}
+
+void SheetReader::ReadKeptCalls() {
+  if (g_probes.size() == 0) return;
+  for (auto& [tid, thread] : threads_) {
+    if (thread.sheet != nullptr) calls_.Read(*thread.sheet, thread.thread);
+  }
+  calls_.LocateNewProbes();
+}
+
+void SheetReader::RestartKeepingCalls() {
+  for (auto& [tid, thread] : threads_) {
+    ThreadCalls* calls = thread.sheet != nullptr ? ThreadCalls::Of(*thread.sheet) : nullptr;
+    if (calls != nullptr) RestartKeeping(*calls);
+  }
 }
 
 void SheetReader::Retire(LiveThread& thread) {
@@ -119,6 +135,8 @@ void SheetReader::ForgetPast() {
   for (auto& [tid, thread] : threads_) {
     if (Sheet* sheet = SheetOf(thread)) ForgetPastOf(*sheet);
   }
+  g_probes.ForEach([](Probe& probe) { RestartKeeping(probe); });
+  RestartKeepingCalls();
 }
 
 Index SheetReader::OpenSections(LiveThread& thread, Address stack_pointer) {
@@ -138,6 +156,7 @@ void SheetReader::Book(Sheet& sheet, Index thread) {
   }
   CallTally* calls = sheet.calls;
   if (calls == nullptr) return;
+  calls_.Read(sheet, thread);
   const auto probes = static_cast<Index>(g_call_tally_count.load());
   for (Index probe = 0; probe < probes; ++probe) {
     Add(recording_.call_tallies, thread, probe, TakeCalls(calls[probe]));

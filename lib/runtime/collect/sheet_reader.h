@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "runtime/collect/call_reader.h"
 #include "runtime/collect/live_thread.h"
 #include "runtime/tally/sheet.h"
 
@@ -19,6 +20,12 @@ class SheetReader {
   // The same for the sheets of no live thread, which count as "[other threads]".
   void ReadLoose();
   void ReadAll();
+
+  // Empties the live threads' rings of kept calls.
+  void ReadKeptCalls();
+
+  // After a pause, in which the first calls could not be kept.
+  void RestartKeepingCalls();
 
   // A thread ends, or the process does: what is open now was left open.
   void Retire(LiveThread& thread);
@@ -49,6 +56,7 @@ class SheetReader {
   Recording& recording_;
   LiveThreads& threads_;
   std::vector<LooseSheet> loose_;
+  CallReader calls_{recording_};
 };
 
 }  // namespace sampler::runtime

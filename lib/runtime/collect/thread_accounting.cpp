@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "runtime/capture/record_pool.h"
+#include "runtime/collect/collected_totals.h"
 #include "runtime/collect/thread_tracker.h"
 
 namespace sampler::runtime {
@@ -40,7 +41,8 @@ void ThreadTracker::Start(const FirstThread& first) {
   thread.totals[Totals::kCpuNs] = thread.booked[Totals::kCpuNs] = first.skipped.cpu_ns;
   RaiseTotals(first.skipped, thread.booked);
   thread.totals[Totals::kUnseenNs] = first.cpu_before_load_ns;
-  if (first.cpu_before_load_ns > kNotableTimeBeforeLoad && g_sampling.recording) {
+  if (first.cpu_before_load_ns > kNotableTimeBeforeLoad && g_sampling.recording &&
+      !g_sampling.collects_inside_probes) {
     recording_.notes.Add("before-load", std::to_string(first.cpu_before_load_ns / kNsPerMs) +
                                             " ms of [unsampled] CPU time passed before the library "
                                             "started: in the loader, in other libraries' "
@@ -106,8 +108,9 @@ void ThreadTracker::RefreshNames() {
 }
 
 void ThreadTracker::Book(LiveThread& thread) {
-  const Totals growth = thread.booked.AdvanceTo(thread.totals);
+  Totals growth = thread.booked.AdvanceTo(thread.totals);
   explained_cpu_ns_ += growth[Totals::kCpuNs];
+  if (g_sampling.collects_inside_probes) growth = TakeCollectedPart(thread, growth);
   Ledger& ledger = recording_.ledger;
   ledger.threads[thread.thread].end =
       std::max(thread.looked_at, ledger.threads[thread.thread].start);
@@ -133,7 +136,7 @@ void ThreadTracker::BookProcess(Nanoseconds process_cpu_ns) {
   if (!g_sampling.recording) return;
   phase.wall_ns += wall_growth;
   phase.sampler_cpu_ns += own_growth;
-  if (unknown_ns == 0) return;
+  if (unknown_ns == 0 || g_sampling.collects_inside_probes) return;
   Totals& others = ledger.accounts[ledger.AccountOf(Ledger::kOtherThreads)].totals;
   for (const auto field : {Totals::kLifeNs, Totals::kCpuNs, Totals::kSystemNs, Totals::kUnseenNs}) {
     others[field] += unknown_ns;

@@ -34,6 +34,9 @@ bool WaitObserver::Look(LiveThread& thread) {
 
   if (!records_waits()) {
     thread.wait.reset();
+  } else if (!IsCollected(thread.record)) {
+    thread.wait.reset();
+    ForgetCarriedTime(thread);
   } else if (ran_ns == 0 && thread.wait) {
     Extend(thread, thread.unassigned_blocked_ns, 1);  // It hasn't run, so it hasn't moved.
   } else {

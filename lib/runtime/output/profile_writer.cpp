@@ -18,6 +18,7 @@ long WriteProfile(int descriptor, const ProfileHeader& header, Recording& record
     WriteCodeTables(out);
     WriteSampleTables(out);
     WriteSectionTables(out);
+    WriteCallTables(out);
   });
   return json.Finish();
 }

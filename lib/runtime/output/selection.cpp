@@ -49,10 +49,23 @@ Selection::Selection(Recording& recording, Index first)
   }
   recording.section_tallies.ForEachFrom(
       first_account, [&](const TallyTable::Key& key, const Tally&) { sections.Use(key.subject); });
+  UseProbes(recording);
   for (Subset* subset : {&threads, &waits, &locks, &stacks, &locations, &functions, &modules,
-                         &sections, &section_sets}) {
+                         &sections, &section_sets, &probes}) {
     subset->Number();
   }
+}
+
+void Selection::UseProbes(Recording& recording) {
+  for (Index probe = 0; probe < SizeOf(recording.probe_locations); ++probe) {
+    const Index location = recording.probe_locations[probe];
+    if (g_probes[probe]->listed) probes.Use(probe);
+    if (location != kNone)
+      modules.Use(static_cast<Index>(recording.code.location(location).module));
+  }
+  recording.kept_calls.ForEachFrom(first_account, [&](Index /*probe*/, const CallRow& call) {
+    UseStack(recording, call.stack);
+  });
 }
 
 void Selection::UseSectionSet(const Recording& recording, Index set) {

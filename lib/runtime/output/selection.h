@@ -55,9 +55,11 @@ struct Selection {
   Subset modules;
   Subset sections{kSectionIds};
   Subset section_sets;
+  Subset probes{g_probes.size()};
 
  private:
   void UseStack(Recording& recording, Index stack);
+  void UseProbes(Recording& recording);
   void UseSectionSet(const Recording& recording, Index set);
 };
 

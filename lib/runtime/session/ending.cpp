@@ -4,6 +4,7 @@
 
 #include "runtime/capture/thread_record.h"
 #include "runtime/control/commands.h"
+#include "runtime/probe/open_calls.h"
 #include "runtime/session/launch.h"
 #include "runtime/session/startup.h"
 #include "runtime/signals/own_signal.h"
@@ -58,7 +59,10 @@ void FinishAtExit() {
   __cxa_at_quick_exit(finish, nullptr);
 }
 
-void Finish() { FinishBy(0); }
+void Finish() {
+  EndCallsAtExit();
+  FinishBy(0);
+}
 
 bool FinishBeforeDeath(const SignalFrame& frame) {
   // What the kernel sends in place of a task clock's signal when the queue is full.

@@ -4,6 +4,7 @@
 #include "runtime/output/json_stream.h"
 #include "runtime/output/profile_writer.h"
 #include "runtime/output/section_lines.h"
+#include "runtime/probe_setup/probe_setup.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
@@ -36,6 +37,7 @@ Session::Session(Launch& launch)
 void Session::Collect() {
   const Nanoseconds started_at = Now();
   tracker_.Drain();
+  tracker_.sheets().ReadKeptCalls();
   if (g_unload_count != seen_unloads_) {
     // A plugin's file may not outlast it by much.
     seen_unloads_ = g_unload_count;
@@ -55,6 +57,7 @@ void Session::SetRecording(bool recording) {
   if (recording == g_sampling.recording) return;
   tracker_.Settle();
   tracker_.SetRecording(recording);
+  if (recording) tracker_.sheets().RestartKeepingCalls();
 }
 
 void Session::Reset() {
@@ -105,6 +108,7 @@ void Session::Finish(std::string_view ended_by, int signal) {
   tracker_.Drain();
   tracker_.sheets().CloseAll();
   WriteExitFile(ended_by, signal, launch_.process.is_root);
+  EndProbes(launch_.process.is_root);
   if (!launch_.settings.quiet) QueueSectionLines(recording_.section_tallies);
 }
 
@@ -123,6 +127,7 @@ WriteResult Session::Write(std::string_view ended_by, int signal, std::int64_t s
   if (descriptor_limit_ < kAmpleDescriptors) tracker_.CloseDescriptors();
   recording_.code.NameNewLocations();
   NoteTakenSignals();
+  NoteProbeLimits(recording_.notes);
   const format::Settings& settings = launch_.settings;
   const ProfileHeader header{.process = launch_.process,
                              .ended_by = ended_by,

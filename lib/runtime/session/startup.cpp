@@ -9,6 +9,7 @@
 #include "runtime/capture/sample_handler.h"
 #include "runtime/capture/thread_life.h"
 #include "runtime/control/commands.h"
+#include "runtime/probe_setup/probe_setup.h"
 #include "runtime/session/collector_thread.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/identity.h"
@@ -18,6 +19,7 @@
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/heap.h"
 #include "runtime/sys/messages.h"
+#include "runtime/sys/own_work.h"
 #include "runtime/sys/pages.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/tally/sheet.h"
@@ -105,9 +107,11 @@ void AfterForkInChild() {
     AttachForkedThread();
     g_recorded_clock.SetRunning(g_sampling.recording);
     RestartSheetsInChild();
+    RestartProbesInChild();
     if (StartCollector()) g_profiled_pid = g_launch->process.pid;
     PrintQueuedMessages();
   }
+  if (!IsProfilingThisProcess()) EndProbes(false);
   RestrictSheetsTo(IsProfilingThisProcess() ? ProcessId() : 0);
   ChangeRealMask(SIG_SETMASK, t_mask_before_fork);
 }
@@ -123,6 +127,7 @@ void Begin(Launch& launch) {
     QueueMessage("not profiling: the program has used up all real-time signals or thread keys");
     return;
   }
+  StartProbes(launch.settings.probes);
   MarkStartOfProfile(launch);
   TakeOverSignals({TakeSample, OnControlSignal, FinishBeforeDeath, WriteBeforeLikelyDeath},
                   ControlSignalsOf(launch.settings));
@@ -138,6 +143,7 @@ void Begin(Launch& launch) {
 void StartProfiling() {
   if (g_start_attempted.load(std::memory_order_relaxed) || g_start_attempted.exchange(true)) return;
   const ErrnoSaver errno_saver;
+  const OwnWork own_work;
   Real();
   FindRealClock();
   RememberStderr();
@@ -149,6 +155,7 @@ void StartProfiling() {
   } else {
     ReleaseOwnSignal();
   }
+  if (g_profiled_pid == 0) EndProbes(false);
   RestrictSheetsTo(g_profiled_pid);
   PrintQueuedMessages();
 }

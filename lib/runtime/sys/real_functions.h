@@ -23,6 +23,8 @@
 #include "runtime/sys/annotations.h"
 
 // glibc exports these without declaring them.
+extern "C" void __cyg_profile_func_enter(void* function, void* call_site) noexcept;
+extern "C" void __cyg_profile_func_exit(void* function, void* call_site) noexcept;
 extern "C" int capset(void* header, const void* data) noexcept;
 extern "C" void __longjmp_chk(sigjmp_buf environment, int value) noexcept;
 
@@ -33,7 +35,7 @@ extern "C" void __longjmp_chk(sigjmp_buf environment, int value) noexcept;
   X(execve) X(execvpe) X(fexecve) X(execveat) X(posix_spawn) X(posix_spawnp) X(system) X(popen)  \
   X(daemon) X(dlclose) X(pipe2) X(syscall) X(setuid) X(setgid) X(seteuid) X(setegid) X(setreuid) \
   X(setregid) X(setresuid) X(setresgid) X(setgroups) X(initgroups) X(capset) X(prctl)            \
-  X(setrlimit) X(prlimit)
+  X(setrlimit) X(prlimit) X(__cyg_profile_func_enter) X(__cyg_profile_func_exit)
 // clang-format on
 
 namespace sampler::runtime {

@@ -23,6 +23,7 @@ struct AddressRange {
   Address end = 0;
 
   bool Contains(Address address) const { return address - start < end - start; }
+  std::size_t size() const { return end - start; }
   bool operator==(const AddressRange&) const = default;
 };
 

@@ -1,7 +1,6 @@
 #include "runtime/tables/code_table.h"
 
 #include <algorithm>
-#include <charconv>
 #include <numeric>
 
 #include "elf/symbol_lookup.h"
@@ -11,13 +10,6 @@ namespace {
 
 constexpr std::size_t kLocationsPerBatch = 4096;
 constexpr std::size_t kMostRememberedSerials = 4096;
-
-std::string Hex(std::uint64_t number) {
-  constexpr int kHex = 16;
-  std::array<char, kHex> digits{};
-  return "0x" +
-         std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), number, kHex).ptr);
-}
 
 }  // namespace
 

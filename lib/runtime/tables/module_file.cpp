@@ -95,6 +95,13 @@ std::optional<elf::ElfFile> OpenIfSameBuild(const std::string& path, const std::
 
 }  // namespace
 
+std::string Hex(std::uint64_t number) {
+  constexpr int kHex = 16;
+  std::array<char, kHex> digits{};
+  return "0x" +
+         std::string(digits.data(), std::to_chars(digits.begin(), digits.end(), number, kHex).ptr);
+}
+
 Module DescribeModule(const Mapping& mapping) {
   Module module;
   module.build_id = elf::ToHex({mapping.build_id.data(), mapping.build_id_size});

@@ -18,6 +18,9 @@ struct Module {
   bool operator==(const Module&) const = default;
 };
 
+// "0x1f", as offsets in a module are written.
+std::string Hex(std::uint64_t number);
+
 Module DescribeModule(const Mapping& mapping);
 
 // Empty if the file is gone, unreadable or no longer the one that was loaded.

@@ -66,6 +66,7 @@ void Recording::Follow(const LedgerMoves& moves) {
   samples.Follow(moves, waits.Follow(moves));
   section_tallies.Follow(moves);
   call_tallies.Follow(moves);
+  kept_calls.Follow(moves);
   on_ledger_moved(moves);
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "runtime/tables/code_table.h"
+#include "runtime/tables/kept_call_table.h"
 #include "runtime/tables/ledger.h"
 #include "runtime/tables/limits.h"
 #include "runtime/tables/notes.h"
@@ -40,6 +41,8 @@ class Recording {
   SampleTable samples;
   TallyTable section_tallies;
   TallyTable call_tallies;
+  KeptCallTable kept_calls{limits, notes};
+  std::vector<Index> probe_locations;  // By probe: kNone unless it needs one for a name or module.
   InternTable<SectionSet> section_sets;
 
   // Called whenever threads or accounts were renumbered, for whoever else holds their indexes.

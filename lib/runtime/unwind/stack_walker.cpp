@@ -48,6 +48,7 @@ WalkEnd StackWalker::WalkFrom(std::size_t depth, const Registers& frame, bool in
 WalkEnd StackWalker::Run() {
   for (;;) {
     if (!interrupted_ && !all_registers_) ReplaySimpleRules();
+    if (const ProbeUndoer undo = g_undo_probes.load()) undo(frame_, interrupted_);
     if (frame_.Get(kRip) < kLowestCode) return WalkEnd::kLost;
     const Rule rule = RuleFor(LookupAddress());
     if (rule.kind == Rule::kBeyondRoot) return WalkEnd::kRoot;

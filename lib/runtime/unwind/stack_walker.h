@@ -7,6 +7,7 @@
 // inside the instruction being executed. The caller must have all signals blocked.
 #pragma once
 
+#include <atomic>
 #include <span>
 
 #include "runtime/arch/registers.h"
@@ -23,6 +24,10 @@ enum class WalkEnd {
   kLost,
   kNeedsFramePointer,  // The last frame can't be left without rbp, which is unknown.
 };
+
+// Set once there are probes. Turns a frame in their code into the host's frame that it stands for.
+using ProbeUndoer = void (*)(Registers& frame, bool& interrupted);
+inline constinit std::atomic<ProbeUndoer> g_undo_probes{nullptr};
 
 class StackWalker {
  public:

@@ -1,0 +1,67 @@
+// Catches a function's return, by calling it from a thunk in place of its caller:
+//
+//   call *resume           the function returns here, as the CPU predicts
+//   push return_address    a constant of this thunk
+//   jmp  sampler_return_gate
+//
+// A thunk belongs to one return address for good. So the way back needs no record of the call, and
+// holds whatever the host does: switch or copy stacks, move a coroutine to another thread, longjmp,
+// or return twice. Unwinders step over a thunk by its description in gates.S.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "runtime/sys/safe_read.h"
+
+namespace sampler::runtime {
+
+inline constexpr std::size_t kThunkBytes = 16;
+inline constexpr std::size_t kThunkPushedAt = 10;  // From here on, the return address is pushed.
+inline constexpr int kThunkCountBits = 15;
+inline constexpr std::size_t kThunkCount = std::size_t{1} << kThunkCountBits;
+
+struct ReturnThunks {
+  struct alignas(kThunkBytes) Owner {
+    std::atomic<Address> return_address;
+  };
+  std::uint8_t code[kThunkCount][kThunkBytes];
+  Owner owners[kThunkCount];
+};
+extern "C" [[gnu::visibility("hidden")]] ReturnThunks sampler_return_thunks;
+
+// Makes the thunks usable. Returns null, or else why returns can't be caught in this process.
+const char* WriteReturnThunks();
+
+// Signal-safe.
+inline bool IsReturnThunk(Address address) {
+  const auto first = reinterpret_cast<Address>(sampler_return_thunks.code);
+  return address - first < sizeof sampler_return_thunks.code;
+}
+
+// Signal-safe. What a return address was before a thunk took its place, if one did.
+inline Address OriginalReturnAddress(Address address) {
+  if (!IsReturnThunk(address)) return address;
+  const auto first = reinterpret_cast<Address>(sampler_return_thunks.code);
+  const ReturnThunks::Owner& owner = sampler_return_thunks.owners[(address - first) / kThunkBytes];
+  return owner.return_address.load(std::memory_order_relaxed);
+}
+
+// Signal-safe. The thunk of a return address, or 0 if none is left for it.
+inline Address ReturnThunkFor(Address return_address) {
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  constexpr int kMostTries = 64;
+  std::size_t index = (return_address * kGoldenRatio) >> (64 - kThunkCountBits);
+  for (int tries = 0; tries < kMostTries; ++tries, index = (index + 1) % kThunkCount) {
+    std::atomic<Address>& slot = sampler_return_thunks.owners[index].return_address;
+    Address owner = slot.load(std::memory_order_relaxed);
+    if (owner == 0 && slot.compare_exchange_strong(owner, return_address)) owner = return_address;
+    if (owner == return_address) {
+      return reinterpret_cast<Address>(sampler_return_thunks.code[index]);
+    }
+  }
+  return 0;
+}
+
+}  // namespace sampler::runtime
