@@ -15,7 +15,7 @@ absl::StatusOr<std::vector<std::string>> FindProfiles(const std::vector<std::str
   for (const std::string& path : paths) {
     std::error_code ignored;  // The reader explains what is wrong with a file.
     if (!std::filesystem::is_directory(path, ignored)) {
-      files.push_back(path);
+      files.push_back(path == "-" ? "/dev/stdin" : path);
       continue;
     }
     SAMPLER_ASSIGN_OR_RETURN(const std::vector<std::string> found, ProfilesIn(path));

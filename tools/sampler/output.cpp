@@ -3,12 +3,22 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <filesystem>
 
 #include "analysis/profile/files.h"
+#include "analysis/profile/read.h"
 #include "analysis/view/render.h"
 #include "cli/command.h"
 
 namespace sampler {
+
+absl::Status WriteSparingProfiles(const std::string& path, std::string_view bytes) {
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(path, absent) && ReadProfile(path).ok()) {
+    return Error("-o ", path, " would overwrite a profile; to read it, name it without -o");
+  }
+  return WriteFile(path, bytes);
+}
 
 void OutputFlags::Declare(Flags& flags, const std::vector<std::string>& more_formats) {
   flags.Heading("Output");
@@ -47,7 +57,7 @@ absl::Status OutputFlags::Write(const Table& table) const {
 }
 
 absl::Status OutputFlags::WriteBytes(std::string_view bytes) const {
-  if (!to_stderr_) return WriteFile(path_, bytes);
+  if (!to_stderr_) return WriteSparingProfiles(path_, bytes);
   std::fwrite(bytes.data(), 1, bytes.size(), stderr);
   return absl::OkStatus();
 }

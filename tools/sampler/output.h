@@ -12,6 +12,10 @@
 
 namespace sampler {
 
+// WriteFile, unless the file is a profile: after `run -o p.json`, `report -o p.json` is an easy
+// slip.
+absl::Status WriteSparingProfiles(const std::string& path, std::string_view bytes);
+
 class OutputFlags {
  public:
   // The command renders any of `more_formats` itself: see format() and WriteBytes.

@@ -3,8 +3,8 @@
 #include <filesystem>
 
 #include "analysis/html/profile_page.h"
-#include "analysis/profile/files.h"
 #include "cli/command.h"
+#include "output.h"
 
 namespace sampler {
 
@@ -23,11 +23,15 @@ absl::Status PageOutput::Write(Input input, const std::string& path) const {
                                    .with_source = !no_source_,
                                    .notes = input.notes};
   SAMPLER_ASSIGN_OR_RETURN(const std::string page, ProfilePage(std::move(input.profile), options));
-  return WriteFile(path, page);
+  return WriteSparingProfiles(path, page);
 }
 
 absl::Status PageOutput::WriteBeside(Input input) const {
   std::filesystem::path path = input.files.front();
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored) || path.parent_path() == "/dev") {
+    return Error("the profile is not in a folder, so name the page with -o");
+  }
   if (path.extension() == ".json") path.replace_extension();
   path += ".html";
   SAMPLER_RETURN_IF_ERROR(Write(std::move(input), path));

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "analysis/filter/matching.h"
 #include "analysis/profile/compact.h"
 #include "format/name_pattern.h"
 #include "format/setting_values.h"
@@ -32,6 +33,13 @@ absl::Status NoSuchCode(const Profile& profile, const std::string& name, absl::S
                suggestion.empty() ? "files are known only for code built with -g" : suggestion);
 }
 
+bool AreGenerated(const Profile& profile, const std::vector<bool>& functions) {
+  for (std::size_t index = 0; index < functions.size(); ++index) {
+    if (functions[index] && !IsGenerated(profile, profile.functions[index])) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 absl::StatusOr<AnnotatedCode> AnnotatedCode::Find(const Profile& profile,
@@ -47,6 +55,9 @@ absl::StatusOr<AnnotatedCode> AnnotatedCode::Find(const Profile& profile,
   } else {
     const absl::StatusOr<std::vector<bool>> functions = FindFunctions(profile, name, code.notes);
     if (!functions.ok()) return NoSuchCode(profile, name, functions.status());
+    if (AreGenerated(profile, *functions)) {
+      return Error("\"", name, "\" is generated code, whose lines and instructions are in no file");
+    }
     code.named = RowsWhere(profile.locations, [&](const Location& location) -> bool {
       return (*functions)[location.function];
     });

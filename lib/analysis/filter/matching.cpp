@@ -69,6 +69,15 @@ void AddMiss(const char* noun, const std::string& item, const NameSet& names, Ma
       absl::StrCat("no ", noun, " matches \"", item, "\"; ", Alternatives(item, names)));
 }
 
+// A JIT's names are not C++. V8's "JS:*fib /app/main.js:1:13", whose mark tells the compiler's
+// tier, and Java's "long Sums.fib(int)" both match "fib", and any glob of their whole text.
+bool MatchesGeneratedName(std::string_view item, std::string_view name) {
+  constexpr std::string_view kBeforeOwnName = ":~^+*. ";
+  const std::string_view head = name.substr(0, name.find(name.starts_with("JS:") ? ' ' : '('));
+  const std::string_view own_name = head.substr(head.find_last_of(kBeforeOwnName) + 1);
+  return format::MatchesGlob(item, name) || format::MatchesGlob(item, own_name);
+}
+
 std::string FunctionMiss(const Profile& profile, const std::string& item) {
   format::NearNames near(item);
   for (const Function& function : profile.functions) near.Consider(function.name);
@@ -78,6 +87,11 @@ std::string FunctionMiss(const Profile& profile, const std::string& item) {
 }
 
 }  // namespace
+
+bool IsGenerated(const Profile& profile, const Function& function) {
+  return function.module != kNone &&
+         profile.modules[function.module].name == format::kGeneratedCode;
+}
 
 std::optional<NumberRange> NumberRange::Parse(std::string_view text) {
   const std::size_t dash = text.find('-');
@@ -102,8 +116,9 @@ std::vector<std::string> ListItems(const std::vector<std::string>& lists) {
 Match MatchFunctions(const Profile& profile, const std::vector<std::string>& items) {
   Match match{.rows = std::vector<bool>(profile.functions.size())};
   for (const std::string& item : items) {
-    const auto matches = [pattern = format::NamePattern(item)](const Function& function) {
-      return pattern.Matches(function.name, function.symbol);
+    const auto matches = [&, pattern = format::NamePattern(item)](const Function& function) {
+      return pattern.Matches(function.name, function.symbol) ||
+             (IsGenerated(profile, function) && MatchesGeneratedName(item, function.name));
     };
     if (!MarkRows(profile.functions, matches, match)) {
       match.misses.push_back(FunctionMiss(profile, item));

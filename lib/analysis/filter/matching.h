@@ -11,6 +11,9 @@
 
 namespace sampler {
 
+// Whether a JIT compiler made the function.
+bool IsGenerated(const Profile& profile, const Function& function);
+
 struct Match {
   std::vector<bool> rows;
   bool any = false;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <csignal>
 
+#include "analysis/profile/stacks.h"
 #include "analysis/report/report_parts.h"
 #include "analysis/report/thread_totals.h"
 #include "analysis/view/names.h"
@@ -82,6 +83,17 @@ std::string AdviceOn(const Profile& profile, const RunSummary& run, Clock clock)
     return "Idle threads are " + FormatPercent(idle_pct) + " of this time; --thread picks others.";
   }
   if (run.unnamed_pct < kWorthSayingPct) return "";
+  const auto is_generated = [&](const Sample& sample) {
+    return profile.functions[LeafFunction(profile, sample.stack)].name == format::kGeneratedCode;
+  };
+  Nanoseconds generated_ns = 0;
+  for (const Sample& sample : profile.samples) {
+    if (IsOnClock(sample, clock) && is_generated(sample)) generated_ns += sample.duration_ns;
+  }
+  if (Percent(generated_ns, run.clock_ns) > run.unnamed_pct / 2) {
+    return "A perf map names generated code: node --perf-basic-prof --no-short-builtin-calls, or "
+           "java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit.";
+  }
   return "Stripped code reads module+0xoffset; its debug symbols would name it.";
 }
 

@@ -45,6 +45,9 @@ TEST_CASE("A mistake exits with 2, and one line that names it") {
       {{"report", "a.prof", "--format", "xml"}, "one of text, json, csv"},
       {{"report", "a.prof", "-o", "no/folder.txt"}, "can't write no/folder.txt"},
       {{"report", "a.prof", "-o", "/dev/full"}, "No space left"},
+      {{"report", "a.prof", "-o", "a.prof"}, "would overwrite a profile"},
+      {{"html", "a.prof", "-o", "./a.prof"}, "would overwrite a profile"},
+      {{"export", "a.prof", "--format", "folded", "-o", "a.prof"}, "would overwrite a profile"},
       {{"run"}, "PROGRAM is required"},
   }));
   const Result result = Sampler(arguments, {.folder = folder.path()});
@@ -108,6 +111,8 @@ TEST_CASE("A profile reformatted by jq reads the same") {
   const std::string file = SaveProfile(BusyProfile(), folder);
   const std::string sorted = folder.Write("sorted", Run({"jq", "--sort-keys", ".", file}).out);
   CHECK(Sampler({"report", sorted}).out == Sampler({"report", file}).out);
+  CHECK(Sampler({"report", "-"}, {.input = folder.Read("sorted")}).out ==
+        Sampler({"report", file}).out);
 }
 
 }  // namespace

@@ -85,6 +85,8 @@ TEST_CASE("generated code takes its names from a perf map") {
   CHECK(SamplerView({"report", run.file()}).rows.at(0).Text("name") == "[generated code]");
   const View named = SamplerView({"report", run.file(), "--debug-dir", run.folder.path()});
   CHECK(named.rows.at(0).Text("name") == "count down (tier 2)");
+  CHECK_THAT(Sampler({"annotate", "count*", run.file(), "--debug-dir", run.folder.path()}).err,
+             HasText("is generated code"));
 }
 
 }  // namespace

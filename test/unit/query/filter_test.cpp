@@ -22,6 +22,16 @@ std::string RefusalOf(const Filters& filters) {
   return ErrorOf(ApplyFilters(filters, profile));
 }
 
+TEST_CASE("a JIT's function is found by its own name, in every tier") {
+  const Profile profile = MakeProfile({
+      "main;JS:~fib /app/a.js:1:13@[generated code] 4ms",
+      "main;JS:*fib /app/a.js:1:13@[generated code] 8ms",
+      "main;JS:*fibre /app/a.js:2:15@[generated code] 20ms",
+      "main;long Sums.fib(int)@[generated code] 40ms",
+  });
+  CHECK(PathsOf(Filtered(profile, {.hide = {"fib"}})).at("main") == 52);
+}
+
 TEST_CASE("each filter keeps what it names") {
   const MsByPath::value_type read("main;load;read", 40);
   const MsByPath::value_type load("main;load", 10);

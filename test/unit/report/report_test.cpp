@@ -87,6 +87,14 @@ TEST_CASE("A thread that sleeps with a wanted mutex is not idle") {
   CHECK_THAT(text, HasText("%  auditor\n") && HasText("idle: spare\n"));
 }
 
+TEST_CASE("Unnamed code gets the advice that fits its kind") {
+  Profile profile = MakeProfile({"main;[generated code] 40ms", "main;app+0x10 8ms"});
+  for (Function& function : profile.functions) function.named = function.name == "main";
+  CHECK_THAT(AsText(ReportTable(profile, Clock::kCpu)), HasText("perf map"));
+  profile.samples[0].duration_ns = 1;
+  CHECK_THAT(AsText(ReportTable(profile, Clock::kCpu)), HasText("debug symbols"));
+}
+
 TEST_CASE("The heading shows where each argument ends") {
   Profile profile = MakeProfile({"main 4ms"});
   profile.processes[0].command = {"app", "--save", "", "two\n  lines"};

@@ -7,9 +7,9 @@
 #include <array>
 #include <filesystem>
 
-#include "analysis/profile/files.h"
 #include "cli/command.h"
 #include "input.h"
+#include "output.h"
 
 namespace sampler {
 namespace {
@@ -72,7 +72,7 @@ class ExportCommand : public Command {
     }
     for (const std::string& note : input.notes) PrintMessage(note);
     SAMPLER_ASSIGN_OR_RETURN(const Export result, format.write(input.profile, input.clock));
-    SAMPLER_RETURN_IF_ERROR(WriteFile(path_, result.bytes));
+    SAMPLER_RETURN_IF_ERROR(WriteSparingProfiles(path_, result.bytes));
     for (const std::string& note : result.notes) PrintMessage(absl::StrCat(format_, ": ", note));
     return absl::OkStatus();
   }
