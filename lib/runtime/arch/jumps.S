@@ -21,6 +21,7 @@
 #define RSP 120
 #define RIP 128
 #define FLAGS 136
+#define GREGS_IN_CONTEXT 40
 
 .macro FUNCTION name
   .globl \name
@@ -58,6 +59,7 @@ FUNCTION sampler_enter_handler
   mov %r12d, %edi
   mov %r13, %rsi
   lea 8(%rsp), %rdx
+  mov GREGS_IN_CONTEXT + RBP(%rdx), %rbp  // A handler may walk the frame pointers.
   jmp *%r14
 END sampler_enter_handler
 

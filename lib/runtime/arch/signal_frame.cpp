@@ -1,5 +1,6 @@
 #include "runtime/arch/signal_frame.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdint>
 #include <cstring>
@@ -30,11 +31,15 @@ const _fpx_sw_bytes* ExtendedStateOf(const ucontext_t& context) {
 }
 
 // From the handler's return address to the end of the vector registers.
-AddressRange ExtentOf(const SignalFrame& frame) {
-  const _fpx_sw_bytes* extended = ExtendedStateOf(*frame.context);
+AddressRange ExtentOf(const ucontext_t& context) {
+  const _fpx_sw_bytes* extended = ExtendedStateOf(context);
   const std::size_t vector_bytes = extended ? extended->extended_size : sizeof(_libc_fpstate);
-  return {AddressOf(frame.context) - kWordBytes,
-          AddressOf(frame.context->uc_mcontext.fpregs) + vector_bytes};
+  return {AddressOf(&context) - kWordBytes, AddressOf(context.uc_mcontext.fpregs) + vector_bytes};
+}
+
+// How far from here the kernel would have put the frame on a stack with this top.
+Address DistanceTo(const ucontext_t& context, Address stack_top) {
+  return (stack_top - ExtentOf(context).end) & ~(kVectorStateAlignment - 1);
 }
 
 template <typename T>
@@ -45,13 +50,13 @@ T* Shifted(T* pointer, Address distance) {
 }  // namespace
 
 std::size_t SignalFrameBytes(const SignalFrame& frame) {
-  const AddressRange extent = ExtentOf(frame);
+  const AddressRange extent = ExtentOf(*frame.context);
   return extent.end - extent.start + kVectorStateAlignment;
 }
 
 SignalFrame MoveSignalFrame(const SignalFrame& frame, Address stack_top) {
-  const AddressRange extent = ExtentOf(frame);
-  const Address distance = (stack_top - extent.end) & ~(kVectorStateAlignment - 1);
+  const AddressRange extent = ExtentOf(*frame.context);
+  const Address distance = DistanceTo(*frame.context, stack_top);
   const SignalFrame moved{frame.signal, Shifted(frame.info, distance),
                           Shifted(frame.context, distance)};
   std::memmove(reinterpret_cast<void*>(extent.start + distance),
@@ -70,6 +75,19 @@ bool InterruptedASyscall(const ucontext_t& context) {
   return registers[REG_RAX] == -EINTR && registers[REG_RCX] == registers[REG_RIP];
 }
 
+bool FollowsHandlerOnOwnStack(const ucontext_t& context) {
+  using GeneralRegisters = std::array<greg_t, REG_RIP + 1>;
+  const greg_t* registers = context.uc_mcontext.gregs;
+  const Address top = InterruptedRegister(context, kRsp) - kRedZoneBytes;
+  const auto earlier = SafeRead<GeneralRegisters>(AddressOf(registers) + DistanceTo(context, top));
+  return earlier && std::equal(earlier->begin(), earlier->end(), registers);
+}
+
+void MarkInterruptionAsSeen(ucontext_t& context) {
+  // The system call has clobbered rcx anyway.
+  if (InterruptedASyscall(context)) context.uc_mcontext.gregs[REG_RCX] = 0;
+}
+
 SyscallArguments InterruptedSyscallArguments(const ucontext_t& context) {
   const greg_t* registers = context.uc_mcontext.gregs;
   return {registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
@@ -79,6 +97,20 @@ SyscallArguments InterruptedSyscallArguments(const ucontext_t& context) {
 void RepeatSyscall(ucontext_t& context, long number) {
   context.uc_mcontext.gregs[REG_RAX] = number;
   context.uc_mcontext.gregs[REG_RIP] -= kSyscallInstructionBytes;
+}
+
+std::optional<long> RestartingSyscall(const ucontext_t& context) {
+  // The syscall instruction leaves its own end in rcx, and the flags in r11.
+  const greg_t* registers = context.uc_mcontext.gregs;
+  const bool ran = registers[REG_RCX] - registers[REG_RIP] == kSyscallInstructionBytes &&
+                   registers[REG_R11] == registers[REG_EFL];
+  if (!ran) return std::nullopt;
+  return registers[REG_RAX];
+}
+
+void FailRestartingSyscall(ucontext_t& context) {
+  context.uc_mcontext.gregs[REG_RAX] = -EINTR;
+  context.uc_mcontext.gregs[REG_RIP] += kSyscallInstructionBytes;
 }
 
 bool IsReturningToTimedWait(const ucontext_t& context) {

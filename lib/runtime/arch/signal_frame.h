@@ -5,6 +5,7 @@
 
 #include <csignal>
 #include <cstddef>
+#include <optional>
 
 #include "runtime/sys/annotations.h"
 #include "runtime/sys/safe_read.h"
@@ -35,11 +36,25 @@ SAMPLER_SIGNAL_SAFE SignalFrame MoveSignalFrame(const SignalFrame& frame, Addres
 // Whether the signal arrived just as a system call failed with EINTR.
 SAMPLER_SIGNAL_SAFE bool InterruptedASyscall(const ucontext_t& context);
 
+// Whether that EINTR is the work of a handler that has just returned, whose frame then still lies
+// below the stack pointer. It may be that of an earlier call from the same place.
+SAMPLER_SIGNAL_SAFE bool FollowsHandlerOnOwnStack(const ucontext_t& context);
+
+// Makes InterruptedASyscall false for any signal that follows this handler's return.
+SAMPLER_SIGNAL_SAFE void MarkInterruptionAsSeen(ucontext_t& context);
+
 // The arguments of that system call.
 SAMPLER_SIGNAL_SAFE SyscallArguments InterruptedSyscallArguments(const ucontext_t& context);
 
 // Makes the thread run its system call again when the handler returns.
 SAMPLER_SIGNAL_SAFE void RepeatSyscall(ucontext_t& context, long number);
+
+// The number of the system call that the kernel has stepped the thread back to, as it does for a
+// handler with SA_RESTART.
+SAMPLER_SIGNAL_SAFE std::optional<long> RestartingSyscall(const ucontext_t& context);
+
+// Makes that call fail with EINTR after all.
+SAMPLER_SIGNAL_SAFE void FailRestartingSyscall(ucontext_t& context);
 
 // Whether the thread was on its way back into a timed wait that the kernel, or we, had restarted.
 SAMPLER_SIGNAL_SAFE bool IsReturningToTimedWait(const ucontext_t& context);

@@ -123,7 +123,8 @@ void* SampledThreadEntry(void* record) {
 
 void DetachCurrentThread() {
   ThreadRecord* record = t_record;
-  if (record == nullptr) return;
+  // In a child that is not profiled, the record is the parent's, and its timer's id is free.
+  if (record == nullptr || record->tid != ThreadId()) return;
   if (Now() - record->created_at >= kLifeWorthALastLook) AwaitCollector(*record, kLongestWaitAtEnd);
   record->timer.Close();
   t_record = nullptr;

@@ -25,6 +25,7 @@ struct Command {
     kAfterFailedExec,
     kRepeatSyscall,   // `number` and `arguments`: the host has changed its privileges.
     kSuspend,         // The collector's thread ends, to be started again.
+    kLockHostMemory,  // `number` holds the flags of an mlockall that found no room.
     kStopTaskClocks,  // The host is about to lower RLIMIT_SIGPENDING.
   };
 

@@ -1,4 +1,6 @@
 // unshare and setns, which for some namespaces need the caller to be the only thread.
+#include "runtime/interpose/namespaces.h"
+
 #include <sched.h>
 
 #include "runtime/session/collector_thread.h"
@@ -11,23 +13,31 @@ namespace {
 
 constexpr int kNeedsLoneThread = CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND | CLONE_VM;
 
+// Left behind, the collector would keep files and a root folder that the host goes on to give up.
+constexpr int kChangesViewOfFiles = CLONE_NEWNS | CLONE_FS;
+
 // No thread can be started after one of these.
 constexpr int kBarsNewThreads = CLONE_NEWPID | CLONE_NEWTIME;
 
-template <typename... Arguments>
-long SyscallAsLoneThread(long number, Arguments... arguments) {
+long SyscallAsLoneThread(long number, const SyscallArguments& arguments) {
   const SignalsBlocked blocked;  // A handler that ended the process would wait for the collector.
   const CollectorSuspended suspended;
-  return Syscall(number, arguments...);
+  return SyscallWith(number, arguments);
 }
 
 }  // namespace
 
+long SyscallBindingCollector(long number, const SyscallArguments& arguments) {
+  const bool binds = IsProfilingThisProcess() && ThreadId() == ProcessId();
+  return binds ? SyscallAsLoneThread(number, arguments) : SyscallWith(number, arguments);
+}
+
 SAMPLER_EXPORT int unshare(int flags) noexcept {
-  if ((flags & kNeedsLoneThread) == 0 || !IsProfilingThisProcess()) {
+  if ((flags & (kNeedsLoneThread | kChangesViewOfFiles)) == 0 || !IsProfilingThisProcess()) {
     return static_cast<int>(WithErrno(Syscall(SYS_unshare, flags)));
   }
-  long result = SyscallAsLoneThread(SYS_unshare, flags & ~kBarsNewThreads);
+  const auto call = (flags & kNeedsLoneThread) != 0 ? SyscallAsLoneThread : SyscallBindingCollector;
+  long result = call(SYS_unshare, {flags & ~kBarsNewThreads});
   if (result == 0) result = Syscall(SYS_unshare, flags & kBarsNewThreads);
   return static_cast<int>(WithErrno(result));
 }
@@ -36,7 +46,7 @@ SAMPLER_EXPORT int setns(int descriptor, int type) noexcept {
   // The type may be left open, so the kernel's refusal is what tells us that we are in the way.
   long result = Syscall(SYS_setns, descriptor, type);
   if ((result == -EINVAL || result == -EUSERS) && IsProfilingThisProcess()) {
-    result = SyscallAsLoneThread(SYS_setns, descriptor, type);
+    result = SyscallAsLoneThread(SYS_setns, {descriptor, type});
   }
   return static_cast<int>(WithErrno(result));
 }

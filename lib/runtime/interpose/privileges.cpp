@@ -19,7 +19,7 @@ namespace {
 constexpr Nanoseconds kLongestPrivilegeChange = 30 * kNsPerSecond;
 constexpr long kUnchangedId = -1;
 
-bool ChangesPrivileges(long number, long first_argument) {
+bool ChangesPrivileges(long number, const SyscallArguments& arguments) {
   switch (number) {
     case SYS_setuid:
     case SYS_setgid:
@@ -31,8 +31,9 @@ bool ChangesPrivileges(long number, long first_argument) {
     case SYS_capset:
       return true;
     case SYS_prctl:
-      return first_argument == PR_SET_KEEPCAPS || first_argument == PR_SET_SECUREBITS ||
-             first_argument == PR_CAPBSET_DROP || first_argument == PR_SET_NO_NEW_PRIVS;
+      if (arguments[0] == PR_CAP_AMBIENT) return arguments[1] != PR_CAP_AMBIENT_IS_SET;
+      return arguments[0] == PR_SET_KEEPCAPS || arguments[0] == PR_SET_SECUREBITS ||
+             arguments[0] == PR_CAPBSET_DROP || arguments[0] == PR_SET_NO_NEW_PRIVS;
     default:
       return false;
   }
@@ -47,7 +48,7 @@ int Shared(int result, long number, Arguments... arguments) {
 }  // namespace
 
 void ShareIfPrivilegeChange(long number, const SyscallArguments& arguments) {
-  if (!ChangesPrivileges(number, arguments[0]) || !IsProfilingThisProcess()) return;
+  if (!ChangesPrivileges(number, arguments) || !IsProfilingThisProcess()) return;
   Command command{.kind = Command::kRepeatSyscall, .number = number, .arguments = arguments};
   __user_cap_header_struct own_capabilities{};
   if (number == SYS_capset) {

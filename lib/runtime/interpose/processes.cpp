@@ -10,6 +10,7 @@
 
 #include "runtime/session/ending.h"
 #include "runtime/session/run_variable.h"
+#include "runtime/session/startup.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/errno_saver.h"
@@ -59,7 +60,30 @@ int WithArgumentList(const char* first, va_list rest, const Exec& exec) {
   return exec(arguments, rest);
 }
 
+bool IncludesThisProcess(pid_t target) {
+  return target == 0 || target == ProcessId() ||
+         (target < -1 && target == -Syscall(SYS_getpgid, 0));
+}
+
 }  // namespace
+
+// What pthread_atfork calls. Other libraries' constructors may do so before ours has run.
+SAMPLER_EXPORT int __register_atfork(void (*prepare)(), void (*parent)(), void (*child)(),
+                                     void* library) noexcept {
+  RegisterForkHandlers();
+  return Real().__register_atfork(prepare, parent, child, library);
+}
+
+// fork without its handlers.
+SAMPLER_EXPORT pid_t _Fork() noexcept { return ForkWithOwnHandlers(Real()._Fork); }
+
+// While another thread gets the profile written, the sender must not run on.
+SAMPLER_EXPORT int kill(pid_t target, int signal) noexcept {
+  if (!WouldKillCaller(signal) || !IncludesThisProcess(target)) return Real().kill(target, signal);
+  const int result = Real().kill(target, signal);
+  if (result == 0) Syscall(SYS_tgkill, ProcessId(), ThreadId(), signal);
+  return result;
+}
 
 SAMPLER_EXPORT void _exit(int status) {
   Finish();
@@ -166,6 +190,7 @@ SAMPLER_EXPORT int system(const char* command) {
 
 SAMPLER_EXPORT FILE* popen(const char* command, const char* mode) {
   WithdrawRunVariableIfUnwanted();
+  const IgnoredSignalsMadeReal ignored;
   const HostMaskMadeReal mask;
   return Real().popen(command, mode);
 }

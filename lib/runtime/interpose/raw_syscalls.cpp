@@ -6,12 +6,14 @@
 #include <csignal>
 
 #include "runtime/capture/thread_life.h"
+#include "runtime/interpose/namespaces.h"
 #include "runtime/interpose/privileges.h"
 #include "runtime/session/collector_loop.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/startup.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/signals/own_signal.h"
+#include "runtime/sys/address_probe.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/real_functions.h"
 
@@ -30,33 +32,36 @@ T* PointerIn(long argument) {
   return reinterpret_cast<T*>(argument);
 }
 
+template <typename T>
+std::optional<T> ReadArgument(long argument) {
+  if (!CanRead(PointerIn<T>(argument))) return std::nullopt;
+  return *PointerIn<T>(argument);
+}
+
 long PassOn(long number, const SyscallArguments& arguments) {
   return WithErrno(SyscallWith(number, arguments));
 }
 
 long ChangeMask(const SyscallArguments& arguments) {
-  const std::optional<SignalMask> wanted = SafeRead<SignalMask>(arguments[1]);
+  const std::optional<SignalMask> wanted = ReadArgument<SignalMask>(arguments[1]);
   // glibc's own two signals would get lost on the way through its pthread_sigmask.
   constexpr SignalMask kGlibcSignals = SignalBit(__SIGRTMIN) | SignalBit(__SIGRTMIN + 1);
   const auto how = static_cast<int>(arguments[0]);
   sigset_t set{};
   MaskOf(set) = wanted.value_or(0);
   sigset_t before{};
-  if ((arguments[1] != 0 && !wanted) ||
-      (arguments[2] != 0 && !SafeRead<SignalMask>(arguments[2])) ||
-      arguments[3] != sizeof(SignalMask) ||
+  if ((arguments[1] != 0 && !wanted) || arguments[3] != sizeof(SignalMask) ||
       ChangeHostMask(how, wanted ? &set : nullptr, &before) != 0) {
     return PassOn(SYS_rt_sigprocmask, arguments);
   }
   if ((MaskOf(set) & kGlibcSignals) != 0) {
     ChangeRealMask(how == SIG_UNBLOCK ? SIG_UNBLOCK : SIG_BLOCK, MaskOf(set) & kGlibcSignals);
   }
-  if (arguments[2] != 0) *PointerIn<SignalMask>(arguments[2]) = MaskOf(before);
-  return 0;
+  return WithErrno(StoreIfWanted(PointerIn<SignalMask>(arguments[2]), MaskOf(before)));
 }
 
 long ChangeAction(const SyscallArguments& arguments) {
-  const auto wanted = SafeRead<KernelSignalAction>(arguments[1]);
+  const auto wanted = ReadArgument<KernelSignalAction>(arguments[1]);
   struct sigaction action {};
   if (wanted) {
     action.sa_handler = wanted->handler;
@@ -64,18 +69,13 @@ long ChangeAction(const SyscallArguments& arguments) {
     MaskOf(action.sa_mask) = wanted->mask;
   }
   struct sigaction before {};
-  if ((arguments[1] != 0 && !wanted) ||
-      (arguments[2] != 0 && !SafeRead<KernelSignalAction>(arguments[2])) ||
-      arguments[3] != sizeof(SignalMask) ||
+  if ((arguments[1] != 0 && !wanted) || arguments[3] != sizeof(SignalMask) ||
       ChangeHostAction(static_cast<int>(arguments[0]), wanted ? &action : nullptr, &before) != 0) {
     return PassOn(SYS_rt_sigaction, arguments);
   }
-  if (arguments[2] != 0) {
-    *PointerIn<KernelSignalAction>(arguments[2]) = {before.sa_handler,
-                                                    static_cast<unsigned>(before.sa_flags),
-                                                    before.sa_restorer, MaskOf(before.sa_mask)};
-  }
-  return 0;
+  const KernelSignalAction seen{before.sa_handler, static_cast<unsigned>(before.sa_flags),
+                                before.sa_restorer, MaskOf(before.sa_mask)};
+  return WithErrno(StoreIfWanted(PointerIn<KernelSignalAction>(arguments[2]), seen));
 }
 
 [[gnu::noinline]] long WatchedSyscall(long number, long a, long b, long c, long d, long e, long f) {
@@ -91,6 +91,8 @@ long ChangeAction(const SyscallArguments& arguments) {
       return unshare(static_cast<int>(a));
     case SYS_setns:
       return setns(static_cast<int>(a), static_cast<int>(b));
+    case SYS_landlock_restrict_self:
+      return WithErrno(SyscallBindingCollector(number, arguments));
     case SYS_execve:
       return execve(PointerIn<char>(a), PointerIn<char*>(b), PointerIn<char*>(c));
     case SYS_execveat:
@@ -101,8 +103,7 @@ long ChangeAction(const SyscallArguments& arguments) {
       break;
     case SYS_exit:
       if (IsProfilingThisProcess()) g_last_raw_exit_status = static_cast<unsigned char>(a);
-      if (IsProfilingThisProcess() && t_record != nullptr && t_record->tid == ThreadId())
-        DetachCurrentThread();
+      DetachCurrentThread();
       break;
     default:
       break;
@@ -119,6 +120,7 @@ bool IsWatched(long number) {
     case SYS_sigaltstack:
     case SYS_unshare:
     case SYS_setns:
+    case SYS_landlock_restrict_self:
     case SYS_execve:
     case SYS_execveat:
     case SYS_exit_group:

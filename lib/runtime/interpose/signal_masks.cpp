@@ -1,4 +1,6 @@
 // Masks, alternate stacks, and the calls that take signals off the queue.
+#include <ucontext.h>
+
 #include <cerrno>
 #include <csetjmp>
 #include <csignal>
@@ -6,6 +8,7 @@
 #include "runtime/signals/alternate_stack.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/signals/own_signal.h"
+#include "runtime/sys/address_probe.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/unwind/libunwind_adapter.h"
@@ -19,7 +22,22 @@ int Accepted(int signal) {
   return signal;
 }
 
+// Waits with the set less our signal. A set that can't be read is left to the kernel to refuse.
+template <typename Wait>
+int WaitForHostSignal(const sigset_t* set, siginfo_t* info, const Wait& wait) {
+  if (!CanRead(&set->__val[0])) return wait(set);
+  if (TakeHeldSignal(*set, info)) return OwnSignal();
+  const sigset_t hosts = WithoutOwnSignal(*set);
+  return Accepted(wait(&hosts));
+}
+
 }  // namespace
+
+// SIGRTMAX, which another library's constructor may ask for before ours has run.
+SAMPLER_EXPORT int __libc_current_sigrtmax() noexcept {
+  LowerSigrtmax();
+  return Real().__libc_current_sigrtmax();
+}
 
 SAMPLER_EXPORT int pthread_sigmask(int how, const sigset_t* set, sigset_t* before) noexcept {
   return ChangeHostMask(how, set, before);
@@ -35,6 +53,23 @@ SAMPLER_EXPORT int sigprocmask(int how, const sigset_t* set, sigset_t* before) n
   return static_cast<int>(WithErrno(-error));
 }
 
+SAMPLER_EXPORT int sigpending(sigset_t* set) noexcept {
+  const long result = Syscall(SYS_rt_sigpending, set, sizeof(SignalMask));
+  if (result == 0) MaskOf(*set) = PendingForHost();
+  return static_cast<int>(WithErrno(result));
+}
+
+// Both go on by a tail call.
+SAMPLER_EXPORT int setcontext(const ucontext_t* next) noexcept {
+  OpenFullMaskToSamples(const_cast<ucontext_t*>(next)->uc_sigmask);
+  return Real().setcontext(next);
+}
+
+SAMPLER_EXPORT int swapcontext(ucontext_t* current, const ucontext_t* next) noexcept {
+  OpenFullMaskToSamples(const_cast<ucontext_t*>(next)->uc_sigmask);
+  return Real().swapcontext(current, next);
+}
+
 SAMPLER_EXPORT int sigaltstack(const stack_t* stack, stack_t* before) noexcept {
   return static_cast<int>(WithErrno(ChangeHostAlternateStack(stack, before)));
 }
@@ -46,24 +81,29 @@ SAMPLER_EXPORT void __longjmp_chk(sigjmp_buf environment, int value) noexcept {
 }
 
 SAMPLER_EXPORT int sigwait(const sigset_t* set, int* signal) {
-  const sigset_t hosts = WithoutOwnSignal(*set);
-  const int error = Real().sigwait(&hosts, signal);
-  if (error == 0) Accepted(*signal);
+  int error = 0;
+  const int accepted = WaitForHostSignal(set, nullptr, [&](const sigset_t* hosts) {
+    error = Real().sigwait(hosts, signal);
+    return error == 0 ? *signal : 0;
+  });
+  if (error == 0) *signal = accepted;
   return error;
 }
 
 SAMPLER_EXPORT int sigwaitinfo(const sigset_t* set, siginfo_t* info) {
-  const sigset_t hosts = WithoutOwnSignal(*set);
-  return Accepted(Real().sigwaitinfo(&hosts, info));
+  return WaitForHostSignal(set, info,
+                           [&](const sigset_t* hosts) { return Real().sigwaitinfo(hosts, info); });
 }
 
 SAMPLER_EXPORT int sigtimedwait(const sigset_t* set, siginfo_t* info, const timespec* timeout) {
-  const sigset_t hosts = WithoutOwnSignal(*set);
-  return Accepted(Real().sigtimedwait(&hosts, info, timeout));
+  return WaitForHostSignal(
+      set, info, [&](const sigset_t* hosts) { return Real().sigtimedwait(hosts, info, timeout); });
 }
 
 SAMPLER_EXPORT int signalfd(int descriptor, const sigset_t* set, int flags) noexcept {
+  if (!CanRead(&set->__val[0])) return Real().signalfd(descriptor, set, flags);
   const sigset_t hosts = WithoutOwnSignal(*set);
+  NoteSignalsReadFromDescriptor(MaskOf(hosts));
   return Real().signalfd(descriptor, &hosts, flags);
 }
 

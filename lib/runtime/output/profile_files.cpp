@@ -71,21 +71,43 @@ WriteResult ProfileFiles::Write(std::int64_t snapshot, const std::function<long(
   if (result.ok()) result.problem = CheckTarget(name);
   if (!result.ok()) return result;
 
+  long error = Replace(name, snapshot == 0 && keeps_exit_file_open_, write);
+  const bool is_denied = error == -EACCES || error == -EPERM;
+  if (is_denied && snapshot == 0 && kept_file_.is_open()) error = RewriteKeptFile(write);
+  if (error != 0) return {result.path, ErrorText(error)};
+  has_written_ = true;
+  return result;
+}
+
+long ProfileFiles::Replace(const std::string& name, bool keeps_open,
+                           const std::function<long(int)>& write) {
   const std::string temporary = TemporaryName();
   Descriptor file = Descriptor::Open(folder_.get(), temporary, kNewFileFlags, process_.file_mode);
-  if (!file.is_open()) return {result.path, ErrorText(file.error())};
+  if (!file.is_open()) return file.error();
   long error = write(file.get());
+  Descriptor copy = keeps_open ? Descriptor(Syscall(SYS_dup, file.get())) : Descriptor();
   // Network file systems report a full disk only now.
   const long close_error = file.CloseAndCheck();
   if (error == 0) error = close_error;
   if (error == 0)
     error = Syscall(SYS_renameat, folder_.get(), temporary.c_str(), folder_.get(), name.c_str());
-  if (error != 0) {
-    Syscall(SYS_unlinkat, folder_.get(), temporary.c_str(), 0);
-    return {result.path, ErrorText(error)};
-  }
-  has_written_ = true;
-  return result;
+  if (error != 0) Syscall(SYS_unlinkat, folder_.get(), temporary.c_str(), 0);
+  if (error == 0 && keeps_open) kept_file_ = std::move(copy);
+  return error;
+}
+
+long ProfileFiles::RewriteKeptFile(const std::function<long(int)>& write) const {
+  Syscall(SYS_lseek, kept_file_.get(), 0, SEEK_SET);
+  const long error = write(kept_file_.get());
+  if (error != 0) return error;
+  return Syscall(SYS_ftruncate, kept_file_.get(),
+                 Syscall(SYS_lseek, kept_file_.get(), 0, SEEK_CUR));
+}
+
+void ProfileFiles::Close() {
+  folder_.Close();
+  kept_file_.Close();
+  keeps_exit_file_open_ = false;
 }
 
 // An earlier program of this process, or an earlier process with this id, may have the name.

@@ -31,10 +31,19 @@ class ProfileFiles {
 
   std::string ExitFilePath() const;
   bool has_written() const { return has_written_; }
-  void CloseFolder() { folder_.Close(); }
+
+  // From the next write on. If the process then loses the right to replace that file, it is
+  // rewritten in place.
+  void KeepExitFileOpen() { keeps_exit_file_open_ = true; }
+  bool keeps_exit_file_open() const { return keeps_exit_file_open_; }
+
+  // Returns the problem, if there is one.
+  std::string OpenFolder();
+  void Close();
 
  private:
-  std::string OpenFolder();
+  long Replace(const std::string& name, bool keeps_open, const std::function<long(int)>& write);
+  long RewriteKeptFile(const std::function<long(int)>& write) const;
   std::string CheckTarget(const std::string& name) const;
   bool BelongsToThisRun(const std::string& name) const;
   const std::string& ExecSuffix();
@@ -43,6 +52,8 @@ class ProfileFiles {
   const ProcessInfo& process_;
   OutputPath path_;
   Descriptor folder_;
+  Descriptor kept_file_;
+  bool keeps_exit_file_open_ = false;
   std::optional<std::string> exec_suffix_;
   bool has_written_ = false;
 };

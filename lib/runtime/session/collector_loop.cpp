@@ -1,7 +1,10 @@
 #include "runtime/session/collector_loop.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 
+#include "runtime/session/host_memory.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/random.h"
 
@@ -40,11 +43,12 @@ void CollectorLoop::Start() {
   SetRecording(g_sampling.recording);
 }
 
+void CollectorLoop::Resume() {
+  state_ = State::kRunning;
+  session_.Resume();
+}
+
 int CollectorLoop::Run() {
-  if (std::exchange(state_, State::kRunning) == State::kSuspended) {
-    session_.tracker().Maintain();
-    session_.tracker().UpdatePerfEvents();
-  }
   while (state_ == State::kRunning) {
     g_collector_doorbell.SleepUntil(NextWakeUp());
     session_.Collect();
@@ -138,6 +142,7 @@ void CollectorLoop::Finish(std::string_view ended_by, int signal) {
 }
 
 bool CollectorLoop::RepeatPrivilegeChange(const Command& command) {
+  session_.BeforePrivilegeChange();
   if (SyscallWith(command.number, command.arguments) >= 0) return true;
   // We must not keep what the host gave up.
   session_.notes().Add("privileges",
@@ -191,6 +196,8 @@ bool CollectorLoop::RunCommand(const Command& command, const std::function<void(
     case Command::kSuspend:
       state_ = State::kSuspended;
       return true;
+    case Command::kLockHostMemory:
+      return LockHostMemory((command.number & MCL_ONFAULT) != 0);
     case Command::kStopTaskClocks:
       allow_task_clocks(false);
       tracker.perf_events().NoteSignalLimit();

@@ -14,6 +14,9 @@ class CollectorLoop {
   // The part of starting that the host needn't wait for.
   void Start();
 
+  // On a new thread, after a suspension.
+  void Resume();
+
   // Until the profile is finished or the collector is suspended. Returns the exit status that the
   // thread should end with.
   int Run();

@@ -63,6 +63,7 @@ void AskForShortTimeSlice() {
   // Counters must be open before the host goes on; the rest can be done beside it.
   const bool starts_first = !g_launch->settings.counters.empty();
   if (is_new) g_loop = new CollectorLoop(*g_launch);
+  if (!is_new) g_loop->Resume();
   if (is_new && starts_first) g_loop->Start();
   AnnounceStart(kStarted);
   AskForShortTimeSlice();

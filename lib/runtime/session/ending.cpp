@@ -22,17 +22,26 @@ constexpr Nanoseconds kLongestWrite = 30 * kNsPerSecond;
 constexpr Nanoseconds kTimeToDie = 500 * kNsPerMs;
 
 constinit std::atomic<pid_t> g_ending_thread{0};
+constinit std::atomic<pid_t> g_killed_thread{0};  // The first to get a fatal signal from a sender.
 constinit FutexWord g_ending_is_written{0};
 constinit std::atomic<Nanoseconds> g_ending_written_at{0};
 
 // Unprofiled, the process would be gone by now. A thread that comes second, perhaps by crashing on
-// what the exit handlers destroyed, must not decide how it ends.
+// what the exit handlers destroyed, must not decide how it ends. A signal that was sent always
+// counts as first: it would have ended all threads at once, however late its own gets to run.
 void YieldToFirstEnding() {
-  if (g_ending_thread == 0 || g_ending_thread == ThreadId()) return;
-  if (g_launch->process.pid != ProcessId()) return;
+  if (g_ending_thread == 0 || g_launch->process.pid != ProcessId()) return;
   WaitWhileEqual(g_ending_is_written, 0, Now() + kLongestWrite);
+  const pid_t first = g_killed_thread != 0 ? g_killed_thread : g_ending_thread;
+  if (first == ThreadId()) return;
   const FutexWord never_changes{0};
   WaitWhileEqual(never_changes, 0, g_ending_written_at + kTimeToDie);
+}
+
+// A broken pipe looks as if it were sent, but is the thread's own doing.
+bool WasSent(const siginfo_t& info) {
+  return info.si_signo != SIGPIPE && info.si_signo != SIGSEGV && info.si_signo != SIGBUS &&
+         (info.si_code == SI_USER || info.si_code == SI_QUEUE || info.si_code == SI_KERNEL);
 }
 
 SAMPLER_SIGNAL_SAFE void FinishBy(int signal) {
@@ -48,6 +57,7 @@ SAMPLER_SIGNAL_SAFE void FinishBy(int signal) {
   g_ending_written_at = Now();
   g_ending_is_written = 1;
   FutexWake(g_ending_is_written);
+  YieldToFirstEnding();
 }
 
 }  // namespace
@@ -68,8 +78,13 @@ bool FinishBeforeDeath(const SignalFrame& frame) {
   // What the kernel sends in place of a task clock's signal when the queue is full.
   const bool is_lost_sample = frame.signal == SIGIO && frame.info->si_code == SI_KERNEL &&
                               g_sampling.task_clock_period != 0;
-  if (!is_lost_sample) FinishBy(frame.signal);
-  return !is_lost_sample;
+  if (is_lost_sample) return false;
+  pid_t nobody = 0;
+  if (WasSent(*frame.info) && g_launch->process.pid == ProcessId()) {
+    g_killed_thread.compare_exchange_strong(nobody, ThreadId());
+  }
+  FinishBy(frame.signal);
+  return true;
 }
 
 void WriteBeforeLikelyDeath(int signal) {
@@ -86,6 +101,7 @@ bool PrepareForExec(bool new_program_is_profiled) {
   const bool wrote = PostCommand({.kind = Command::kBeforeExec, .number = must_write ? 1 : 0},
                                  Await::kCompletion, kLongestWrite);
   PrintQueuedMessages();
+  YieldToFirstEnding();
   // The new program would have no handler for a sample that is still on its way.
   if (t_record != nullptr) t_record->timer.GiveUp();
   DiscardPendingSignals(OwnSignalBit());
@@ -100,6 +116,7 @@ void ResumeAfterFailedExec() {
 
 void ForgetEndingInChild() {
   g_ending_thread = 0;
+  g_killed_thread = 0;
   g_ending_is_written = 0;
 }
 

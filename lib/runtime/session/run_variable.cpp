@@ -1,6 +1,7 @@
 #include "runtime/session/run_variable.h"
 
 #include <alloca.h>
+#include <elf.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +12,8 @@
 #include "runtime/sys/descriptor.h"
 #include "runtime/sys/fixed_text.h"
 #include "runtime/sys/loaded_object.h"
+#include "runtime/sys/pages.h"
+#include "runtime/sys/real_functions.h"
 
 namespace sampler::runtime {
 namespace {
@@ -18,8 +21,8 @@ namespace {
 constexpr std::string_view kRunAssignment = "SAMPLER_RUN=";
 constexpr std::string_view kPreloadAssignment = "LD_PRELOAD=";
 
-// The copy is made on the caller's stack, which may be small.
-constexpr std::size_t kMostVariablesCopied = 1024;
+// The caller's stack may be small. Pages would outlast a vfork child, so they come second.
+constexpr std::size_t kMostVariablesOnStack = 1024;
 constexpr std::size_t kLongestAssignment = PATH_MAX + 256;
 
 using Assignment = FixedText<kLongestAssignment>;
@@ -47,11 +50,27 @@ std::span<char* const> EntriesOf(char* const* environment) {
 
 bool IsRunAssignment(std::string_view entry) { return entry.starts_with(kRunAssignment); }
 
+// Programs that set their title take the last entry for the end of the strings on the stack.
+void MoveFromLastPlace(char** entries, std::size_t position) {
+  if (position > 0 && entries[position + 1] == nullptr)
+    std::swap(entries[position - 1], entries[position]);
+}
+
 // `copy` needs room for two more entries than the original has.
 void CopyWith(std::span<char* const> entries, const char* assignment, char** copy) {
   copy = std::remove_copy_if(entries.begin(), entries.end(), copy, IsRunAssignment);
   *copy++ = const_cast<char*>(assignment);
   *copy = nullptr;
+}
+
+// On the first stack it follows the environment, and some programs find it that way.
+std::span<char* const> AuxiliaryVector() {
+  const auto skip_list = [](char* const* list) { return list + EntriesOf(list).size() + 1; };
+  char* const* start = skip_list(skip_list(reinterpret_cast<char* const*>(MainStackTop()) + 1));
+  while (*start == nullptr) ++start;  // unsetenv leaves these.
+  const auto* entry = reinterpret_cast<const Elf64_auxv_t*>(start);
+  while (entry->a_type != AT_NULL) ++entry;
+  return {start, reinterpret_cast<char* const*>(entry + 1)};
 }
 
 }  // namespace
@@ -81,17 +100,21 @@ void ExportRunVariable(const RunVariable& run) {
   Spell(run, 0, g_run_assignment);
   if (!PreloadsThisLibrary(environ)) return;
 
-  // Not setenv: a shell has its own, which isn't ready yet.
-  auto* assignment = const_cast<char*>(g_run_assignment.c_str());
+  // Not setenv: a shell has its own, which isn't ready yet. The host may overwrite this copy.
+  char* assignment = (new std::string(g_run_assignment.view()))->data();
   const std::span<char* const> entries = EntriesOf(environ);
-  const auto existing = std::find_if(entries.begin(), entries.end(), IsRunAssignment);
-  if (existing != entries.end()) {
-    environ[existing - entries.begin()] = assignment;
-  } else {
-    char** extended = new char*[entries.size() + 2];
+  const std::size_t position = std::ranges::find_if(entries, IsRunAssignment) - entries.begin();
+  if (position == entries.size()) {
+    const std::span<char* const> auxiliary = AuxiliaryVector();
+    char** extended = new char*[entries.size() + 2 + auxiliary.size()];
     CopyWith(entries, assignment, extended);
+    std::ranges::copy(auxiliary, extended + entries.size() + 2);
     environ = extended;
+  } else if (entries[position] == g_run_assignment.view()) {
+    return;
   }
+  environ[position] = assignment;
+  MoveFromLastPlace(environ, position);
 }
 
 bool PreloadsThisLibrary(char* const* environment) {
@@ -109,8 +132,7 @@ void WithdrawRunVariableIfUnwanted() {
 int WithEnvironmentForNewProgram(char* const* environment, bool time_is_accounted,
                                  EnvironmentUser user) {
   const std::span<char* const> entries = EntriesOf(environment);
-  if (g_run == nullptr || entries.size() > kMostVariablesCopied)
-    return user.start(user.state, environment);
+  if (g_run == nullptr) return user.start(user.state, environment);
 
   const auto existing = std::find_if(entries.begin(), entries.end(), IsRunAssignment);
   const bool is_wanted = PreloadsThisLibrary(environment);
@@ -125,9 +147,14 @@ int WithEnvironmentForNewProgram(char* const* environment, bool time_is_accounte
     Spell(*g_run, ProcessId(), g_exec_assignment);
     assignment = g_exec_assignment.c_str();
   }
-  auto** copy = static_cast<char**>(alloca((entries.size() + 2) * sizeof(char*)));
+  const std::size_t bytes = (entries.size() + 2) * sizeof(char*);
+  const bool is_large = entries.size() > kMostVariablesOnStack;
+  auto** copy = static_cast<char**>(is_large ? MapPages(bytes) : alloca(bytes));
+  if (copy == nullptr) return user.start(user.state, environment);
   CopyWith(entries, assignment, copy);
-  return user.start(user.state, copy);
+  const int result = user.start(user.state, copy);
+  if (is_large) UnmapPages(copy, bytes);
+  return result;
 }
 
 }  // namespace sampler::runtime

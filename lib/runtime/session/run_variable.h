@@ -31,7 +31,7 @@ bool PreloadsThisLibrary(char* const* environment);
 void WithdrawRunVariableIfUnwanted();
 
 // Calls `start` with the environment that a new program should get: with SAMPLER_RUN exactly if
-// LD_PRELOAD names this library. It allocates nothing and changes nothing, so a vfork child and a
+// LD_PRELOAD names this library. It uses no heap and changes nothing, so a vfork child and a
 // signal handler may call it.
 struct EnvironmentUser {
   int (*start)(const void* state, char* const* environment);

@@ -172,9 +172,25 @@ void Session::NoteTakenSignals() {
                            name + " to have both, or name another.");
 }
 
+void Session::BeforePrivilegeChange() {
+  if (Syscall(SYS_geteuid) != 0 || files_.keeps_exit_file_open()) return;
+  files_.KeepExitFileOpen();
+  tracker_.Drain();
+  WriteCheckpoint();
+}
+
+void Session::Resume() {
+  files_.OpenFolder();
+  tracker_.Maintain();
+  tracker_.UpdatePerfEvents();
+}
+
 void Session::Suspend() {
+  // The new thread may be unable to start, or to reach the folder.
+  tracker_.Drain();
+  WriteCheckpoint();
   tracker_.BeforeCollectorRestarts();
-  files_.CloseFolder();
+  files_.Close();
 }
 
 std::string Session::Status(std::string_view snapshot_path) {

@@ -36,8 +36,14 @@ class Session {
   // The host may lower its limits on memory and descriptors at any time.
   void FollowLimits();
 
+  // A process that gives up root may no longer be able to create its profile, so it is made now.
+  void BeforePrivilegeChange();
+
   // Closes every descriptor: the collector's thread is about to end, and its table with it.
   void Suspend();
+
+  // Opens them again, before the host can change its root folder.
+  void Resume();
 
   // As JSON, with the path of a snapshot if there is one.
   std::string Status(std::string_view snapshot_path);

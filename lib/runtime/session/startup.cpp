@@ -34,6 +34,7 @@ constexpr Nanoseconds kLongestWaitForEffect = 100 * kNsPerMs;
 constexpr Nanoseconds kLongestWaitToAnnounce = kNsPerSecond;
 
 constinit std::atomic<bool> g_start_attempted{false};
+constinit std::atomic<bool> g_fork_handlers_registered{false};
 constinit std::atomic<pid_t> g_profiled_pid{0};
 constinit thread_local SignalMask t_mask_before_fork = 0;
 constinit thread_local bool t_forks_while_profiled = false;
@@ -134,7 +135,7 @@ void Begin(Launch& launch) {
   AttachCurrentThread();
   if (!StartCollector()) return;
   g_profiled_pid = launch.process.pid;
-  pthread_atfork(BeforeFork, AfterForkInParent, AfterForkInChild);
+  RegisterForkHandlers();
   FinishAtExit();
 }
 
@@ -158,6 +159,22 @@ void StartProfiling() {
   if (g_profiled_pid == 0) EndProbes(false);
   RestrictSheetsTo(g_profiled_pid);
   PrintQueuedMessages();
+}
+
+void RegisterForkHandlers() {
+  if (g_fork_handlers_registered.exchange(true)) return;
+  Real().__register_atfork(BeforeFork, AfterForkInParent, AfterForkInChild, nullptr);
+}
+
+pid_t ForkWithOwnHandlers(pid_t (*fork)()) {
+  BeforeFork();
+  const pid_t child = fork();
+  if (child == 0) {
+    AfterForkInChild();
+  } else {
+    AfterForkInParent();
+  }
+  return child;
 }
 
 bool IsProfilingThisProcess() { return g_profiled_pid == ProcessId() && CollectorIsAlive(); }

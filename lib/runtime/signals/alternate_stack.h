@@ -22,7 +22,7 @@ SAMPLER_SIGNAL_SAFE long ChangeHostAlternateStack(const stack_t* stack, stack_t*
 // Whether the caller runs on a host's alternate stack that the kernel doesn't know of.
 SAMPLER_SIGNAL_SAFE bool IsOnShadowedAlternateStack();
 
-// Puts the frame where a host's handler expects it. Empty if its alternate stack is too small.
+// Puts the frame where a host's handler expects it. Empty if there is no room for it.
 SAMPLER_SIGNAL_SAFE std::optional<SignalFrame> MoveFrameToHostStack(const SignalFrame& frame,
                                                                     bool wants_alternate_stack);
 

@@ -1,5 +1,7 @@
 #include "runtime/signals/dispositions.h"
 
+#include <sys/mman.h>
+
 #include <mutex>
 
 #include "runtime/signals/go_runtime.h"
@@ -17,8 +19,16 @@ constexpr SignalMask kFatalSignals =
     SignalBit(SIGUSR1) | SignalBit(SIGSEGV) | SignalBit(SIGUSR2) | SignalBit(SIGPIPE) |
     SignalBit(SIGALRM) | SignalBit(SIGTERM) | SignalBit(SIGXCPU) | SignalBit(SIGXFSZ) |
     SignalBit(SIGVTALRM) | SignalBit(SIGPROF) | SignalBit(SIGIO) | SignalBit(SIGSYS);
+constexpr SignalMask kFaults =
+    SignalBit(SIGILL) | SignalBit(SIGBUS) | SignalBit(SIGFPE) | SignalBit(SIGSEGV);
 constexpr SignalMask kUnblockableSignals = SignalBit(SIGKILL) | SignalBit(SIGSTOP);
 constexpr int kRestorerFlag = 0x04000000;  // libc adds it to every action.
+
+// The kernel wipes this page in any child with memory of its own, even one that clone() made.
+struct alignas(kPageSize) ForkMark {
+  std::atomic<bool> shadow_has_owner;
+};
+constinit ForkMark g_fork_mark{};
 
 HostAction FromLibc(const struct sigaction& action) {
   return {action.sa_handler, MaskOf(action.sa_mask), action.sa_flags, action.sa_restorer};
@@ -39,7 +49,7 @@ bool NeedsDispatcher(int signal, const HostAction& host) {
   if (host.is_ignored()) return false;
   if (host.is_default()) {
     // The kernel spares a namespace's first process the default actions; a handler would wake it.
-    const SignalMask fatal = g_shadow.owner == 1 ? 0 : kFatalSignals;
+    const SignalMask fatal = g_shadow.owner == 1 ? kFaults : kFatalSignals;
     return ((fatal | g_shadow.control.by_default) & bit) != 0;
   }
   if (signal != SIGABRT && !host.Has(SA_ONSTACK | SA_RESETHAND)) return false;
@@ -84,6 +94,17 @@ void RememberHostAction(int signal, HostAction action) {
   g_shadow.actions[signal] = action;
 }
 
+void BecomeOwner() {
+  g_shadow.owner = ProcessId();
+  g_fork_mark.shadow_has_owner = true;
+}
+
+// False in a vfork child.
+bool OwnsShadow() {
+  if (!g_fork_mark.shadow_has_owner) AdoptDispositionsInChild();
+  return ProcessId() == g_shadow.owner;
+}
+
 }  // namespace
 
 void TakeOverSignals(const SignalHooks& hooks, ControlSignals control) {
@@ -91,7 +112,8 @@ void TakeOverSignals(const SignalHooks& hooks, ControlSignals control) {
   const std::lock_guard hold(g_shadow.mutex);
   g_shadow.hooks = hooks;
   g_shadow.control = control;
-  g_shadow.owner = ProcessId();
+  Syscall(SYS_madvise, &g_fork_mark, sizeof g_fork_mark, MADV_WIPEONFORK);
+  BecomeOwner();
   for (int signal = 1; signal <= kHighestSignal; ++signal) {
     struct sigaction current {};
     if (Real().sigaction(signal, nullptr, &current) != 0) continue;
@@ -101,15 +123,25 @@ void TakeOverSignals(const SignalHooks& hooks, ControlSignals control) {
 }
 
 void AdoptDispositionsInChild() {
+  if (g_shadow.owner == 0) return;
   g_shadow.mutex.Reset();
-  g_shadow.owner = ProcessId();
+  const bool parent_was_first = g_shadow.owner == 1;
+  BecomeOwner();
+  if (parent_was_first == (g_shadow.owner == 1)) return;
+  for (int signal = 1; signal <= kHighestSignal; ++signal) {
+    struct sigaction real {};
+    if ((kFatalSignals & SignalBit(signal)) == 0) continue;
+    Real().sigaction(signal, nullptr, &real);
+    g_shadow.actions[signal] = AsHostSeesIt(signal, real);
+    if (g_shadow.actions[signal].is_default()) InstallRealAction(signal);
+  }
 }
 
 int ChangeHostAction(int signal, const struct sigaction* action, struct sigaction* before) {
   if (g_shadow.owner == 0 || signal < 1 || signal > kHighestSignal) {
     return Real().sigaction(signal, action, before);
   }
-  const bool owns_shadow = ProcessId() == g_shadow.owner;
+  const bool owns_shadow = OwnsShadow();
   const HostAction wanted = action != nullptr ? FromLibc(*action) : HostAction{};
   HostAction seen;
   {
@@ -127,8 +159,7 @@ int ChangeHostAction(int signal, const struct sigaction* action, struct sigactio
 }
 
 HostAction TakeHostActionForDelivery(int signal) {
-  const bool owns_shadow = ProcessId() == g_shadow.owner;
-  if (!owns_shadow) return g_shadow.actions[signal];
+  if (!OwnsShadow()) return g_shadow.actions[signal];
   const std::lock_guard hold(g_shadow.mutex);
   const HostAction action = g_shadow.actions[signal];
   if (action.is_handled() && action.Has(SA_RESETHAND)) {
@@ -142,6 +173,19 @@ void NoteSignalAccepted(int signal) {
   if (signal < 1) return;
   g_shadow.accepted_by_host |= SignalBit(signal);
   if ((g_shadow.control.by_request & SignalBit(signal)) != 0) g_shadow.hooks.control(signal);
+}
+
+void NoteSignalsReadFromDescriptor(SignalMask signals) { g_shadow.accepted_by_host |= signals; }
+
+bool WouldKillCaller(int signal) {
+  if (signal < 1 || signal > kHighestSignal || g_shadow.owner == 1) return false;
+  const SignalMask control = g_shadow.control.by_default | g_shadow.control.by_request;
+  if ((kFatalSignals & ~control & SignalBit(signal)) == 0) return false;
+  if (!g_shadow.actions[signal].is_default()) return false;
+  struct sigaction real {};
+  Real().sigaction(signal, nullptr, &real);
+  return real.sa_sigaction == DispatchSignal &&
+         (ChangeRealMask(SIG_BLOCK, 0) & SignalBit(signal)) == 0;
 }
 
 SignalMask ControlSignalsTakenByHost() {

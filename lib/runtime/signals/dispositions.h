@@ -39,8 +39,12 @@ void AdoptDispositionsInChild();
 SAMPLER_SIGNAL_SAFE int ChangeHostAction(int signal, const struct sigaction* action,
                                          struct sigaction* before);
 
-// To be called when the host takes a signal with sigwait or its kin.
+// To be called when the host takes a signal with sigwait or its kin, or makes a signalfd.
 void NoteSignalAccepted(int signal);
+void NoteSignalsReadFromDescriptor(SignalMask signals);
+
+// Whether the signal, sent to this process now, would end it before the calling thread went on.
+SAMPLER_SIGNAL_SAFE bool WouldKillCaller(int signal);
 
 // The control signals that, by default, would be ours, but that the host handles or ignores.
 SignalMask ControlSignalsTakenByHost();

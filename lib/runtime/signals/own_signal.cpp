@@ -1,5 +1,8 @@
 #include "runtime/signals/own_signal.h"
 
+#include <atomic>
+#include <utility>
+
 #include "runtime/sys/real_functions.h"
 
 extern "C" int __libc_allocate_rtsig(int high_priority);
@@ -8,27 +11,35 @@ namespace sampler::runtime {
 namespace {
 
 constinit int g_own_signal = 0;
+constinit std::atomic<int> g_reserved_signal{0};
 
-// Masks also change where we don't see it: in sigreturn, siglongjmp and swapcontext. Hosts nearly
-// always block our signal as part of "everything", so we then let it follow the signal below it.
-enum class Belief : unsigned char { kOpen, kBlocked, kSameAsNeighbour };
-constinit thread_local Belief t_belief = Belief::kOpen;
+// Masks also change where we don't see it: around handlers, in siglongjmp and in swapcontext. Hosts
+// nearly always block our signal as part of "everything", so it follows the two signals below it
+// unless the host has set it apart from them.
+enum class Belief : unsigned char { kSameAsNeighbours, kOpen, kBlocked };
+constinit thread_local Belief t_belief = Belief::kSameAsNeighbours;
 
-SignalMask NeighbourBit() { return OwnSignalBit() >> 1U; }
+// One that is no sample, and came while the host believed it blocked. None if its number is 0.
+constinit thread_local siginfo_t t_held_signal{};
+
+bool BlocksNeighbours(SignalMask mask) {
+  const SignalMask neighbours = OwnSignalBit() >> 1U | OwnSignalBit() >> 2U;
+  return (mask & neighbours) == neighbours;
+}
 
 bool BelievedBlocked(SignalMask real) {
-  if (t_belief == Belief::kSameAsNeighbour) return (real & NeighbourBit()) != 0;
+  if (t_belief == Belief::kSameAsNeighbours) return BlocksNeighbours(real);
   return t_belief == Belief::kBlocked;
 }
 
 void Believe(SignalMask host_mask) {
-  const bool own_blocked = (host_mask & OwnSignalBit()) != 0;
-  const bool neighbour_blocked = (host_mask & NeighbourBit()) != 0;
-  if (own_blocked) {
-    t_belief = neighbour_blocked ? Belief::kSameAsNeighbour : Belief::kBlocked;
-  } else if (neighbour_blocked || t_belief == Belief::kBlocked) {
-    t_belief = Belief::kOpen;
+  const bool blocked = (host_mask & OwnSignalBit()) != 0;
+  if (blocked == BlocksNeighbours(host_mask)) {
+    t_belief = Belief::kSameAsNeighbours;
+  } else {
+    t_belief = blocked ? Belief::kBlocked : Belief::kOpen;
   }
+  if (!blocked && t_held_signal.si_signo != 0) SendToOwnThread(std::exchange(t_held_signal, {}));
 }
 
 SignalMask ApplyMaskChange(int how, SignalMask before, SignalMask change) {
@@ -38,10 +49,14 @@ SignalMask ApplyMaskChange(int how, SignalMask before, SignalMask change) {
 
 }  // namespace
 
+int LowerSigrtmax() {
+  if (g_reserved_signal == 0) g_reserved_signal = __libc_allocate_rtsig(0);
+  return g_reserved_signal - 1;
+}
+
 bool ReserveOwnSignal() {
-  const int signal = __libc_allocate_rtsig(0);
-  if (signal > 0) g_own_signal = signal;
-  return signal > 0;
+  if (LowerSigrtmax() > 0) g_own_signal = g_reserved_signal;
+  return g_own_signal != 0;
 }
 
 void ReleaseOwnSignal() { g_own_signal = 0; }
@@ -69,8 +84,8 @@ int ChangeHostMask(int how, const sigset_t* set, sigset_t* before) {
 
   SignalMask host_before = MaskOf(real_before);
   if (BelievedBlocked(host_before)) host_before |= OwnSignalBit();
-  if (set != nullptr) Believe(ApplyMaskChange(how, host_before, change));
   if (before != nullptr) MaskOf(*before) = host_before;
+  if (set != nullptr) Believe(ApplyMaskChange(how, host_before, change));
   return 0;
 }
 
@@ -78,6 +93,28 @@ sigset_t WithoutOwnSignal(const sigset_t& set) {
   sigset_t rest{};
   MaskOf(rest) = MaskOf(set) & ~OwnSignalBit();
   return rest;
+}
+
+void OpenFullMaskToSamples(sigset_t& mask) {
+  const bool is_full = (MaskOf(mask) & OwnSignalBit()) != 0 && BlocksNeighbours(MaskOf(mask));
+  if (is_full) MaskOf(mask) &= ~OwnSignalBit();
+}
+
+bool HoldOwnSignalIfBlocked(const siginfo_t& info, SignalMask interrupted_mask) {
+  if (!BelievedBlocked(interrupted_mask)) return false;
+  t_held_signal = info;
+  return true;
+}
+
+SignalMask PendingForHost() {
+  return (PendingSignals() & ~OwnSignalBit()) | (t_held_signal.si_signo != 0 ? OwnSignalBit() : 0);
+}
+
+bool TakeHeldSignal(const sigset_t& wanted, siginfo_t* info) {
+  if (t_held_signal.si_signo == 0 || (MaskOf(wanted) & OwnSignalBit()) == 0) return false;
+  if (info != nullptr) *info = t_held_signal;
+  t_held_signal.si_signo = 0;
+  return true;
 }
 
 HostMaskMadeReal::HostMaskMadeReal() : blocked_(HostBlocksOwnSignal()) {

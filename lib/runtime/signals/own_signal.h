@@ -11,7 +11,11 @@
 
 namespace sampler::runtime {
 
-// Takes the highest real-time signal from glibc, which lowers SIGRTMAX. False if none is left.
+// Takes the highest real-time signal from glibc, once, and returns the new SIGRTMAX: negative if
+// none was left.
+int LowerSigrtmax();
+
+// Makes that signal ours. False if there is none.
 bool ReserveOwnSignal();
 
 // For a process that is not profiled after all: its masks are left alone again.
@@ -32,6 +36,17 @@ SAMPLER_SIGNAL_SAFE int ChangeHostMask(int how, const sigset_t* set, sigset_t* b
 
 // The set without our signal, for calls that would take it off the queue.
 SAMPLER_SIGNAL_SAFE sigset_t WithoutOwnSignal(const sigset_t& set);
+
+// For a mask that libc will install by itself.
+SAMPLER_SIGNAL_SAFE void OpenFullMaskToSamples(sigset_t& mask);
+
+// A program that counts up to NSIG can still send our signal. If the host believes it blocked, one
+// is kept for the thread that it reached, until that unblocks it or waits for it.
+SAMPLER_SIGNAL_SAFE bool HoldOwnSignalIfBlocked(const siginfo_t& info, SignalMask interrupted_mask);
+SAMPLER_SIGNAL_SAFE bool TakeHeldSignal(const sigset_t& wanted, siginfo_t* info);
+
+// sigpending as the host sees it.
+SAMPLER_SIGNAL_SAFE SignalMask PendingForHost();
 
 // Makes the host's mask real for a scope, so that a new program inherits it.
 class HostMaskMadeReal {

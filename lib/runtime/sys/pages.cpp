@@ -19,6 +19,7 @@ constexpr std::size_t kShareOfLimit = 32;
 constinit std::byte* g_spare = nullptr;
 constinit std::atomic<std::size_t> g_spare_used{0};
 constinit std::atomic<std::size_t> g_mapped_bytes{0};
+constinit std::atomic<bool> g_new_pages_come_locked{false};
 
 std::size_t WholePages(std::size_t bytes) {
   return (bytes + kPageSize - 1) / kPageSize * kPageSize;
@@ -28,6 +29,10 @@ std::byte* MapFromKernel(std::size_t bytes) {
   const long address = Syscall(SYS_mmap, nullptr, bytes, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (address < 0) return nullptr;
+  if (g_new_pages_come_locked) {
+    Syscall(SYS_munlock, address, bytes);
+    DiscardPages(reinterpret_cast<void*>(address), bytes);
+  }
   // Most of what we map is touched sparsely, and a huge page would make it all resident.
   Syscall(SYS_madvise, address, bytes, MADV_NOHUGEPAGE);
   g_mapped_bytes += bytes;
@@ -45,6 +50,8 @@ std::byte* TakeSpare(std::size_t bytes) {
 }  // namespace
 
 void ReserveSparePages() { g_spare = MapFromKernel(kSpareBytes); }
+
+void KeepNewPagesUnlocked() { g_new_pages_come_locked = true; }
 
 std::size_t MappingAllowance() {
   rlim_t lowest = RLIM_INFINITY;

@@ -17,6 +17,9 @@ SAMPLER_SIGNAL_SAFE void UnmapPages(void* pages, std::size_t bytes);
 // Gives the memory back and keeps the addresses, which then read as zero.
 SAMPLER_SIGNAL_SAFE void DiscardPages(void* pages, std::size_t bytes);
 
+// The host has asked the kernel to lock new mappings, and ours must not use up its limit.
+void KeepNewPagesUnlocked();
+
 // How much the runtime may map in all: unlimited, unless the host's address space is limited.
 SAMPLER_SIGNAL_SAFE std::size_t MappingAllowance();
 

@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <threads.h>
+#include <ucontext.h>
 #include <unistd.h>
 
 #include <csetjmp>
@@ -27,10 +28,13 @@ extern "C" void __cyg_profile_func_enter(void* function, void* call_site) noexce
 extern "C" void __cyg_profile_func_exit(void* function, void* call_site) noexcept;
 extern "C" int capset(void* header, const void* data) noexcept;
 extern "C" void __longjmp_chk(sigjmp_buf environment, int value) noexcept;
+extern "C" int __register_atfork(void (*prepare)(), void (*parent)(), void (*child)(),
+                                 void* library) noexcept;
 
 // clang-format off
 #define SAMPLER_REAL_FUNCTIONS(X)                                                                \
   X(sigaction) X(pthread_sigmask) X(sigwait) X(sigwaitinfo) X(sigtimedwait) X(signalfd)          \
+  X(kill) X(setcontext) X(swapcontext) X(__libc_current_sigrtmax) X(__register_atfork) X(_Fork)  \
   X(__longjmp_chk) X(pthread_create) X(thrd_create) X(timer_create) X(mq_notify) X(_exit)        \
   X(execve) X(execvpe) X(fexecve) X(execveat) X(posix_spawn) X(posix_spawnp) X(system) X(popen)  \
   X(daemon) X(dlclose) X(pipe2) X(syscall) X(setuid) X(setgid) X(seteuid) X(setegid) X(setreuid) \

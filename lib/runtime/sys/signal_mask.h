@@ -40,6 +40,13 @@ inline void DiscardPendingSignals(SignalMask mask) {
   }
 }
 
+// Queues a signal for the calling thread, with the details that it came with if there is room.
+inline void SendToOwnThread(const siginfo_t& info) {
+  if (Syscall(SYS_rt_tgsigqueueinfo, ProcessId(), ThreadId(), info.si_signo, &info) != 0) {
+    Syscall(SYS_tgkill, ProcessId(), ThreadId(), info.si_signo);
+  }
+}
+
 // Keeps every handler off the calling thread for a scope.
 class SignalsBlocked {
  public:
