@@ -174,6 +174,7 @@ Result Child::Wait() {
           .out = Output(),
           .err = streams_.Read("err"),
           .cpu_s = SecondsOf(usage.ru_utime) + SecondsOf(usage.ru_stime),
+          .user_s = SecondsOf(usage.ru_utime),
           .peak_memory_kib = usage.ru_maxrss};
 }
 

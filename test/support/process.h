@@ -34,7 +34,8 @@ struct Result {
   int signal = 0;
   std::string out;
   std::string err;
-  double cpu_s = 0;  // By the kernel's accounting, with the children that it waited for.
+  double cpu_s = 0;   // By the kernel's accounting, with the children that it waited for.
+  double user_s = 0;  // The part of it in user mode.
   std::int64_t peak_memory_kib = 0;
 };
 

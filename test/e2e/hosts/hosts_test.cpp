@@ -1,0 +1,122 @@
+// Runs the programs of test/hosts under the library. None may notice, and all must be sampled.
+#include <sched.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <filesystem>
+#include <set>
+
+#include "format/units.h"
+#include "support/catch.h"
+#include "support/inspect.h"
+#include "support/product.h"
+
+namespace sampler::test {
+namespace {
+
+std::set<std::string> AllHosts() {
+  std::set<std::string> names;
+  for (const auto& file : std::filesystem::directory_iterator(SourcePath("test/hosts"))) {
+    const std::string name = file.path().stem();
+    const bool is_source = file.path().extension() == ".c" || file.path().extension() == ".cpp";
+    if (is_source && !name.ends_with("_library")) names.insert(name);
+  }
+  return names;
+}
+
+// What the profiles of one or more runs hold.
+struct Coverage {
+  double user_s = 0;  // By the kernel, so with the children that left no profile.
+  double sampled_s = 0;
+  double unsampled_s = 0;
+  std::int64_t samples = 0;
+  bool names_a_limit = false;
+
+  void Add(const Profile& profile) {
+    names_a_limit |= HasNote(profile, "timer-limit") || HasNote(profile, "thread-limit");
+    for (const Sample& sample : profile.samples) {
+      if (sample.state != ThreadState::kRunning) continue;
+      const double seconds = static_cast<double>(sample.duration_ns) / format::kNsPerSecond;
+      (sample.count > 0 ? sampled_s : unsampled_s) += seconds;
+      samples += sample.count;
+    }
+  }
+
+  // Errs low: all unsampled time counts as the host's own, though most is the kernel's work to
+  // start and end its threads and programs.
+  double share_of_cpu() const { return sampled_s / (sampled_s + unsampled_s); }
+  double share_of_user_time() const { return std::min(sampled_s / user_s, 1.0); }
+};
+
+// Returns whether the host noticed nothing.
+bool RunHost(const std::string& name, const std::string& hz, Coverage& coverage) {
+  RunOptions options;
+  if (!hz.empty()) options.env["SAMPLER_HZ"] = hz;
+  const Recording run({TestProgram("host_" + name)}, options);
+  CAPTURE(run.result.out, run.result.err, run.result.signal, run.result.exit_code);
+  const bool passed =
+      run.result.out == "ok\n" && run.result.err.empty() && run.result.exit_code == 0;
+  CHECK(passed);
+  CHECK(run.folder.Find(".sampler-*").empty());
+  coverage.user_s += run.result.user_s;
+  for (const std::string& file : run.files()) coverage.Add(LoadProfile(file));
+  return passed;
+}
+
+// Keeps this process and its children to its first few cores, for a scope.
+class CoreLimit {
+ public:
+  explicit CoreLimit(int cores) {
+    sched_getaffinity(0, sizeof before_, &before_);
+    cpu_set_t few = before_;
+    for (int core = CPU_SETSIZE - 1; CPU_COUNT(&few) > cores; --core) CPU_CLR(core, &few);
+    sched_setaffinity(0, sizeof few, &few);
+  }
+  CoreLimit(const CoreLimit&) = delete;
+  CoreLimit& operator=(const CoreLimit&) = delete;
+  ~CoreLimit() { sched_setaffinity(0, sizeof before_, &before_); }
+
+ private:
+  cpu_set_t before_{};
+};
+
+TEST_CASE("No host notices the library, and each is sampled") {
+  for (const std::string& name : AllHosts()) {
+    DYNAMIC_SECTION(name) {
+      Coverage coverage;
+      RunHost(name, "", coverage);
+      CHECK(coverage.samples > 0);
+      // One run has few samples; the matrix holds many runs to 90%.
+      if (!coverage.names_a_limit) CHECK(coverage.share_of_user_time() > 0.5);
+    }
+  }
+}
+
+// test/hosts/matrix runs this.
+TEST_CASE("No host ever notices, on any cores at any rate", "[.matrix]") {
+  const int repeats = std::stoi(getenv("HOSTS_REPEATS"));
+  const std::string only = std::string(" ") + getenv("HOSTS_ONLY") + " ";
+  std::printf("%-20s %5s %7s %7s %8s %8s %8s\n", "host", "cores", "Hz", "passed", "samples",
+              "of user", "of CPU");
+  for (const std::string& name : AllHosts()) {
+    if (only != "  " && only.find(" " + name + " ") == std::string::npos) continue;
+    for (const int cores : {1, 2}) {
+      for (const std::string hz : {"", "5000"}) {
+        CAPTURE(name, cores, hz);
+        const CoreLimit limit(cores);
+        Coverage coverage;
+        int passed = 0;
+        for (int run = 0; run < repeats; ++run) passed += RunHost(name, hz, coverage) ? 1 : 0;
+        std::printf("%-20s %5d %7s %4d/%-2d %8ld %7.1f%% %7.1f%% %s\n", name.c_str(), cores,
+                    hz.empty() ? "default" : hz.c_str(), passed, repeats, coverage.samples,
+                    100 * coverage.share_of_user_time(), 100 * coverage.share_of_cpu(),
+                    coverage.names_a_limit ? "(the profile names a limit)" : "");
+        std::fflush(stdout);
+        if (!coverage.names_a_limit) CHECK(coverage.share_of_user_time() >= 0.9);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace sampler::test
