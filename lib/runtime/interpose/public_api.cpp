@@ -3,6 +3,7 @@
 #include "runtime/session/startup.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/messages.h"
+#include "runtime/sys/real_functions.h"
 #include "runtime/tally/thread_sections.h"
 #include "sampler/sampler.h"
 
@@ -37,7 +38,10 @@ SAMPLER_EXPORT void sampler_runtime_pause() { SetRecording(false); }
 
 SAMPLER_EXPORT void sampler_runtime_resume() { SetRecording(true); }
 
-SAMPLER_EXPORT void moncontrol(int mode) { SetRecording(mode != 0); }
+SAMPLER_EXPORT void moncontrol(int mode) noexcept {
+  SetRecording(mode != 0);
+  Real().moncontrol(mode);  // The program may be built for gprof too.
+}
 
 SAMPLER_EXPORT void sampler_runtime_reset() { Control(Command::kReset); }
 

@@ -27,6 +27,7 @@
 extern "C" void __cyg_profile_func_enter(void* function, void* call_site) noexcept;
 extern "C" void __cyg_profile_func_exit(void* function, void* call_site) noexcept;
 extern "C" int capset(void* header, const void* data) noexcept;
+extern "C" void moncontrol(int mode) noexcept;
 extern "C" void __longjmp_chk(sigjmp_buf environment, int value) noexcept;
 extern "C" int __register_atfork(void (*prepare)(), void (*parent)(), void (*child)(),
                                  void* library) noexcept;
@@ -39,7 +40,7 @@ extern "C" int __register_atfork(void (*prepare)(), void (*parent)(), void (*chi
   X(execve) X(execvpe) X(fexecve) X(execveat) X(posix_spawn) X(posix_spawnp) X(system) X(popen)  \
   X(daemon) X(dlclose) X(pipe2) X(syscall) X(setuid) X(setgid) X(seteuid) X(setegid) X(setreuid) \
   X(setregid) X(setresuid) X(setresgid) X(setgroups) X(initgroups) X(capset) X(prctl)            \
-  X(setrlimit) X(prlimit) X(__cyg_profile_func_enter) X(__cyg_profile_func_exit)
+  X(setrlimit) X(prlimit) X(__cyg_profile_func_enter) X(__cyg_profile_func_exit) X(moncontrol)
 // clang-format on
 
 namespace sampler::runtime {

@@ -35,7 +35,7 @@ class SectionTally {
   Counter left_open;
   Counter unmatched_stops;
 
-  void Start(const Activation& caller, SheetMemory& memory) {
+  [[gnu::always_inline]] void Start(const Activation& caller, SheetMemory& memory) {
     Pass* pass = latest_.load(std::memory_order_relaxed)->inner;
     if (pass == nullptr) [[unlikely]] {
       pass = MakeRoom(memory);
@@ -46,7 +46,7 @@ class SectionTally {
     pass->start = meter.Begin();
   }
 
-  void Stop(const Activation& caller, SheetMemory& memory) {
+  [[gnu::always_inline]] void Stop(const Activation& caller, SheetMemory& memory) {
     Pass* pass = latest_.load(std::memory_order_relaxed);
     if (pass->began_in == caller && pass->unlisted == 0) [[likely]] {
       stops_where_it_starts_ = true;

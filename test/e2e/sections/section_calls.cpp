@@ -5,7 +5,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
+#include <string>
+#include <thread>
 
 #include "scenario.h"
 
@@ -136,6 +140,64 @@ void StartAndStopApart() {
   outside(0.05);
 }
 
+// 90 short passes and 10 long ones. Prints the bounds of the shortest, median, 99th and longest.
+void Lengths() {
+  std::array<Truth, 100> passes;
+  for (std::size_t i = 0; i < passes.size(); ++i) {
+    passes[i].BeforeStart();
+    sampler_section_start("varied");
+    passes[i].AfterStart();
+    usleep(i % 10 == 0 ? 20000 : 1000);
+    passes[i].BeforeStop();
+    sampler_section_stop("varied");
+    passes[i].AfterStop();
+  }
+  auto by_least = passes;
+  std::ranges::sort(by_least, {}, &Truth::least_s);
+  std::ranges::sort(passes, {}, &Truth::most_s);
+  for (const auto& [column, rank] :
+       {std::pair{"min_s", 0}, {"median_s", 49}, {"p99_s", 98}, {"max_s", 99}}) {
+    Truth{by_least[rank].least_s, passes[rank].most_s}.Print(column);
+  }
+}
+
+void PassThroughMany() {
+  for (int i = 0; i < 20; ++i) Pass(std::to_string(i).c_str());
+}
+
+void ManyThreads() {
+  for (int i = 0; i < 3000; ++i) std::thread(PassThroughMany).join();
+}
+
+// Its destructor runs in every round, the last of them after the profiler has let the thread go.
+pthread_key_t lingering_key;
+
+void Linger(void* value) {
+  Pass("late");
+  pthread_setspecific(lingering_key, value);
+}
+
+void LateInLife() {
+  pthread_key_create(&lingering_key, Linger);
+  for (int i = 0; i < 100; ++i) std::thread(pthread_setspecific, lingering_key, "").join();
+  std::atexit([] { Pass("exit handler"); });
+  pthread_exit(nullptr);
+}
+
+void StopWhilePaused() {
+  Truth truth;
+  truth.BeforeStart();
+  sampler_section_start("cut_short");
+  truth.AfterStart();
+  usleep(30000);
+  truth.BeforeStop();
+  sampler_pause();
+  truth.AfterStop();
+  usleep(50000);
+  sampler_section_stop("cut_short");
+  truth.Print("cut_short");
+}
+
 }  // namespace
 
 int main(int /*argc*/, char** argv) {
@@ -147,5 +209,9 @@ int main(int /*argc*/, char** argv) {
                                {"snapshots", Snapshots},
                                {"signals", Signals},
                                {"fork", Fork},
+                               {"lengths", Lengths},
+                               {"many-threads", ManyThreads},
+                               {"late", LateInLife},
+                               {"stop-paused", StopWhilePaused},
                                {"apart", StartAndStopApart}});
 }

@@ -1,3 +1,5 @@
+#include <climits>
+
 #include "truth.h"
 
 namespace sampler::test {
@@ -37,6 +39,47 @@ TEST_CASE("paused time is in no section") {
   const SectionRun run("pause");
   CheckTimes(run.sections, run.result.out);
   CHECK_FALSE(run.sections.Has("name", "paused"));
+}
+
+TEST_CASE("a pass that ends in a pause keeps its recorded part") {
+  const SectionRun run("stop-paused");
+  CheckTimes(run.sections, run.result.out);
+  CHECK(Count(run.sections, "cut_short") == 1);
+}
+
+TEST_CASE("extremes and percentiles agree with the program's own") {
+  const SectionRun run("lengths");
+  for (const Bounds& truth : PrintedBounds(run.result.out)) {
+    INFO(truth.name);
+    const double tolerance = truth.name == "min_s" || truth.name == "max_s" ? 0.01 : 1.0 / 16;
+    const double seconds = run.sections.Find("name", "varied").Number(truth.name);
+    CHECK(seconds >= (1 - tolerance) * truth.least_s);
+    CHECK(seconds <= (1 + tolerance) * truth.most_s);
+  }
+}
+
+TEST_CASE("counts stay exact when the memory cap folds threads") {
+  const Recording run({TestProgram("section_calls"), "many-threads"},
+                      {.env = {{"SAMPLER_MEMORY", "12M"}}});
+  const View sections = SamplerView({"sections", run.file()});
+  CHECK(Count(sections, "7") == 3000);
+  CHECK(sections.Sum("count") == 60000);
+  CHECK(run.profile().threads.size() < 3000);
+  CHECK(run.profile().phases.back().peak_memory_bytes < 16 << 20);
+}
+
+TEST_CASE("passes count up to a thread's and a process's last moment") {
+  const SectionRun run("late");
+  CHECK(Count(run.sections, "late") == 100 * PTHREAD_DESTRUCTOR_ITERATIONS);
+  CHECK(Count(run.sections, "exit handler") == 1);
+}
+
+TEST_CASE("a library's constructor may use sections before the profiler has started") {
+  // The loader runs the constructors of preloaded libraries from last to first.
+  const std::string preload = LibraryPath() + ":" + TestProgram("early_library");
+  const TempFolder folder;
+  const Result result = Run({"true"}, {.folder = folder.path(), .env = {{"LD_PRELOAD", preload}}});
+  CHECK_THAT(result.err, HasText("-- [constructor] cumulated time: ") && HasText("(1 times)"));
 }
 
 TEST_CASE("a reset forgets the past of an open section too") {
