@@ -19,6 +19,7 @@ include(lib/folder_target.cmake)
 
 add_subdirectory(lib)
 add_subdirectory(tools/sampler)
+add_subdirectory(tools/package)
 
 if(SAMPLER_BUILD_TESTS)
   enable_testing()

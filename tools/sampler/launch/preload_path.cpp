@@ -24,7 +24,7 @@ absl::Status PreloadPath::Find() {
   const auto folder = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
   if (error) return Error("can't find ", kLibraryName, ": /proc/self/exe: ", error.message());
   const auto beside = folder / kLibraryName;
-  const auto installed = folder.parent_path() / "lib" / kLibraryName;
+  const auto installed = (folder / SAMPLER_LIBDIR_FROM_BINDIR / kLibraryName).lexically_normal();
   for (const std::filesystem::path& library : {beside, installed}) {
     if (!std::filesystem::exists(library, error)) continue;
     path_ = library;
