@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "runtime/capture/thread_record.h"
+#include "runtime/collect/excursion.h"
 #include "runtime/collect/proc_files.h"
 #include "runtime/collect/steal_meter.h"
 #include "runtime/tables/recording.h"
@@ -63,6 +64,7 @@ struct LiveThread {
   Nanoseconds unassigned_ready_ns = 0;
   StealMeter steal;
   std::optional<OpenWait> wait;
+  std::optional<Excursion> excursion;
   bool is_active = false;
   bool is_queued_as_idle = false;
 

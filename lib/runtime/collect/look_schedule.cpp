@@ -6,7 +6,7 @@ namespace sampler::runtime {
 namespace {
 
 constexpr Nanoseconds kIdleAfter = 100 * kNsPerMs;
-constexpr std::size_t kIdleThreadsPerRound = 32;
+constexpr std::size_t kIdleThreadsPerRound = 10;
 
 }  // namespace
 

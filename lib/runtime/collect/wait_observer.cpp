@@ -18,6 +18,9 @@ constexpr Nanoseconds kBusyMargin = 50;
 // A thread that returns to the same wait keeps its row, while that covers this much of its span.
 constexpr Nanoseconds kLeastRowCoverPercent = 90;
 
+// Jitter alone never leaves this many intervals between two looks.
+constexpr Nanoseconds kIntervalsInALongGap = 3;
+
 constexpr Nanoseconds kSmallestReadyRow = kNsPerMs;
 
 }  // namespace
@@ -125,11 +128,25 @@ void WaitObserver::AssignBlockedTime(LiveThread& thread, std::optional<OpenWait>
       next->row = thread.wait->row;
     }
   }
-  thread.wait = next;
+  const std::optional<OpenWait> previous = std::exchange(thread.wait, next);
   const Nanoseconds most_carried = kMostIntervalsCarried * interval_ + (next ? gap : 0);
   thread.unassigned_blocked_ns =
       std::clamp(thread.unassigned_blocked_ns, -most_carried, most_carried);
-  if (next) Extend(thread, thread.unassigned_blocked_ns, 1);
+  if (!next) return;
+  Extend(thread, thread.unassigned_blocked_ns, 1);
+  FollowExcursion(thread, previous, std::min(gap, unassigned));
+}
+
+void WaitObserver::FollowExcursion(LiveThread& thread, const std::optional<OpenWait>& previous,
+                                   Nanoseconds gap) {
+  const OpenWait& wait = *thread.wait;
+  if (thread.excursion && !thread.excursion->IsShortAt(thread.looked_at)) thread.excursion.reset();
+  if (thread.excursion && thread.excursion->idle_stack == wait.stack) {
+    thread.excursion->End(thread.looked_at, recording_.samples);
+    thread.excursion.reset();
+  } else if (previous && previous->stack != wait.stack && gap > kIntervalsInALongGap * interval_) {
+    thread.excursion = {previous->stack, previous->row, wait.row, gap, thread.looked_at};
+  }
 }
 
 void WaitObserver::Extend(LiveThread& thread, Nanoseconds time, int looks) {
@@ -177,6 +194,7 @@ void WaitObserver::AmendWait(LiveThread& thread, const Wait& wait) {
 void WaitObserver::ForgetCarriedTime(LiveThread& thread) {
   thread.unassigned_blocked_ns = 0;
   thread.unassigned_ready_ns = 0;
+  thread.excursion.reset();
   if (thread.wait) thread.wait->row = {};
 }
 

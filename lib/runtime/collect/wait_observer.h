@@ -35,6 +35,8 @@ class WaitObserver {
   void Measure(LiveThread& thread, Nanoseconds now, Nanoseconds cpu_ns, bool read_ready_time);
   std::optional<OpenWait> Observe(LiveThread& thread);
   void AssignBlockedTime(LiveThread& thread, std::optional<OpenWait> next, Nanoseconds gap);
+  void FollowExcursion(LiveThread& thread, const std::optional<OpenWait>& previous,
+                       Nanoseconds gap);
   void AssignReadyTime(LiveThread& thread);
   void Extend(LiveThread& thread, Nanoseconds time, int looks);
   void NoteUnreadableProc();

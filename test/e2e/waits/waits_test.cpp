@@ -43,6 +43,12 @@ TEST_CASE("Each wait has its true time, reason and call path") {
                      [](const SampleView& s) { return s.blocked() && s.Under("litter"); }) == 0);
 }
 
+TEST_CASE("Short waits keep their share in threads that are too many to look at often") {
+  const Recording run({TestProgram("idle_pool"), "5"});
+  CHECK(BlockedSeconds(run.profile(), "errand", "sleep") ==
+        Approx(PrintedTruth(run.result.out).at("errand")).epsilon(0.25));
+}
+
 TEST_CASE("Reasons are words that a person understands, and names follow renames") {
   const Recording run({TestProgram("wait_kinds"), "reasons"}, {.unprivileged = true});
   const Profile profile = run.profile();
