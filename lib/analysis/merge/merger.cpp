@@ -2,6 +2,8 @@
 // chosen phases out again in an order that depends on their content alone.
 #include "analysis/merge/merger.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -192,6 +194,7 @@ Profile ProfileMerger::Finish() && {
     AppendDeadlocks(records, copier, merged);
   }
   state_.reset();
+  malloc_trim(0);  // The records were many small blocks, which glibc would keep.
   return std::move(merged);
 }
 

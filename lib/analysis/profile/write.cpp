@@ -64,10 +64,12 @@ class Encoder {
     out_ += '{';
     if constexpr (std::same_as<Row, Profile>) AddHeader();
     fields::ForEach(fields::Of<Row>{}, [&](const char* key, auto member, fields::Rule rule) {
-      const std::string value = Encode(row.*member);
-      if (rule.optional && value == Encode(kDefaults.*member)) return;
+      const std::size_t before_key = out_.size();
       AddKey(key);
-      out_ += value;
+      const std::size_t before_value = out_.size();
+      Add(row.*member);
+      const std::string_view value = std::string_view(out_).substr(before_value);
+      if (rule.optional && value == Encode(kDefaults.*member)) out_.resize(before_key);
     });
     out_ += '}';
   }

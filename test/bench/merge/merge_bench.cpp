@@ -4,6 +4,7 @@
 #include <absl/strings/str_format.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <random>
 
@@ -29,18 +30,20 @@ Profile BaseProfile() {
       absl::StrAppend(&path, ";solver::Mesh<double>::Step", random() % kFunctions, "(Cell const&)");
     }
   }
-  std::vector<std::string> lines;
-  for (int sample = 0; sample < kSamples; ++sample) {
-    lines.push_back(paths[random() % kCallPaths] + " 4ms");
-  }
+  std::vector<std::string> lines(kSamples);
+  for (std::string& line : lines) line = paths[random() % kCallPaths] + " 4ms";
   return MakeProfile(lines);
 }
 
-// Of the largest child so far.
-double PeakChildMib() {
+double Mib(std::int64_t kib) { return static_cast<double>(kib) * format::kKiB / format::kMiB; }
+
+// What it would take to hold every input, before any result is made.
+double MibToLoadAll(const std::vector<std::string>& files) {
+  std::vector<Profile> all(files.size());
+  std::ranges::transform(files, all.begin(), LoadProfile);
   rusage usage{};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return static_cast<double>(usage.ru_maxrss) * format::kKiB / format::kMiB;
+  getrusage(RUSAGE_SELF, &usage);
+  return Mib(usage.ru_maxrss);
 }
 
 int RunBenchmark(const std::string& sampler) {
@@ -64,8 +67,9 @@ int RunBenchmark(const std::string& sampler) {
     const double cost = result.cpu_s / count;
     if (first_cost == 0) first_cost = cost;
     absl::PrintF("%8d  %9.1f  %5.2f  %23.2f  %8.1f\n", count, input_mib, result.cpu_s,
-                 cost / first_cost, PeakChildMib());
+                 cost / first_cost, Mib(result.peak_memory_kib));
   }
+  absl::PrintF("All of them loaded at once: %.1f MiB\n", MibToLoadAll(folder.Find("*.json")));
   return 0;
 }
 
