@@ -10,6 +10,7 @@
 
 namespace sampler::runtime {
 
+inline constexpr std::uint8_t kCallOpcode = 0xe8;
 inline constexpr std::uint8_t kJumpOpcode = 0xe9;
 inline constexpr std::uint8_t kShortJumpOpcode = 0xeb;
 inline constexpr std::uint8_t kTwoByteOpcodeEscape = 0x0f;

@@ -8,14 +8,6 @@
 namespace sampler::runtime {
 namespace {
 
-// Whether the byte before `field` could be the opcode of a jump with a 4-byte displacement.
-bool FollowsJumpOpcode(Address field) {
-  constexpr std::uint8_t kWithoutCondition = 0xf0;
-  const auto opcode = ReadCode<std::uint8_t>(field - 1);
-  return opcode == kJumpOpcode || ((opcode & kWithoutCondition) == kConditionalJumpOpcode &&
-                                   ReadCode<std::uint8_t>(field - 2) == kTwoByteOpcodeEscape);
-}
-
 bool TargetsBelow(const Branch& branch, Address address) { return branch.target < address; }
 
 }  // namespace
@@ -30,9 +22,10 @@ CodeSurvey::CodeSurvey(const ModuleCode& module, std::span<const AddressRange> f
       address = std::max(piece.end, address + 1);
     }
   }
-  for (const ModuleCode::Segment& segment : module.segments()) {
-    if (module.IsCode(segment.range.start)) SurveyFarJumps(segment.range);
-  }
+  module.ForEachPossibleFarBranch([&](FarBranch /*kind*/, Address source, Address target) {
+    const AddressRange* function = FunctionAt(target);
+    if (function != nullptr && target != function->start) SurveyPiece(module.PieceAt(source));
+  });
   std::sort(branches_.begin(), branches_.end(),
             [](const Branch& a, const Branch& b) { return a.target < b.target; });
   std::erase_if(paddings_, [&](AddressRange padding) { return !BranchesInto(padding).empty(); });
@@ -50,17 +43,6 @@ Address CodeSurvey::PaddingEnd(Address address) const {
   const auto padding = std::partition_point(paddings_.begin(), paddings_.end(),
                                             [&](AddressRange run) { return run.start < address; });
   return padding != paddings_.end() && padding->start == address ? padding->end : address;
-}
-
-void CodeSurvey::SurveyFarJumps(AddressRange code) {
-  constexpr std::size_t kLongestOpcode = 2;
-  constexpr std::size_t kFieldBytes = sizeof(std::int32_t);
-  for (auto field = code.start + kLongestOpcode; field + kFieldBytes <= code.end; ++field) {
-    if (!FollowsJumpOpcode(field)) continue;
-    const Address target = field + kFieldBytes + ReadCode<std::int32_t>(field);
-    const AddressRange* function = FunctionAt(target);
-    if (function != nullptr && target != function->start) SurveyPiece(module_.PieceAt(field));
-  }
 }
 
 void CodeSurvey::SurveyPiece(AddressRange piece) {

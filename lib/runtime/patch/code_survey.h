@@ -38,7 +38,6 @@ class CodeSurvey {
   Address PaddingEnd(Address address) const;
 
  private:
-  void SurveyFarJumps(AddressRange code);
   void SurveyPiece(AddressRange piece);
   void AddJumpTable(Address table, AddressRange piece);
   void AddBranch(Address target, Address source);

@@ -4,12 +4,15 @@
 #include <link.h>
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
 #include "runtime/sys/safe_read.h"
 
 namespace sampler::runtime {
+
+enum class FarBranch { kCall, kJump, kConditionalJump };
 
 class ModuleCode {
  public:
@@ -22,6 +25,7 @@ class ModuleCode {
   ModuleCode(Address bias, std::span<const ElfW(Phdr)> headers, std::vector<Address> symbols);
 
   const std::vector<Segment>& segments() const { return segments_; }
+  const std::vector<Address>& function_starts() const { return starts_; }
 
   // The readable segment that holds `address`, or null.
   const Segment* SegmentAt(Address address) const;
@@ -31,6 +35,11 @@ class ModuleCode {
 
   // The function around `address`, with any padding up to the next one. Empty if it is no code.
   AddressRange PieceAt(Address address) const;
+
+  // Visits all bytes that look like a branch with a 4-byte displacement into the module's code. It
+  // decodes nothing, so it is quick, misses none and sees a few too many.
+  using FarBranchVisitor = std::function<void(FarBranch kind, Address source, Address target)>;
+  void ForEachPossibleFarBranch(const FarBranchVisitor& visit) const;
 
  private:
   void AddUnwindTableStarts(Address header);

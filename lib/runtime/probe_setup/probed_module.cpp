@@ -4,20 +4,13 @@
 
 #include "runtime/patch/return_address_use.h"
 #include "runtime/patch/stubs.h"
+#include "runtime/patch/unnamed_functions.h"
 #include "runtime/probe/instrumented.h"
 #include "runtime/probe/thread_calls.h"
 #include "runtime/signals/go_runtime.h"
-#include "runtime/unwind/rule_compiler.h"
 
 namespace sampler::runtime {
 namespace {
-
-// By its unwind table, whether the return address is on top of the stack there.
-bool IsEnteredByCall(Address entry) {
-  const Rule rule = CompileRule(entry);
-  return (rule.kind == Rule::kFromSp && rule.top_words == 1) || rule.kind == Rule::kNoTable ||
-         rule.kind == Rule::kUnknown;
-}
 
 // -finstrument-functions has every function read its return address, only to pass it to the hook.
 bool IsInstrumented(const Module& module, const ModuleCode& code) {

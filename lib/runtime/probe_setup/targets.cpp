@@ -7,7 +7,7 @@
 
 #include "elf/symbol_lookup.h"
 #include "format/function_name.h"
-#include "runtime/patch/module_code.h"
+#include "runtime/patch/unnamed_functions.h"
 
 namespace sampler::runtime {
 namespace {
@@ -66,13 +66,20 @@ class TargetFinder {
   }
 
   // A function without a symbol is known by its entry in the unwind table.
-  void MatchOffset(ProbeRequest& request) {
-    const Address entry = loaded_.bias + *request.offset();
-    if (!code_.IsFunctionStart(entry)) return;
-    const auto known = targets_.by_address.find(entry);
-    const bool has_name = known != targets_.by_address.end() && !known->second.name.empty();
-    Add(request, entry,
-        has_name ? known->second.name : loaded_.module.name + "+" + Hex(*request.offset()));
+  void MatchUnnamed(ProbeRequest& request) {
+    if (!called_functions_) called_functions_ = FindCalledFunctions(code_);
+    std::vector<Address> named = targets_.function_starts;
+    std::sort(named.begin(), named.end());
+    for (const Address entry : *called_functions_) {
+      const std::uint64_t offset = entry - loaded_.bias;
+      if (request.offset() && request.offset() != offset) continue;
+      const auto known = targets_.by_address.find(entry);
+      if (known != targets_.by_address.end() && known->second.actions != 0) {
+        Add(request, entry, std::string(known->second.name));
+      } else if (!std::binary_search(named.begin(), named.end(), entry)) {
+        Add(request, entry, loaded_.module.name + "+" + Hex(offset));
+      }
+    }
   }
 
   // A probe can't tell by which name its code was called.
@@ -145,6 +152,7 @@ class TargetFinder {
   const elf::ElfFile* file_;  // Null if it can't be read.
   ModuleCode code_;
   ModuleTargets targets_;
+  std::optional<std::vector<Address>> called_functions_;
   bool has_indirect_target_ = false;
 };
 
@@ -164,7 +172,7 @@ ModuleTargets FindTargets(const LoadedModule& loaded, std::span<ProbeRequest> re
   TargetFinder finder(loaded, file ? &*file : nullptr);
   finder.MatchSymbols(here, watches);
   for (ProbeRequest* request : here) {
-    if (request->offset()) finder.MatchOffset(*request);
+    if (request->offset() || request->takes_whole_module()) finder.MatchUnnamed(*request);
     if (!file) request->NoteObstacle("the symbols of " + loaded.module.path + " can't be read");
   }
   finder.NoteAliases();
