@@ -44,7 +44,7 @@ else()
 endif()
 
 # What makes the library a guest in another program. Tests link the layers without it.
-add_library(sampler_runtime SHARED library.cpp ${archives})
+add_library(sampler_runtime SHARED libc_strings.cpp library.cpp ${archives})
 sampler_configure_target(sampler_runtime)
 sampler_runtime_options(sampler_runtime)
 target_link_libraries(sampler_runtime PRIVATE sampler_format sampler_elf)
@@ -54,4 +54,6 @@ set_target_properties(sampler_runtime PROPERTIES OUTPUT_NAME sampler LINK_DEPEND
 target_link_options(sampler_runtime PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--version-script=${exports},-Bsymbolic,--gc-sections,--as-needed,--no-undefined
   LINKER:-z,now,-z,nodelete,-z,noexecstack
-  LINKER:--wrap=malloc,--wrap=realloc,--wrap=free,--wrap=localeconv,--wrap=__tls_get_addr)
+  LINKER:--wrap=malloc,--wrap=realloc,--wrap=free,--wrap=localeconv,--wrap=__tls_get_addr
+  LINKER:--wrap=bcmp,--wrap=memchr,--wrap=memcmp,--wrap=memcpy,--wrap=memmove,--wrap=memset
+  LINKER:--wrap=strcmp,--wrap=strlen,--wrap=strncmp,--wrap=strnlen)

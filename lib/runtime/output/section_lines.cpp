@@ -8,6 +8,9 @@
 namespace sampler::runtime {
 namespace {
 
+// Their lines fit the queue of messages, however long the names.
+constexpr std::size_t kMostSectionsPrinted = 100;
+
 // Always in seconds, for scripts, with at least three significant digits and one decimal.
 std::string SecondsText(Nanoseconds time) {
   constexpr Nanoseconds kBase = 10;
@@ -31,7 +34,13 @@ void QueueSectionLines(const TallyTable& tallies) {
   std::map<Index, Tally> sums;
   tallies.ForEachFrom(
       0, [&](const TallyTable::Key& key, const Tally& tally) { sums[key.subject] += tally; });
+  std::size_t printed = 0;
   for (const auto& [section, sum] : sums) {
+    if (printed++ == kMostSectionsPrinted) {
+      QueueLine("-- and " + std::to_string(sums.size() - kMostSectionsPrinted) +
+                " more: see 'sampler sections'");
+      return;
+    }
     const std::string label =
         std::string("-- [") + NameOfSection(static_cast<SectionId>(section)) + "] ";
     if (sum.count != 0) {

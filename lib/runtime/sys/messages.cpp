@@ -35,14 +35,24 @@ FileIdentity StderrIdentity() {
   return {status.st_dev, status.st_ino};
 }
 
+// Terminals obey U+0080 to U+009F as well as the controls of ASCII.
+SAMPLER_SIGNAL_SAFE std::size_t LeadingControlBytes(std::string_view text) {
+  constexpr unsigned char kFirstPrintableTail = 0xa0;
+  if (static_cast<unsigned char>(text[0]) < ' ' || text[0] == '\x7f') return 1;
+  const bool is_wide = text.size() > 1 && text[0] == '\xc2' &&
+                       static_cast<unsigned char>(text[1]) < kFirstPrintableTail;
+  return is_wide ? 2 : 0;
+}
+
 SAMPLER_SIGNAL_SAFE void QueueWithPrefix(std::string_view prefix, std::string_view text) {
   const SignalsBlocked blocked;
   const std::lock_guard hold(g_message_mutex);
   if (g_messages.view().size() + prefix.size() + text.size() + 2 > kMessageQueueBytes) return;
   g_messages.Append(prefix);
-  for (const char character : text) {
-    const bool is_control = static_cast<unsigned char>(character) < ' ' || character == '\x7f';
-    g_messages.Append(is_control ? "?" : std::string_view(&character, 1));
+  while (!text.empty()) {
+    const std::size_t control_bytes = LeadingControlBytes(text);
+    g_messages.Append(control_bytes != 0 ? "?" : std::string_view(text.data(), 1));
+    text.remove_prefix(control_bytes != 0 ? control_bytes : 1);
   }
   g_messages.Append("\n");
 }

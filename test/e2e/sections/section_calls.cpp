@@ -28,12 +28,12 @@ void Guard() {
 }
 
 void Names() {
+  Pass("=1+1\x1b[2J\n\xc2\x9bK\xff");
   char name[32];
   for (int i = 0; i < 600; ++i) {
     std::snprintf(name, sizeof name, "name %d", i % 300);
     Pass(name);
   }
-  Pass("=1+1\x1b[2J\n\xff");
   Pass("");
   Pass(nullptr);
 }
@@ -169,6 +169,11 @@ void ManyThreads() {
   for (int i = 0; i < 3000; ++i) std::thread(PassThroughMany).join();
 }
 
+void ThreadsAtOnce() {
+  std::array<std::jthread, 4> threads;
+  for (std::jthread& thread : threads) thread = std::jthread(PassThroughMany);
+}
+
 // Its destructor runs in every round, the last of them after the profiler has let the thread go.
 pthread_key_t lingering_key;
 
@@ -211,6 +216,7 @@ int main(int /*argc*/, char** argv) {
                                {"fork", Fork},
                                {"lengths", Lengths},
                                {"many-threads", ManyThreads},
+                               {"threads-at-once", ThreadsAtOnce},
                                {"late", LateInLife},
                                {"stop-paused", StopWhilePaused},
                                {"apart", StartAndStopApart}});

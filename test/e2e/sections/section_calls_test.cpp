@@ -25,7 +25,7 @@ TEST_CASE("names count by their text, and stay text on a terminal") {
   CHECK(Count(run.sections, "name 0") == 2);
   CHECK(Count(run.sections, "name 299") == 2);
   CHECK(Count(run.sections, "[unnamed]") == 2);
-  CHECK_THAT(run.result.err, HasText("-- [=1+1?[2J?"));
+  CHECK_THAT(run.result.err, HasText("-- [=1+1?[2J??K") && HasText("-- and 202 more"));
 }
 
 TEST_CASE("names past the limit share one section") {
@@ -80,6 +80,18 @@ TEST_CASE("a library's constructor may use sections before the profiler has star
   const TempFolder folder;
   const Result result = Run({"true"}, {.folder = folder.path(), .env = {{"LD_PRELOAD", preload}}});
   CHECK_THAT(result.err, HasText("-- [constructor] cumulated time: ") && HasText("(1 times)"));
+}
+
+TEST_CASE("ThreadSanitizer sees no race in threads that share sections") {
+  const Arguments command = {TestProgram("section_calls_tsan"), "threads-at-once"};
+  // It can't run with the address randomisation of some kernels.
+  if (Run(command).exit_code != 0) {
+    WARN("ThreadSanitizer doesn't work here");
+    return;
+  }
+  const Recording run(command);
+  CHECK_THAT(run.result.err, !HasText("ThreadSanitizer"));
+  CHECK(SamplerView({"sections", run.file()}).Sum("count") == 80);
 }
 
 TEST_CASE("a reset forgets the past of an open section too") {
