@@ -2,7 +2,7 @@ sampler_folder_library(sampler_test_support DEPENDS sampler_profile Catch2::Catc
 target_include_directories(sampler_test_support PUBLIC ${PROJECT_SOURCE_DIR}/test)
 target_compile_options(sampler_test_support PRIVATE -O0)
 target_compile_definitions(sampler_test_support PRIVATE
-  SAMPLER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" SAMPLER_BUILD_DIR="${PROJECT_BINARY_DIR}")
+  SAMPLER_SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
 
 if(Catch2_VERSION VERSION_GREATER_EQUAL 3)
   add_library(sampler_test_main INTERFACE)

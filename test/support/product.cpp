@@ -38,11 +38,9 @@ const TempFolder& CopiesFolder() {
 
 }  // namespace
 
-std::string SamplerPath() { return SAMPLER_BUILD_DIR "/sampler"; }
-std::string LibraryPath() { return SAMPLER_BUILD_DIR "/libsampler.so"; }
-std::string TestProgram(const std::string& name) {
-  return SAMPLER_BUILD_DIR "/test/programs/" + name;
-}
+std::string SamplerPath() { return BUILD_DIR "/sampler"; }
+std::string LibraryPath() { return BUILD_DIR "/libsampler.so"; }
+std::string TestProgram(const std::string& name) { return BUILD_DIR "/test/programs/" + name; }
 std::string SourcePath(const std::string& path) { return SAMPLER_SOURCE_DIR "/" + path; }
 
 std::string ForAnyUser(const std::string& file) { return ReadableCopy(file, CopiesFolder()); }
@@ -113,7 +111,7 @@ RunOptions Preloaded(RunOptions options) {
 
 Recording::Recording(const Arguments& command, RunOptions options) {
   Arguments reachable = command;
-  if (options.unprivileged && command.at(0).starts_with(SAMPLER_BUILD_DIR)) {
+  if (options.unprivileged && command.at(0).starts_with(BUILD_DIR)) {
     reachable[0] = ForAnyUser(command[0]);
   }
   if (options.folder.empty()) options.folder = folder.path();

@@ -76,7 +76,7 @@ TEST_CASE("passes count up to a thread's and a process's last moment") {
 
 TEST_CASE("a library's constructor may use sections before the profiler has started") {
   // The loader runs the constructors of preloaded libraries from last to first.
-  const std::string preload = LibraryPath() + ":" + TestProgram("early_library");
+  const std::string preload = LibraryPath() + ":" + TestProgram("early_sections");
   const TempFolder folder;
   const Result result = Run({"true"}, {.folder = folder.path(), .env = {{"LD_PRELOAD", preload}}});
   CHECK_THAT(result.err, HasText("-- [constructor] cumulated time: ") && HasText("(1 times)"));
