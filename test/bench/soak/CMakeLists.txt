@@ -1,0 +1,1 @@
+sampler_benchmark(soak SOURCES soak_bench.cpp PROGRAMS churn)
