@@ -62,7 +62,7 @@ run_redis() {
   local socket=$PWD/socket client=(redis-cli -s "$PWD/socket") server benchmark
   "${under[@]}" redis-server --port 0 --unixsocket "$socket" --save "" --enable-debug-command yes >&2 &
   server=$!
-  for _ in {1..100}; do "${client[@]}" ping >&2 && break || sleep 0.1; done
+  for _ in {1..100}; do "${client[@]}" ping >&2 && break; sleep 0.1; done
   result populate "${client[@]}" debug populate 300000
   "${under[@]}" redis-benchmark -s "$socket" -q -n 60000 -t set,get,incr,lpush >&2 &
   benchmark=$!

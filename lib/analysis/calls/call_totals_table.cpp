@@ -111,8 +111,9 @@ std::vector<std::string> RemarkNotes(const std::vector<FunctionCalls>& sums) {
                                  remark.ends_with('?') ? "" : "."));
   }
   if (notes.size() > kMostRemarkNotes) {
-    std::ranges::stable_partition(
-        notes, [](const std::string& note) { return note.find(": not probed") != note.npos; });
+    std::stable_partition(notes.begin(), notes.end(), [](const std::string& note) {
+      return note.find(": not probed") != note.npos;
+    });
     notes.resize(kMostRemarkNotes);
     notes.emplace_back("There are more such notes in the note column of --format csv and json.");
   }

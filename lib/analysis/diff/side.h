@@ -18,7 +18,7 @@ struct RowKey {
   RowKind kind = RowKind::kFunction;
   std::string name;
 
-  auto operator<=>(const RowKey&) const = default;
+  auto operator<=>(const RowKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
 using TimesByRow = std::map<RowKey, PerRun>;

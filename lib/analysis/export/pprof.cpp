@@ -112,8 +112,8 @@ class Writer {
     std::vector<Index> modules(profile_.modules.size());
     std::iota(modules.begin(), modules.end(), 0);
     // pprof takes the first mapping for the program.
-    std::ranges::stable_partition(modules,
-                                  [&](Index index) { return profile_.modules[index].is_program; });
+    std::stable_partition(modules.begin(), modules.end(),
+                          [&](Index index) { return profile_.modules[index].is_program; });
     for (const Index index : modules) {
       const Module& module = profile_.modules[index];
       Message<MappingField> message;

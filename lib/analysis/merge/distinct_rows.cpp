@@ -22,8 +22,11 @@ void Reconcile(SourceFile& kept, const SourceFile& other) {
   kept.lines.insert(kept.lines.end(), other.lines.begin(), other.lines.end());
   std::ranges::sort(kept.lines, {},
                     [](const SourceLine& line) { return std::tie(line.number, line.text); });
-  const auto repeats = std::ranges::unique(kept.lines, {}, &SourceLine::number);
-  kept.lines.erase(repeats.begin(), repeats.end());
+  const auto same_number = [](const SourceLine& a, const SourceLine& b) {
+    return a.number == b.number;
+  };
+  kept.lines.erase(std::unique(kept.lines.begin(), kept.lines.end(), same_number),
+                   kept.lines.end());
 }
 
 }  // namespace sampler

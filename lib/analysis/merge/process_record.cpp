@@ -28,7 +28,7 @@ struct Coverage {
   std::int64_t phase_numbers = 0;
   std::int64_t trust = 0;  // Falls with each phase that is taken from an older record.
 
-  auto operator<=>(const Coverage&) const = default;
+  auto operator<=>(const Coverage&) const = default;  // NOLINT(modernize-use-nullptr)
 
   Coverage With(const ChosenPhase& candidate) const {
     const Phase& phase = candidate.rows->phase;

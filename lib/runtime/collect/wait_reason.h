@@ -14,7 +14,7 @@ struct WaitReason {
   bool has_timeout = false;
 };
 
-WaitReason FindWaitReason(pid_t tid, const KernelStop& stop, Index stack, const ProcFiles& proc,
+WaitReason FindWaitReason(pid_t tid, const KernelStop& observed, Index stack, const ProcFiles& proc,
                           Recording& recording);
 
 }  // namespace sampler::runtime

@@ -27,8 +27,8 @@ class TallyTable {
  public:
   struct Key {
     Index account = 0;
-    Index subject = 0;  // A section's id, or a probe's index.
-    auto operator<=>(const Key&) const = default;
+    Index subject = 0;                             // A section's id, or a probe's index.
+    auto operator<=>(const Key&) const = default;  // NOLINT(modernize-use-nullptr)
   };
 
   void Add(const Key& key, const Tally& more);

@@ -39,7 +39,7 @@ class Stepper {
   void Reach(const std::string& point) { child_->WaitForOutput("at " + point); }
   void Pass(const std::string& point) const { folder.Write(point, ""); }
 
-  Result Ctl(Arguments request, RunOptions options = {}) const {
+  Result Ctl(Arguments request, const RunOptions& options = {}) const {
     request.insert(request.begin(), {"ctl", pid});
     return Sampler(request, options);
   }
