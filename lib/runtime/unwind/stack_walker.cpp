@@ -8,8 +8,10 @@
 namespace sampler::runtime {
 namespace {
 
-// Nothing is mapped this low, so such a return address is garbage.
+// A return address outside this range is garbage. Nothing is mapped lower, and a profile can't hold
+// a higher number.
 constexpr Address kLowestCode = 65536;
+constexpr Address kHighestCode = (Address{1} << 53) - 1;
 
 Rule RuleFor(Address address) {
   const Rule cached = g_rule_cache.Find(address);
@@ -49,7 +51,7 @@ WalkEnd StackWalker::Run() {
   for (;;) {
     if (!interrupted_ && !all_registers_) ReplaySimpleRules();
     if (const ProbeUndoer undo = g_undo_probes.load()) undo(frame_, interrupted_);
-    if (frame_.Get(kRip) < kLowestCode) return WalkEnd::kLost;
+    if (frame_.Get(kRip) < kLowestCode || frame_.Get(kRip) > kHighestCode) return WalkEnd::kLost;
     const Rule rule = RuleFor(LookupAddress());
     if (rule.kind == Rule::kBeyondRoot) return WalkEnd::kRoot;
     if (depth_ == frames_.size()) return WalkEnd::kTooDeep;

@@ -126,11 +126,20 @@ FRAME static void swap_plugins(char** paths) {
   }
 }
 
+FRAME static void with_garbage_return_address(void) {
+  void* volatile* slot = (void**)__builtin_frame_address(0) + 1;
+  void* saved = *slot;
+  *slot = (void*)-1;
+  leaf();
+  *slot = saved;
+}
+
 FRAME int main(int argc, char** argv) {
   const char* shape = argv[1];
   if (strcmp(shape, "sizes") == 0) every_frame_size(leaf);
   if (strcmp(shape, "rbx") == 0) based_on_rbx(leaf);
   if (strcmp(shape, "no-table") == 0) without_table(leaf);
+  if (strcmp(shape, "garbage") == 0) with_garbage_return_address();
   if (strcmp(shape, "realigned") == 0) realigned((size_t)argc * 100);
   if (strcmp(shape, "signal") == 0) raise_signal(0);
   if (strcmp(shape, "signal-stack") == 0) raise_signal(SA_ONSTACK);

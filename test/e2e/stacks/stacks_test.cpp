@@ -36,7 +36,8 @@ TEST_CASE("Stacks are followed to their root through awkward frames") {
 }
 
 TEST_CASE("A stack that can't be followed, or is too deep, says so") {
-  const Arguments shape = GENERATE(Arguments{"no-table", ""}, Arguments{"recurse", "5000"});
+  const Arguments shape =
+      GENERATE(Arguments{"no-table", ""}, Arguments{"garbage", ""}, Arguments{"recurse", "5000"});
   const Profile profile = Recording({TestProgram("stack_shapes"), shape[0], shape[1]}).profile();
   INFO(Outline(profile));
   CHECK(SecondsWhere(profile, [](const SampleView& s) {

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 
 #include "cli/command.h"
 #include "input.h"
@@ -64,12 +63,6 @@ class ExportCommand : public Command {
       return Error(format_, " is a binary format: name a file with -o");
     }
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load({.detail = format.detail}));
-    for (const std::string& file : input.files) {
-      std::error_code absent;
-      if (std::filesystem::equivalent(file, path_, absent)) {
-        return Error("-o ", path_, " would overwrite the profile that is being exported");
-      }
-    }
     for (const std::string& note : input.notes) PrintMessage(note);
     SAMPLER_ASSIGN_OR_RETURN(const Export result, format.write(input.profile, input.clock));
     SAMPLER_RETURN_IF_ERROR(WriteSparingProfiles(path_, result.bytes));
