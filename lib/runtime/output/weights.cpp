@@ -11,6 +11,10 @@ namespace {
 // a phase are fitted together.
 constexpr Nanoseconds kFewestPeriodsToStandAlone = 10;
 
+// Among fewer, one's time would mostly go to another's unrelated stacks, and little is lost as
+// [unsampled] if each is fitted alone.
+constexpr std::size_t kFewestThreadsToPool = 8;
+
 constexpr double kDeviationsOfChance = 3;
 
 // Each turn on a core can gain or lose one tick, with a variance of at most a quarter.
@@ -59,8 +63,13 @@ Weights::Weights(const Recording& recording, Index first_account, std::size_t fi
     }
     const bool ends_phase = account + 1 == SizeOf(ledger.accounts) ||
                             ledger.accounts[account + 1].phase != ledger.accounts[account].phase;
-    if (ends_phase) FitCpuTime(ledger, std::exchange(small_accounts, {}), true);
+    if (ends_phase) FitSmallAccounts(ledger, std::exchange(small_accounts, {}));
   }
+}
+
+void Weights::FitSmallAccounts(const Ledger& ledger, const std::vector<Index>& accounts) {
+  if (accounts.size() >= kFewestThreadsToPool) return FitCpuTime(ledger, accounts, true);
+  for (const Index account : accounts) FitCpuTime(ledger, {account}, false);
 }
 
 void Weights::FitWaitingTime(Entry& entry, Nanoseconds total) {

@@ -44,6 +44,7 @@ class Weights {
 
   Entry& EntryOf(Index account, ThreadState state);
   void FitCpuTime(const Ledger& ledger, const std::vector<Index>& accounts, bool pooled);
+  void FitSmallAccounts(const Ledger& ledger, const std::vector<Index>& accounts);
   void FitWaitingTime(Entry& entry, Nanoseconds total);
 
   Index first_account_;
