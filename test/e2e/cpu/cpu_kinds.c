@@ -144,6 +144,17 @@ static void few_timers(void) {
   for (int i = 0; i < kThreads; i++) pthread_join(threads[i], NULL);
 }
 
+static void* small_worker(void* unused) {
+  in_user_mode(0.01);
+  return unused;
+}
+
+/* Two threads with little CPU time, of which only one can be sampled. */
+static void small_threads(void) {
+  with_signals_really_blocked(0.02);
+  pthread_join(start_named_thread("small", small_worker, NULL), NULL);
+}
+
 int main(int argc, char** argv) {
   const char* kind = argc > 1 ? argv[1] : "";
   if (strcmp(kind, "system") == 0) print_truth("in_long_system_calls", in_long_system_calls(0.6));
@@ -153,6 +164,7 @@ int main(int argc, char** argv) {
   if (strcmp(kind, "cores") == 0) visit_cores();
   if (strcmp(kind, "others") == 0) return other_threads();
   if (strcmp(kind, "turns") == 0) few_timers();
+  if (strcmp(kind, "small") == 0) small_threads();
   if (strcmp(kind, "faults") == 0)
     pthread_join(start_named_thread("toucher", touch_pages, NULL), NULL);
   if (argc > 2) print_truth("in_user_mode", in_user_mode(strtod(argv[2], NULL)));

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "format/units.h"
 #include "support/catch.h"
 #include "support/inspect.h"
 #include "support/product.h"
@@ -80,6 +81,20 @@ TEST_CASE("Time that no sample could see is shown as unsampled") {
         Approx(PrintedTruth(run.result.out).at("unseen")).margin(0.05));
   CHECK(CpuSecondsUnder(profile, "in_user_mode") == Approx(0.3).margin(0.05));
   CheckTotal(run);
+}
+
+TEST_CASE("A few small threads each keep their own CPU time") {
+  const Recording run({TestProgram("cpu_kinds"), "small"});
+  const Profile profile = run.profile();
+  INFO(Outline(profile));
+  REQUIRE(profile.thread_totals.size() == 2);
+  for (const ThreadTotals& totals : profile.thread_totals) {
+    const double sampled_s = SecondsWhere(profile, [&](const SampleView& s) {
+      return s.running() && s.sample.thread == totals.thread;
+    });
+    const auto kernel_ns = static_cast<double>(totals.user_ns + totals.system_ns);
+    CHECK(sampled_s == Approx(kernel_ns / format::kNsPerSecond).margin(1e-6));
+  }
 }
 
 TEST_CASE("Eight busy threads, 1,000 ever-changing frames deep, lose no samples") {
