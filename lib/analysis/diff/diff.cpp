@@ -133,8 +133,14 @@ class Comparison {
                                                            .new_count = new_.MeanCountOf(key)});
       all_rows_s += row.old_s + row.new_s;
     }
+    const auto alpha_of = [&](const DiffRow& row) {
+      return RowAlpha((row.old_s + row.new_s) / all_rows_s, keys.size());
+    };
+    for (const DiffRow& row : diff_.rows) {
+      if (PassesForCommonFactor(row, alpha_of(row))) diff_.common.reset();
+    }
     for (DiffRow& row : diff_.rows) {
-      const double alpha = RowAlpha((row.old_s + row.new_s) / all_rows_s, keys.size());
+      const double alpha = alpha_of(row);
       row.change = Judged(OwnChange({row.kind, row.name}, alpha), alpha);
       const bool in_both = row.old_s > 0 && row.new_s > 0;
       if (in_both && !diff_.common && !diff_.options.interleaved) Withhold(row.change);
@@ -164,16 +170,21 @@ class Comparison {
     const double shift = ShiftWithoutDoubtful(key, Sum(new_basis) / Sum(old_basis));
     own.low *= std::min(shift, 1.0);
     own.high *= std::max(shift, 1.0);
+    return own;
+  }
 
-    const bool is_most_of_run = Mean(old_time.time_s) > diff_.whole.old_s / 2;
-    if (own.IsDecided() || !diff_.options.interleaved || !is_most_of_run) return own;
-
-    // Such a row has a small and noisy yardstick. If it moved and that did not, the change is its
-    // own.
-    const Estimate measured = Measured(old_time, new_time, alpha);
+  // A row that is most of the run has a small and noisy yardstick, so its change can pass for a
+  // common factor. In interleaved runs it is the row's own if the yardstick stayed.
+  bool PassesForCommonFactor(const DiffRow& row, double alpha) const {
+    if (!diff_.common || !diff_.options.interleaved) return false;
+    if (row.old_s <= diff_.whole.old_s / 2) return false;
+    const RowKey key{row.kind, row.name};
+    const PerRun old_basis = old_.Outside(old_reference_, key);
+    const PerRun new_basis = new_.Outside(new_reference_, key);
+    if (EitherIsThin(old_basis, new_basis) || OwnChange(key, alpha).IsDecided()) return false;
+    const Estimate measured = Measured(old_.TimeOf(key), new_.TimeOf(key), alpha);
     const Estimate rest = Measured(old_.Sampled(old_basis), new_.Sampled(new_basis), alpha);
-    const bool rest_stayed = std::abs(rest.ratio - 1) < std::abs(measured.ratio - 1) / 2;
-    return measured.IsDecided() && rest_stayed ? measured : own;
+    return measured.IsDecided() && std::abs(rest.ratio - 1) < std::abs(measured.ratio - 1) / 2;
   }
 
   const Side& old_;

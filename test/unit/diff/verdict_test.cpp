@@ -42,6 +42,16 @@ TEST_CASE("A function that is most of the run is not taken for the machine") {
   CHECK(diff.whole.change.verdict == Verdict::kSlower);
 }
 
+TEST_CASE("Every row's change has the same common factor taken out") {
+  // The rest is too small to tell a change of the large function from one of the machine.
+  const Model before{.functions = {{"most", 0.5}, {"rest", 0.05}}, .machine_noise = 0.005};
+  const Diff diff = DiffOf(before, before.With("most", 1.25), {.interleaved = true});
+  const DiffRow& most = RowNamed(diff, "most");
+  CHECK(most.change.verdict == Verdict::kSlower);
+  const double common = diff.common ? diff.common->ratio : 1;
+  CHECK(most.change.ratio * common == Approx(most.new_s / most.old_s).epsilon(0.05));
+}
+
 TEST_CASE("New and vanished functions are ranked by their time") {
   Model after = UsualModel();
   after.functions[2] = {"fresh", 0.8};
