@@ -19,6 +19,8 @@ namespace {
 // Up to this many periods in one signal can be a tick that came late.
 constexpr Nanoseconds kOrdinaryOverrun = 3;
 
+constexpr std::size_t kWordsWorthWaking = kRingWords / 8;
+
 bool SentByTaskClock(const siginfo_t& info) {
   return g_sampling.task_clock_period != 0 && info.si_code == POLL_IN;
 }
@@ -130,7 +132,7 @@ bool TakeSample(const SignalFrame& frame) {
   RecordStack(*record, *frame.context, sample);
 
   RequestAttention(*record);
-  if (record->ring.size() > kRingWords / 4) g_collector_doorbell.Ring();
+  if (record->ring.size() > kWordsWorthWaking) g_collector_doorbell.Ring();
   return true;
 }
 

@@ -16,7 +16,8 @@
 
 namespace sampler::runtime {
 
-inline constexpr std::size_t kRingWords = 16384;
+// Room for 32 of the deepest stacks, for when a crowded core keeps the collector away.
+inline constexpr std::size_t kRingWords = 32768;
 inline constexpr std::size_t kThreadNameBytes = 16;
 
 // A sample in the ring. The frames that differ from the previous sample's follow, innermost first:

@@ -60,6 +60,13 @@ ControlSignals ControlSignalsOf(const format::Settings& settings) {
   return signals;
 }
 
+// A period that divides the tick could put every tick into the delivery of our own signal, where
+// it would count as the host's system time.
+Nanoseconds OutOfStepWithTick(Nanoseconds period) {
+  constexpr Nanoseconds kPeriodsPerSlip = 211;
+  return period - period / kPeriodsPerSlip;
+}
+
 void PlanSampling(Launch& launch) {
   const format::Settings& settings = launch.settings;
   const Nanoseconds tick = KernelTick();
@@ -67,7 +74,7 @@ void PlanSampling(Launch& launch) {
   launch.requested_hz = settings.hz.value_or(std::min(format::Settings::kDefaultHz, tick_hz));
   const Nanoseconds period = kNsPerSecond / launch.requested_hz;
   g_sampling.timer_period = std::max(period, tick);
-  g_sampling.task_clock_period = launch.requested_hz > tick_hz ? period : 0;
+  g_sampling.task_clock_period = launch.requested_hz > tick_hz ? OutOfStepWithTick(period) : 0;
   g_sampling.recording = !settings.starts_paused && settings.delay_ns == 0;
   g_recorded_clock.BeginCalibration();
   g_recorded_clock.SetRunning(g_sampling.recording);
