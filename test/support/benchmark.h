@@ -1,6 +1,9 @@
 // What the benchmarks share.
 #pragma once
 
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
+
 #include <cstdio>
 #include <functional>
 #include <stdexcept>
@@ -12,7 +15,11 @@ namespace sampler::test {
 // Throws unless the command succeeds.
 inline Result MustRun(const Arguments& command, const RunOptions& options = {}) {
   Result result = Run(command, options);
-  if (result.exit_code != 0) throw std::runtime_error(command[0] + " failed:\n" + result.err);
+  if (result.exit_code != 0) {
+    throw std::runtime_error(absl::StrCat(absl::StrJoin(command, " "), " failed (status ",
+                                          result.exit_code, ", signal ", result.signal, "):\n",
+                                          result.err));
+  }
   return result;
 }
 

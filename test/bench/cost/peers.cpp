@@ -28,6 +28,10 @@ Peer PerfWithDwarf() {
            "250", "--call-graph", "dwarf", "--"}};
 }
 
+Peer EmptyHandler() {
+  return {"bare signal", {"env", "LD_PRELOAD=" + TestProgram("empty_handler.so")}};
+}
+
 Peer Uftrace() {
   return {"uftrace", {"uftrace", "record", "--force", "--no-libcall", "--no-event", "-P", "."}};
 }

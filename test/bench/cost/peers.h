@@ -23,6 +23,7 @@ Peer SamplerWithWaits();
 Peer SamplerCpuOnly();
 Peer Gperftools();
 Peer PerfWithDwarf();
+Peer EmptyHandler();
 
 // Traces all functions of the program itself; those of a stripped one, it can't find.
 Peer Uftrace();

@@ -75,12 +75,13 @@ std::vector<Workload> SmallJobs() {
   const std::string stolen = TestProgram("stolen");
   const std::string loops = TestProgram("cost_loops");
   const std::vector<Peer> preloaded = {SamplerWithWaits(), Gperftools()};
+  const std::vector<Peer> with_floor = {SamplerWithWaits(), Gperftools(), EmptyHandler()};
   const std::vector<Peer> sampling = {SamplerWithWaits(), Gperftools(), PerfWithDwarf()};
   return {
       {"busy",
        "Time taken from a busy thread, 64 frames deep",
        "%",
-       {SamplerCpuOnly(), SamplerWithWaits(), Gperftools(), PerfWithDwarf()},
+       {SamplerCpuOnly(), SamplerWithWaits(), Gperftools(), PerfWithDwarf(), EmptyHandler()},
        Printed({stolen})},
       {"idle", "The same beside 1,000 idle threads", "%", preloaded, Printed({stolen, "1000"})},
       {"true", "Start and exit of true, profile written", "ms", preloaded, StartAndExit},
@@ -88,9 +89,9 @@ std::vector<Workload> SmallJobs() {
        Printed({loops, "thread"}, format::kNsPerUs)},
       {"fork", "fork and exec of true", "ms", sampling,
        Printed({loops, "spawn", "/bin/true"}, format::kNsPerMs)},
-      {"getc", "getc in a single thread", "ns", preloaded, Printed({loops, "getc"})},
-      {"malloc", "malloc and free of 2 KiB", "ns", preloaded, Printed({loops, "malloc"})},
-      {"shared_ptr", "Copying a shared_ptr", "ns", preloaded, Printed({loops, "shared_ptr"})},
+      {"getc", "getc in a single thread", "ns", with_floor, Printed({loops, "getc"})},
+      {"malloc", "malloc and free of 2 KiB", "ns", with_floor, Printed({loops, "malloc"})},
+      {"shared_ptr", "Copying a shared_ptr", "ns", with_floor, Printed({loops, "shared_ptr"})},
   };
 }
 
@@ -102,7 +103,7 @@ std::vector<Workload> RealPrograms() {
       {"sqlite3", "sqlite3 builds, indexes and joins a table", "s", all,
        Timed({"sqlite3", ":memory:", kSqliteScript})},
       {"xz", "xz -T2 compresses python3", "s", sampling,
-       Timed({"sh", "-c", "exec xz -T2 -3 --block-size=512KiB </usr/bin/python3 >/dev/null"})},
+       Timed({"xz", "-T2", "-3", "--block-size=512KiB", "--stdout", "/usr/bin/python3"})},
       {"redis", "redis-server answers 200,000 requests", "s", sampling, ServeRedis},
       {"python3", "python3 encodes, matches and compresses text", "s", sampling,
        Timed({"/usr/bin/python3", "-c", kPythonScript})},
