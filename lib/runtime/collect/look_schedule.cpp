@@ -7,6 +7,8 @@ namespace {
 
 constexpr Nanoseconds kIdleAfter = 100 * kNsPerMs;
 constexpr std::size_t kIdleThreadsPerRound = 10;
+constexpr std::size_t kIdleThreadsPerStride = 200;
+constexpr std::size_t kLongestStride = 5;
 
 }  // namespace
 
@@ -16,7 +18,8 @@ void LookSchedule::Activate(LiveThread& thread) {
 
 const std::vector<LiveThread*>& LookSchedule::NextRound(Nanoseconds now) {
   round_.clear();
-  for (std::size_t turns = std::min(idle_.size(), kIdleThreadsPerRound); turns > 0; --turns) {
+  for (std::size_t turns = std::min(idle_.size(), stride_ * kIdleThreadsPerRound); turns > 0;
+       --turns) {
     LiveThread* thread = FindThread(threads_, idle_.front());
     idle_.pop_front();
     if (thread == nullptr) continue;
@@ -34,6 +37,12 @@ const std::vector<LiveThread*>& LookSchedule::NextRound(Nanoseconds now) {
     return !thread->is_active;
   });
   return round_;
+}
+
+std::size_t LookSchedule::PlanStride() {
+  const std::size_t longest = std::min(1 + idle_.size() / kIdleThreadsPerStride, kLongestStride);
+  stride_ = active_.empty() ? longest : 1;
+  return stride_;
 }
 
 void LookSchedule::Tidy() {

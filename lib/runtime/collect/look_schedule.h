@@ -18,6 +18,10 @@ class LookSchedule {
   // Every thread that ran lately, and the idle ones whose turn it is.
   const std::vector<LiveThread*>& NextRound(Nanoseconds now);
 
+  // How many intervals may pass before the next round. Waking costs more than looking, so while
+  // many threads are all idle, rounds are fewer and larger.
+  std::size_t PlanStride();
+
   // Drops the ids of threads that have gone, if they have piled up.
   void Tidy();
 
@@ -27,6 +31,7 @@ class LookSchedule {
   std::vector<pid_t> active_;
   std::deque<pid_t> idle_;
   std::vector<LiveThread*> round_;
+  std::size_t stride_ = 1;
 };
 
 }  // namespace sampler::runtime

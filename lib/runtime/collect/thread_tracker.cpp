@@ -111,10 +111,11 @@ void ThreadTracker::ReadSamples(LiveThread& thread) {
   }
 }
 
-void ThreadTracker::LookAround() {
+Nanoseconds ThreadTracker::LookAround() {
   AdoptUnknownThreads(false);
   LookAt(schedule_.NextRound(Now()));
   if (CpuTimer::RanShort()) ShareOutTimers(threads_);
+  return look_interval() * static_cast<Nanoseconds>(schedule_.PlanStride());
 }
 
 void ThreadTracker::LookAt(const std::vector<LiveThread*>& round) {

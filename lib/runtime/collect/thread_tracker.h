@@ -33,8 +33,8 @@ class ThreadTracker {
   // Reads the rings, and takes note of the threads that began or ended.
   void Drain();
 
-  // One round of looks.
-  void LookAround();
+  // One round of looks. Returns the time until the next is due, or 0 if waits aren't observed.
+  Nanoseconds LookAround();
 
   // What needs doing only now and then.
   void Maintain();

@@ -86,15 +86,15 @@ void CollectorLoop::LookAround() {
   ThreadTracker& tracker = session_.tracker();
   const bool is_timed = tracker.threads().size() > kThreadsWorthTimingLooks;
   const Nanoseconds cpu_before = is_timed ? OwnCpuTime() : 0;
-  tracker.LookAround();
+  const Nanoseconds wanted_interval = tracker.LookAround();
   const Nanoseconds cost = is_timed ? OwnCpuTime() - cpu_before : 0;
 
   const Nanoseconds now = Now();
-  if (tracker.look_interval() == 0 || !g_sampling.recording) {
+  if (wanted_interval == 0 || !g_sampling.recording) {
     next_look_ = now + std::max(kMaintenanceInterval, cost * kIntervalPerLookCost);
   } else {
     // Jitter keeps the looks from falling into step with a periodic host.
-    const Nanoseconds interval = std::max(tracker.look_interval(), cost * kIntervalPerLookCost);
+    const Nanoseconds interval = std::max(wanted_interval, cost * kIntervalPerLookCost);
     next_look_ = now + interval / 2 + RandomBelow(interval, now);
   }
 }

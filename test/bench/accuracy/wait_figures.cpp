@@ -73,10 +73,12 @@ void PrintInterruptions() {
 
 void PrintCostOfIdleThreads() {
   const Profile profile = Recording({TestProgram("cost_loops"), "idle"}).profile();
-  const double wall_s = static_cast<double>(profile.phases.at(0).wall_ns) / 1e9;
+  const Phase& steady = profile.phases.at(1);
+  const double steady_s = static_cast<double>(steady.sampler_cpu_ns) / 1e9;
   std::printf(
-      "  1,000 idle threads for %.0f s cost the collector %.2f%% of a core, exit included\n",
-      wall_s, 100 * OwnCpuSeconds(profile) / wall_s);
+      "  1,000 idle threads cost the collector %.2f%% of a core, and %.0f ms at start and exit\n",
+      100 * steady_s / (static_cast<double>(steady.wall_ns) / 1e9),
+      1000 * (OwnCpuSeconds(profile) - steady_s));
 }
 
 }  // namespace sampler::test

@@ -5,6 +5,7 @@
 //   cost_loops idle               only waits, beside 1,000 threads that do the same
 #include "support/programs/timed_work.h"
 
+#include <sampler/sampler.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -57,13 +58,17 @@ void ForkAndExec(char** command) {
 
 void IdleBesideThreads() {
   constexpr int kThreads = 1000;
+  constexpr unsigned kSettlingSeconds = 2;
   constexpr unsigned kSeconds = 20;
   const auto wait = [](void* argument) {
     pause();
     return argument;
   };
   for (int i = 0; i < kThreads; ++i) start_named_thread("idle", wait, nullptr);
+  sleep(kSettlingSeconds);
+  sampler_phase("steady");
   sleep(kSeconds);
+  sampler_phase("exit");
 }
 
 double Measure(std::string_view job, char** command) {
