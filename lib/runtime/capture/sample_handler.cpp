@@ -19,6 +19,11 @@ namespace {
 // Up to this many periods in one signal can be a tick that came late.
 constexpr Nanoseconds kOrdinaryOverrun = 3;
 
+// Walks get at most one part in this many of a thread's time, or else those that outlast the period
+// would follow each other with no room for the host. A few slow ones, as at the start, are let be.
+constexpr Nanoseconds kRestPerWalk = 10;
+constexpr Nanoseconds kMostRestOwed = 50 * kNsPerMs;
+
 constexpr std::size_t kWordsWorthWaking = kRingWords / 8;
 
 bool SentByTaskClock(const siginfo_t& info) {
@@ -112,6 +117,27 @@ void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& 
   record.previous_unload_count = unload_count;
 }
 
+// If the thread is still resting from a slow walk, leaves the sample's time to the next one.
+bool PutOffWhileResting(ThreadRecord& record, SampleHeader& sample) {
+  record.rest_owed_ns =
+      std::max<Nanoseconds>(record.rest_owed_ns - sample.weight - sample.unseen, 0);
+  sample.weight += std::exchange(record.put_off_ns, 0);
+  if (record.rest_owed_ns <= kMostRestOwed) return false;
+  record.put_off_ns = sample.weight;
+  record.lost_ns += sample.unseen;
+  return true;
+}
+
+void PlanRest(ThreadRecord& record, const Usage& before, Nanoseconds began_at) {
+  const Nanoseconds period =
+      g_sampling.task_clock_period != 0 ? g_sampling.task_clock_period : g_sampling.timer_period;
+  const Nanoseconds walk_ns = Now() - began_at;
+  if (kRestPerWalk * walk_ns <= period) return;
+  // The thread may only have been waiting for a core.
+  const Nanoseconds ran_ns = ThreadCpuTime(0).value_or(0) - before.cpu_ns;
+  record.rest_owed_ns += kRestPerWalk * std::min(walk_ns, ran_ns);
+}
+
 }  // namespace
 
 bool TakeSample(const SignalFrame& frame) {
@@ -126,10 +152,12 @@ bool TakeSample(const SignalFrame& frame) {
   SampleHeader sample{.time = Now(), .weight = g_sampling.task_clock_period};
   if (from_timer) WeighTimerSample(*record, usage, frame.info->si_overrun, sample);
   if (sample.weight <= 0 || !IsCollected(record)) return true;
+  if (PutOffWhileResting(*record, sample)) return true;
   const OwnWork own_work;
   sample.core = static_cast<std::int16_t>(sched_getcpu());
   sample.held_mutex = WatchedMutexIfHeld(*record);
   RecordStack(*record, *frame.context, sample);
+  PlanRest(*record, usage, sample.time);
 
   RequestAttention(*record);
   if (record->ring.size() > kWordsWorthWaking) g_collector_doorbell.Ring();

@@ -86,6 +86,8 @@ struct ThreadRecord {
   Usage previous_usage;
   Nanoseconds previous_system_ticks = 0;
   Nanoseconds lost_ns = 0;
+  Nanoseconds put_off_ns = 0;
+  Nanoseconds rest_owed_ns = 0;
   std::uint32_t previous_unload_count = 0;
   bool previous_complete = false;
   std::size_t previous_depth = 0;

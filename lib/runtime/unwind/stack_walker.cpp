@@ -36,20 +36,20 @@ WalkEnd StackWalker::WalkOnFrom(std::size_t depth, const Registers& caller) {
 
 WalkEnd StackWalker::WalkFrom(std::size_t depth, const Registers& frame, bool interrupted) {
   // Rules track only rsp and rbp. The rare frame that needs another register (the loader's lazy
-  // binding needs rbx) costs a second, slow walk.
-  lacked_register_ = false;
-  for (all_registers_ = false;; all_registers_ = true) {
+  // binding needs rbx) costs another walk, which is slow up to twice that frame's depth.
+  for (slow_depth_ = 0;; slow_depth_ = 2 * depth_) {
+    lacked_register_ = false;
     depth_ = depth;
     frame_ = frame;
     interrupted_ = interrupted;
     const WalkEnd end = Run();
-    if (!lacked_register_ || all_registers_) return end;
+    if (!lacked_register_ || TracksAllRegisters()) return end;
   }
 }
 
 WalkEnd StackWalker::Run() {
   for (;;) {
-    if (!interrupted_ && !all_registers_) ReplaySimpleRules();
+    if (!interrupted_ && depth_ >= slow_depth_) ReplaySimpleRules();
     if (const ProbeUndoer undo = g_undo_probes.load()) undo(frame_, interrupted_);
     if (frame_.Get(kRip) < kLowestCode || frame_.Get(kRip) > kHighestCode) return WalkEnd::kLost;
     const Rule rule = RuleFor(LookupAddress());
@@ -100,13 +100,13 @@ bool StackWalker::StepByRule(Rule rule) {
   switch (rule.kind) {
     case Rule::kFromSp:
     case Rule::kFromFp: {
-      if (all_registers_) return StepByLibunwind();
+      if (TracksAllRegisters()) return StepByLibunwind();
       const Address base = rule.kind == Rule::kFromSp ? frame_.Get(kRsp) : fp;
       const Address top = base + rule.top_words * kWordBytes;
       return StepToTop(top, rule.saved_fp_words == 0 ? 0 : top - rule.saved_fp_words * kWordBytes);
     }
     case Rule::kRealigned: {
-      if (all_registers_) return StepByLibunwind();
+      if (TracksAllRegisters()) return StepByLibunwind();
       Address top = 0;
       return Read(fp - rule.top_words * kWordBytes, top) && StepToTop(top, fp);
     }

@@ -64,6 +64,7 @@ class StackWalker {
   SAMPLER_SIGNAL_SAFE bool StepWithoutTable();
   SAMPLER_SIGNAL_SAFE bool StepToTop(Address top, Address saved_fp_address);
 
+  bool TracksAllRegisters() const { return depth_ <= slow_depth_; }
   Address LookupAddress() const { return frame_.Get(kRip) - (interrupted_ ? 0 : 1); }
 
   std::span<Address> frames_;
@@ -71,7 +72,7 @@ class StackWalker {
   AddressRange readable_;
   Registers frame_;
   bool interrupted_ = true;     // kRip is where a signal struck, not a return address.
-  bool all_registers_ = false;  // Take every step with libunwind, which tracks all registers.
+  std::size_t slow_depth_ = 0;  // libunwind takes the steps up to here.
   bool lacked_register_ = false;
   CachedReader<kStackBlockBytes, 1> reader_;
 };
