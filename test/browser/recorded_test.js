@@ -46,6 +46,20 @@ pageSuite('a recorded run', {
     );
   },
 
+  async 'cuts no figure short'(viewer) {
+    for (const view of ['overview', 'functions', 'locks']) {
+      await viewer.open(page, `view=${view}`);
+      const cutShort = await viewer.page
+        .locator('td.duration, td.percent, td.count')
+        .evaluateAll((cells) =>
+          cells
+            .filter((cell) => cell.scrollWidth > cell.clientWidth)
+            .map((cell) => cell.textContent),
+        );
+      assert.deepEqual(cutShort, []);
+    }
+  },
+
   async 'treats inlined functions as the command line does'(viewer) {
     await viewer.open(page);
     await viewer.press('Inlined frames');
