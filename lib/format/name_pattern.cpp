@@ -102,6 +102,11 @@ NamePattern::NamePattern(std::string_view text) : text_(Trim(text)) {
   from_global_scope_ = name.parts.size() > 1 && name.parts[0].name.empty();
   if (from_global_scope_) name.parts.erase(name.parts.begin());
 
+  // Views print "<>" for the template arguments that they leave out.
+  for (FunctionName::Part& part : name.parts) {
+    if (part.template_arguments == "<>") part.template_arguments.clear();
+  }
+
   FunctionName::Part& function = name.parts.back();
   if (function.arguments == "(void)") function.arguments = "()";
   detail_ = {.templates = !function.template_arguments.empty(),

@@ -167,7 +167,9 @@ static_assert(kSettingParsers.size() == kSettingList.size());
 
 std::string UnknownSettingProblem(std::string_view variable) {
   NearNames near(variable);
-  for (const SettingInfo& known : kSettingList) near.Consider(known.variable);
+  for (const SettingInfo& known : kSettingList) {
+    if (!known.flag.empty()) near.Consider(known.variable);
+  }
   const std::vector<std::string> best = near.Best();
   return "ignoring " + std::string(variable.substr(0, kLongestQuotedValue)) + ": unknown setting" +
          (best.empty() ? "" : "; did you mean " + best.front() + "?");

@@ -109,7 +109,10 @@ void DiffFlags::Declare(Flags& flags) {
   output_.Declare(flags, formats);
 }
 
-absl::Status DiffFlags::Check() const { return ParseGatePercent(fail_above_).status(); }
+absl::Status DiffFlags::Check() const {
+  SAMPLER_RETURN_IF_ERROR(input_.Check());
+  return ParseGatePercent(fail_above_).status();
+}
 
 absl::StatusOr<int> DiffFlags::Run(const std::string& old_path, const std::string& new_path,
                                    bool interleaved) const {

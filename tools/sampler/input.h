@@ -19,6 +19,7 @@ struct Input {
   Profile profile;
   Clock clock = Clock::kCpu;
   std::vector<std::string> files;
+  std::string filters;  // The flags that selected a part of the profile, such as "--thread main".
 
   // What the steps have to tell, such as what a filter removed. Views add both to their table.
   std::vector<std::string> notes;
@@ -39,6 +40,8 @@ class InputFlags {
 
   // The same without FILE..., for a command that finds its files in another way.
   void DeclareWithoutFiles(Flags& flags);
+
+  absl::Status Check() const { return refinement_.Check(); }
 
   absl::StatusOr<Input> Load(CodeNeeds needs = {}) const { return Load(paths_, needs); }
 

@@ -26,6 +26,7 @@ void TellWhatWasRemoved(const FilterOutcome& outcome, Input& input) {
   std::vector<std::string> steps;
   for (const auto& [filter, removed] : outcome.steps) {
     removed_ns += removed.On(input.clock);
+    absl::StrAppend(&input.filters, input.filters.empty() ? "" : " ", filter);
     steps.push_back(outcome.steps.size() == 1
                         ? filter
                         : absl::StrCat(filter, " (", FormatDuration(removed.On(input.clock)), ")"));
@@ -76,11 +77,19 @@ bool Refinement::SelectsWaiting() const {
   });
 }
 
-absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
+absl::StatusOr<Filters> Refinement::ParseFilters() const {
   if (inline_ && no_inline_) return Error("--inline and --no-inline contradict each other");
   Filters filters = filters_;
   SAMPLER_ASSIGN_OR_RETURN(filters.from_ns, TimeFlag("--from", from_));
   SAMPLER_ASSIGN_OR_RETURN(filters.to_ns, TimeFlag("--to", to_));
+  if (const absl::Status cores = MatchCores({}, ListItems(filters.cores)).status(); !cores.ok()) {
+    return Error("--core: ", cores.message());
+  }
+  return filters;
+}
+
+absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
+  SAMPLER_ASSIGN_OR_RETURN(Filters filters, ParseFilters());
   input.asked_for_inlining = inline_;
   filters.fold_inlined = no_inline_ || !(inline_ || needs.inlined_frames);
 

@@ -32,12 +32,17 @@ class Refinement {
   // Whether --state asks for time that the CPU clock doesn't count.
   bool SelectsWaiting() const;
 
+  // Finds the mistakes that show without a profile, before a program is run for one.
+  absl::Status Check() const { return ParseFilters().status(); }
+
   // Changes input.profile, and says in input.notes and input.summary what it did.
   absl::Status Apply(Input& input, CodeNeeds needs) const;
 
   const SymbolFlags& symbols() const { return symbols_; }
 
  private:
+  absl::StatusOr<Filters> ParseFilters() const;
+
   Filters filters_;
   std::optional<std::string> from_;
   std::optional<std::string> to_;

@@ -9,7 +9,7 @@
 namespace sampler {
 
 void PageOutput::Declare(Flags& flags) {
-  flags.Switch("--no-source", no_source_, "Leave source text out of the page");
+  flags.Switch("--no-source", no_source_, "Leave source text out");
 }
 
 // The page folds inlined frames itself, so that its reader can switch.

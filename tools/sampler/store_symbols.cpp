@@ -16,11 +16,12 @@ bool MayStillWrite(const Process& process) {
          kill(static_cast<pid_t>(process.pid), 0) == 0;
 }
 
-absl::Status StoreSymbolsIn(const SymbolFlags& symbols, const std::string& file) {
+absl::Status StoreSymbolsIn(const SymbolFlags& symbols, CodeDetail detail,
+                            const std::string& file) {
   SAMPLER_ASSIGN_OR_RETURN(Profile profile, ReadProfile(file));
   if (std::ranges::any_of(profile.processes, MayStillWrite)) return absl::OkStatus();
   SAMPLER_ASSIGN_OR_RETURN(const std::vector<std::string> notes,
-                           symbols.Symbolize(profile, CodeDetail::kSource));
+                           symbols.Symbolize(profile, detail));
   for (const std::string& note : notes) PrintMessage(note);
   return RewriteProfile(profile, file);
 }
@@ -35,9 +36,10 @@ absl::Status RewriteProfile(const Profile& profile, const std::string& path) {
   return absl::OkStatus();
 }
 
-void StoreSymbols(const SymbolFlags& symbols, const std::vector<std::string>& files) {
+void StoreSymbols(const SymbolFlags& symbols, CodeDetail detail,
+                  const std::vector<std::string>& files) {
   for (const std::string& file : files) {
-    const absl::Status status = StoreSymbolsIn(symbols, file);
+    const absl::Status status = StoreSymbolsIn(symbols, detail, file);
     if (!status.ok()) PrintMessage(absl::StrCat("no lines were stored: ", status.message()));
   }
 }

@@ -15,6 +15,7 @@ absl::Status RewriteProfile(const Profile& profile, const std::string& path);
 
 // For the files of a run that just ended. One that can't be rewritten stays as it is, which is told
 // on stderr, and so does one that a process may still write to.
-void StoreSymbols(const SymbolFlags& symbols, const std::vector<std::string>& files);
+void StoreSymbols(const SymbolFlags& symbols, CodeDetail detail,
+                  const std::vector<std::string>& files);
 
 }  // namespace sampler

@@ -25,9 +25,13 @@ void ViewCommand::DeclareFlags(Flags& flags) {
 
 absl::Status ViewCommand::Run() {
   SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(Needs()));
-  SAMPLER_ASSIGN_OR_RETURN(Table table, BuildTable(input));
-  AddInputNotes(input, table);
-  return output_.Write(table);
+  absl::StatusOr<Table> table = BuildTable(input);
+  if (!table.ok()) {
+    if (input.filters.empty()) return table.status();
+    return Error("after ", input.filters, ", ", table.status().message());
+  }
+  AddInputNotes(input, *table);
+  return output_.Write(*table);
 }
 
 }  // namespace sampler

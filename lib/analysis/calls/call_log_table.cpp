@@ -2,6 +2,7 @@
 #include <vector>
 
 #include "analysis/calls/call_tables.h"
+#include "analysis/profile/origins.h"
 #include "analysis/profile/stacks.h"
 
 namespace sampler {
@@ -27,11 +28,9 @@ Table CallLogTable(const Profile& profile) {
   table.text_rows = kLogRowsInText;
   table.if_empty = "No call was kept. Run with SAMPLER_COUNT=NAME or SAMPLER_TIME=NAME.";
 
-  // Each process counts time from its own start.
-  const auto earliest = std::ranges::min_element(profile.processes, {}, &Process::start_unix_us);
+  const std::vector<Nanoseconds> offsets = OffsetsInProfile(profile);
   const auto time_ns = [&](const Call& call) {
-    const Process& process = profile.processes[profile.threads[call.thread].process];
-    return call.time_ns + (process.start_unix_us - earliest->start_unix_us) * format::kNsPerUs;
+    return offsets[profile.threads[call.thread].process] + call.time_ns;
   };
   std::vector<Call> calls = profile.calls;
   std::ranges::stable_sort(calls, {}, time_ns);

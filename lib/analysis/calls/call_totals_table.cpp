@@ -10,6 +10,7 @@
 #include "analysis/profile/durations.h"
 #include "analysis/view/names.h"
 #include "analysis/view/text.h"
+#include "format/name_pattern.h"
 
 namespace sampler {
 namespace {
@@ -33,6 +34,16 @@ struct FunctionCalls {
   std::int64_t untimed() const { return timed ? std::max(count - CountOf(durations), 0L) : 0; }
 };
 
+// A name that one program of a run lacks, as a shell or `make` does, and another has.
+bool WasFoundElsewhere(const FunctionCalls& sum, const Profile& profile) {
+  if (profile.processes.size() == 1 || !sum.module.empty()) return false;
+  const format::NamePattern pattern(sum.name);
+  return std::ranges::any_of(profile.probes, [&](const Probe& probe) {
+    return !probe.module.empty() &&
+           (pattern.Matches(probe.name) || sum.name == probe.module + ":" + probe.name);
+  });
+}
+
 // The longest first, then the most called, and last what was not probed.
 std::vector<FunctionCalls> SumCalls(const Profile& profile, const std::vector<bool>& inlined) {
   std::map<std::pair<std::string, std::string>, FunctionCalls> by_name;
@@ -54,7 +65,9 @@ std::vector<FunctionCalls> SumCalls(const Profile& profile, const std::vector<bo
   }
 
   std::vector<FunctionCalls> sums;
-  for (auto& [key, sum] : by_name) sums.push_back(std::move(sum));
+  for (auto& [key, sum] : by_name) {
+    if (!WasFoundElsewhere(sum, profile)) sums.push_back(std::move(sum));
+  }
   std::ranges::stable_sort(sums, std::greater(), [](const FunctionCalls& sum) {
     return std::tuple(sum.probed, sum.durations.total_ns, sum.count);
   });

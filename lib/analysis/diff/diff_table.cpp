@@ -35,8 +35,8 @@ std::string DiffText(const Diff& diff, std::optional<double> fail_above_percent,
                      const TextStyle& style) {
   Table shown;
   shown.columns = {{"name"},
-                   {"kind"},
-                   {"old_s", Kind::kSeconds},
+                   {.key = "kind", .spare = true},
+                   {.key = "old_s", .kind = Kind::kSeconds, .spare = true},
                    {"new_s", Kind::kSeconds},
                    {"change", Kind::kNumber},
                    {"interval", Kind::kNumber},

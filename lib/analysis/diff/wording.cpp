@@ -32,8 +32,10 @@ std::string RunCountCaveat(const Diff& diff) {
   if (std::max(diff.old_runs, diff.new_runs) == 1) {
     return absl::StrFormat(
         "With one run a side, run-to-run noise can't be known: the intervals assume %.0f%%, so "
-        "only a very large change gets a verdict. Give each side a folder of repeated runs.",
-        assumed);
+        "only a very large change gets a verdict. %s.",
+        assumed,
+        diff.options.interleaved ? "Ask for more --runs"
+                                 : "Give each side a folder of repeated runs");
   }
   if (std::min(diff.old_runs, diff.new_runs) == 1) {
     return "With one run on one side, its run-to-run noise can't be known and is taken to be the "
@@ -55,6 +57,15 @@ std::string WholeRunSentence(const Diff& diff) {
                     " beyond the common factor");
   }
   return text;
+}
+
+std::string CommonFactorSentence(const Diff& diff) {
+  if (diff.common) {
+    return "Common to all rows, and taken out of each: " + ChangeSentence(*diff.common);
+  }
+  return diff.options.interleaved
+             ? "No common factor is taken out: each row's change is as measured."
+             : "Too little time is in other functions to tell a row's change from the machine's.";
 }
 
 bool WaitsLonger(const Diff& diff) {
@@ -98,10 +109,7 @@ std::vector<std::string> DiffHeadlines(const Diff& diff) {
                           options.interleaved ? ", interleaved" : "",
                           options.inclusive ? "total" : "self",
                           options.clock == Clock::kCpu ? "CPU" : "wall"),
-          WholeRunSentence(diff),
-          diff.common ? absl::StrCat("Common to all rows, and taken out of each: ",
-                                     ChangeSentence(*diff.common))
-                      : "No common factor is taken out: too little time is in other functions."};
+          WholeRunSentence(diff), CommonFactorSentence(diff)};
 }
 
 std::vector<std::string> DiffCaveats(const Diff& diff) {

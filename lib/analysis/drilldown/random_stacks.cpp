@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/drilldown/code_values.h"
+#include "analysis/profile/origins.h"
 #include "analysis/profile/thread_state.h"
 #include "analysis/view/names.h"
 #include "analysis/view/style.h"
@@ -19,7 +20,7 @@ constexpr std::size_t kWidestFrameName = 40;
 constexpr double kNotableUnsampledPercent = 5;
 
 struct Draw {
-  Sample sample;
+  Sample sample;              // Its time counts from the start of the run.
   std::vector<Index> frames;  // Locations, innermost first.
 };
 
@@ -34,11 +35,13 @@ std::vector<Draw> DrawStacks(const Profile& profile, Clock clock, std::int64_t c
   }
   // The engine is the same in every standard library; the distributions are not.
   std::mt19937_64 random(seed);
+  const std::vector<Nanoseconds> offsets = OffsetsInRun(profile);
   std::vector<Draw> draws;
   while (drawable_ns > 0 && std::ssize(draws) < count) {
     const auto moment = static_cast<Nanoseconds>(random() % drawable_ns);
     const auto row = std::ranges::upper_bound(time_so_far, moment) - time_so_far.begin();
-    const Sample& sample = profile.samples[row];
+    Sample sample = profile.samples[row];
+    sample.time_ns += offsets[profile.threads[sample.thread].process];
     draws.push_back({.sample = sample, .frames = FramesOf(profile, sample.stack)});
     std::ranges::reverse(draws.back().frames);
   }

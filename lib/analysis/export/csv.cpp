@@ -5,6 +5,7 @@
 
 #include "analysis/export/export.h"
 #include "analysis/export/rows.h"
+#include "analysis/profile/origins.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/profile/thread_state.h"
 #include "analysis/view/names.h"
@@ -61,7 +62,7 @@ std::string StackCells(const Profile& profile, Index stack) {
 
 absl::StatusOr<Export> ExportCsv(const Profile& profile, Clock clock) {
   Export csv{.bytes = kCsvHeader};
-  const std::vector<Nanoseconds> offsets = exporting::StartOffsets(profile);
+  const std::vector<Nanoseconds> offsets = OffsetsInProfile(profile);
   std::vector<std::string> stack_cells(profile.stacks.size());
   for (const auto& timeline : exporting::TimelinesByThread(profile, clock)) {
     if (timeline.empty()) continue;

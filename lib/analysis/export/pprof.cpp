@@ -15,6 +15,7 @@
 #include "analysis/export/gzip.h"
 #include "analysis/export/pprof_fields.h"
 #include "analysis/export/rows.h"
+#include "analysis/profile/origins.h"
 #include "analysis/profile/thread_state.h"
 #include "analysis/view/names.h"
 #include "format/units.h"
@@ -89,7 +90,7 @@ class Writer {
 
   void WriteRun() {
     if (profile_.phases.empty()) return;
-    const std::vector<Nanoseconds> offsets = exporting::StartOffsets(profile_);
+    const std::vector<Nanoseconds> offsets = OffsetsInProfile(profile_);
     Nanoseconds start_ns = std::numeric_limits<Nanoseconds>::max();
     Nanoseconds end_ns = 0;
     for (const Phase& phase : profile_.phases) {

@@ -7,8 +7,6 @@
 #include <map>
 #include <utility>
 
-#include "format/units.h"
-
 namespace sampler::exporting {
 
 std::string ProcessTitle(const Process& process) {
@@ -22,16 +20,6 @@ std::string CommandOf(const Profile& profile) {
 
 const std::string& PathOf(const Module& module) {
   return module.path.empty() ? module.name : module.path;
-}
-
-std::vector<Nanoseconds> StartOffsets(const Profile& profile) {
-  std::vector<Nanoseconds> offsets;
-  if (profile.processes.empty()) return offsets;
-  const auto earliest = std::ranges::min_element(profile.processes, {}, &Process::start_unix_us);
-  for (const Process& process : profile.processes) {
-    offsets.push_back((process.start_unix_us - earliest->start_unix_us) * format::kNsPerUs);
-  }
-  return offsets;
 }
 
 std::vector<std::vector<const Sample*>> TimelinesByThread(const Profile& profile, Clock clock) {

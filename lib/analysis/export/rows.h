@@ -18,9 +18,6 @@ std::string CommandOf(const Profile& profile);
 // A module's path, or its name if it is no file.
 const std::string& PathOf(const Module& module);
 
-// For each process, how long after the earliest one it started.
-std::vector<Nanoseconds> StartOffsets(const Profile& profile);
-
 // For each thread, its rows on `clock` in time order.
 std::vector<std::vector<const Sample*>> TimelinesByThread(const Profile& profile, Clock clock);
 

@@ -10,6 +10,7 @@
 #include "analysis/export/export.h"
 #include "analysis/export/rows.h"
 #include "analysis/export/slices.h"
+#include "analysis/profile/origins.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/profile/thread_state.h"
 #include "analysis/view/names.h"
@@ -94,7 +95,7 @@ class TraceWriter {
   }
 
   void NameTracks() {
-    const std::vector<Nanoseconds> offsets = exporting::StartOffsets(profile_);
+    const std::vector<Nanoseconds> offsets = OffsetsInProfile(profile_);
     TrackIds pids;
     for (const Process& process : profile_.processes) {
       process_tracks_.push_back({.ids = absl::StrCat(R"("pid":)", pids.Take(process.pid)),

@@ -11,6 +11,7 @@
 #include "analysis/filter/time_window.h"
 #include "analysis/profile/compact.h"
 #include "analysis/profile/frames.h"
+#include "analysis/profile/origins.h"
 #include "analysis/profile/stacks.h"
 #include "format/units.h"
 
@@ -40,6 +41,7 @@ class FilterRun {
       : filters_(filters), profile_(profile), selection_(profile) {}
 
   absl::StatusOr<FilterOutcome> Run() && {
+    RememberRunStarts(profile_);
     outcome_.before = remaining_ = selection_.Remaining();
     SAMPLER_RETURN_IF_ERROR(Step("--phase", filters_.phases, &FilterRun::SelectPhases));
     SAMPLER_RETURN_IF_ERROR(Step("--thread", filters_.threads, &FilterRun::SelectThreads));

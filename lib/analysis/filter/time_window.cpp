@@ -1,11 +1,10 @@
 #include "analysis/filter/time_window.h"
 
 #include <limits>
-#include <map>
 
 #include "analysis/filter/shares.h"
 #include "analysis/profile/compact.h"
-#include "format/units.h"
+#include "analysis/profile/origins.h"
 
 namespace sampler {
 namespace {
@@ -43,15 +42,7 @@ TimeSpan SpanOf(const Profile& profile, const Sample& sample) {
 
 TimeWindow::TimeWindow(const Profile& profile, std::optional<Nanoseconds> from_ns,
                        std::optional<Nanoseconds> to_ns) {
-  std::map<std::string, std::int64_t> run_start_us;
-  for (const Process& process : profile.processes) {
-    std::int64_t& start =
-        run_start_us.try_emplace(process.run, process.start_unix_us).first->second;
-    start = std::min(start, process.start_unix_us);
-  }
-  for (const Process& process : profile.processes) {
-    const std::int64_t late_us = process.start_unix_us - run_start_us[process.run];
-    const Nanoseconds late_ns = std::min(late_us, kForever / format::kNsPerUs) * format::kNsPerUs;
+  for (const Nanoseconds late_ns : OffsetsInRun(profile)) {
     by_process_.push_back(
         {.start_ns = from_ns.value_or(0) - late_ns, .end_ns = to_ns.value_or(kForever) - late_ns});
   }

@@ -247,6 +247,9 @@ struct Profile {
   std::vector<Probe> probes;
   std::vector<CallTotals> call_totals;
   std::vector<Call> calls;
+
+  // In no file: when each run began, whose first process a filter may have removed (origins.h).
+  std::map<std::string, std::int64_t> run_start_unix_us;
 };
 
 }  // namespace sampler

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/profile/origins.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/report/phase_rows.h"
 #include "analysis/report/run_summary.h"
@@ -53,12 +54,13 @@ Table PhasesTable(const Profile& profile, Clock clock) {
        {"top_function", Kind::kFunction}});
 
   const std::vector<PhaseSamples> samples = SamplesByPhase(profile, clock);
+  const std::vector<Nanoseconds> offsets = OffsetsInRun(profile);
   for (const auto& [index, totals] : TotalsByPhase(profile)) {
     const Phase& phase = profile.phases[index];
     Row& row = table.rows.emplace_back(PhaseCells(profile, phase));
-    row.insert(row.end(),
-               {Seconds(phase.start_ns), Seconds(phase.wall_ns), Seconds(totals.cpu_ns()),
-                samples[index].count, has_file(phase) ? Value(phase.snapshot) : Value()});
+    row.insert(row.end(), {Seconds(offsets[phase.process] + phase.start_ns), Seconds(phase.wall_ns),
+                           Seconds(totals.cpu_ns()), samples[index].count,
+                           has_file(phase) ? Value(phase.snapshot) : Value()});
     const Row top = TopFunctionCells(profile, samples[index]);
     row.insert(row.end(), top.begin(), top.end());
   }

@@ -47,6 +47,8 @@ Slot* TakeSlot() {
   const std::lock_guard hold(g_pool_mutex);
   if (g_free_slots.size > 0) return g_free_slots.slots[--g_free_slots.size];
   if (g_all_slots.size == kMostSlots || g_ended_records > kMostEndedRecords) return nullptr;
+  // Under a limit on address space, the other half is the collector's.
+  if ((g_all_slots.size + 1) * sizeof(Slot) > MappingAllowance() / 2) return nullptr;
   auto* slot = static_cast<Slot*>(MapPages(sizeof(Slot)));
   if (slot != nullptr) g_all_slots.slots[g_all_slots.size++] = slot;
   return slot;

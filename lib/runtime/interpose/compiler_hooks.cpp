@@ -1,4 +1,4 @@
-// The hooks that compiled code calls: those of -finstrument-functions, and that of -pg.
+// The hooks that compiled code calls: those of -finstrument-functions, -pg and -fsanitize=address.
 #include <unistd.h>
 
 #include "format/settings.h"
@@ -24,6 +24,10 @@ SAMPLER_EXPORT void __cyg_profile_func_exit(void* function, void* call_site) noe
     LeaveInstrumented(AddressOf(function));
   Real().__cyg_profile_func_exit(function, call_site);
 }
+
+// GCC's AddressSanitizer would end the host for not being the first library. It needs that only to
+// replace malloc, which we don't.
+SAMPLER_EXPORT const char* __asan_default_options() noexcept { return "verify_asan_link_order=0"; }
 
 // Every library calls this before its constructors, if it is defined. A preloaded library's own
 // constructor comes last, and probes would miss the calls that the others make.

@@ -4,8 +4,23 @@
 #include "runtime/patch/return_thunks.h"
 #include "runtime/probe/open_calls.h"
 #include "runtime/probe/watches.h"
+#include "runtime/unwind/rule_cache.h"
+#include "runtime/unwind/rule_compiler.h"
 
 namespace sampler::runtime {
+namespace {
+
+// Code without unwind tables may belong to a runtime, such as V8 or the JVM, that walks its stacks
+// in its own way and would crash on a thunk.
+bool HasUnwindTable(ThreadCalls& thread, Address return_address) {
+  Rule rule = g_rule_cache.Find(return_address - 1);
+  if (rule.kind == Rule::kUnknown)
+    RunAside(thread, [&] { rule = CompileRule(return_address - 1); });
+  return rule.kind != Rule::kUnknown && rule.kind != Rule::kNoTable &&
+         rule.kind != Rule::kGenerated;
+}
+
+}  // namespace
 
 [[gnu::flatten]] Address sampler_on_entry(GateFrame& frame) {
   Probe& probe = g_probes.storage[frame.probe];
@@ -22,7 +37,8 @@ namespace sampler::runtime {
     return 0;
   }
   DropCallsAt(*thread, frame.slot());  // Any that is still open there was left unseen.
-  const Address thunk = ReturnThunkFor(frame.return_address);
+  const Address thunk = ReturnThunkFor(
+      frame.return_address, [&] { return HasUnwindTable(*thread, frame.return_address); });
   return BeginCall(*thread, probe, place, thunk != 0) ? thunk : 0;
 }
 

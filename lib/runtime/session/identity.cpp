@@ -98,6 +98,15 @@ void DescribeProcess(ProcessInfo& process) {
   process.file_mode = ReadFileMode();
 }
 
+// Starts the run's timetable if this program is the first to have one.
+Nanoseconds AgeOfTimetable(const format::Settings& settings, RunVariable& run) {
+  if (settings.starts_paused || (settings.delay_ns == 0 && settings.duration_ns == 0)) return 0;
+  const auto now_ms = static_cast<std::uint32_t>(Now() / kNsPerMs);
+  if (run.timetable_ms == 0) run.timetable_ms = now_ms;
+  const std::uint32_t age_ms = now_ms - static_cast<std::uint32_t>(run.timetable_ms);
+  return age_ms * kNsPerMs;
+}
+
 void SetTimeZero(ProcessInfo& process, Nanoseconds ago) {
   process.start = Now() - ago;
   process.start_unix_us = (ReadClock(CLOCK_REALTIME).value_or(0) - ago) / kNsPerUs;
@@ -120,6 +129,7 @@ bool IdentifyProcess(Launch& launch) {
   const bool is_child = run.root_pid != 0 && run.root_pid != process.pid;
   const bool is_wanted = !is_child || settings.children;
   if (is_wanted && (!is_child || process.rank.value_or(run.rank) != run.rank)) {
+    if (is_child) run.timetable_ms = 0;  // A rank may be on another machine, with another clock.
     run.root_pid = process.pid;
     run.rank = process.rank.value_or(-1);
   }
@@ -129,6 +139,7 @@ bool IdentifyProcess(Launch& launch) {
     for (const std::string& problem : settings.problems) QueueMessage(problem);
   }
   g_earlier_time_is_accounted = run.exec_pid == process.pid;
+  launch.timetable_age_ns = AgeOfTimetable(settings, run);
 
   process.run = run.id;
   process.run_folder = run.folder;

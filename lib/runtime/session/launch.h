@@ -20,6 +20,7 @@ struct Launch {
   ProcessInfo process;
   FirstThread first_thread;
   Timetable timetable;
+  Nanoseconds timetable_age_ns = 0;  // It may have begun in an earlier program of the run.
   std::int64_t requested_hz = 0;
   std::string unwinder_problem;
 

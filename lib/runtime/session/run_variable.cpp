@@ -36,7 +36,8 @@ void Spell(const RunVariable& run, std::int64_t exec_pid, Assignment& text) {
   text.Assign(kRunAssignment);
   text.Append(run.id).Append(".");
   // The rank is one higher, so that it needs no sign.
-  for (const std::int64_t number : {run.root_pid, run.rank + 1, run.settings_hash, exec_pid}) {
+  for (const std::int64_t number :
+       {run.root_pid, run.rank + 1, run.settings_hash, exec_pid, run.timetable_ms}) {
     text.AppendNumber(static_cast<std::size_t>(number)).Append(".");
   }
   text.Append(run.folder);
@@ -83,7 +84,8 @@ RunVariable RunVariable::Parse(std::string_view value) {
   };
   constexpr std::size_t kLongestId = 64;
   RunVariable run{.id = std::string(take_field().substr(0, kLongestId))};
-  for (std::int64_t* number : {&run.root_pid, &run.rank, &run.settings_hash, &run.exec_pid}) {
+  for (std::int64_t* number :
+       {&run.root_pid, &run.rank, &run.settings_hash, &run.exec_pid, &run.timetable_ms}) {
     *number =
         std::clamp<std::int64_t>(format::ParseInteger(take_field()).value_or(0), 0, UINT32_MAX);
   }

@@ -1,6 +1,7 @@
 // SAMPLER_RUN, the one change to the environment: it tells a process which run it belongs to.
 //
-// Its value is "ID.ROOT.RANK.SETTINGS.EXEC.FOLDER", or the ID alone when `sampler run` sets it.
+// Its value is "ID.ROOT.RANK.SETTINGS.EXEC.START.FOLDER", or the ID alone when `sampler run` sets
+// it.
 #pragma once
 
 #include <sys/types.h>
@@ -17,6 +18,8 @@ struct RunVariable {
   std::int64_t rank = -1;
   std::int64_t settings_hash = 0;  // Of the settings whose problems were reported already.
   std::int64_t exec_pid = 0;       // A process whose time up to its exec is in an earlier profile.
+  std::int64_t timetable_ms =
+      0;  // When a delay or duration began, in 32 bits of the monotonic clock.
   std::string folder;
 
   static RunVariable Parse(std::string_view value);

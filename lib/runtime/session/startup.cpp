@@ -67,6 +67,19 @@ Nanoseconds OutOfStepWithTick(Nanoseconds period) {
   return period - period / kPeriodsPerSlip;
 }
 
+// Returns whether to record from the start.
+bool PlanTimetable(Launch& launch) {
+  const format::Settings& settings = launch.settings;
+  const Nanoseconds delay_left_ns = settings.delay_ns - launch.timetable_age_ns;
+  if (delay_left_ns > 0) launch.timetable.resume_at = Now() + delay_left_ns;
+  if (settings.duration_ns != 0) {
+    const Nanoseconds left_ns = settings.duration_ns + std::min<Nanoseconds>(delay_left_ns, 0);
+    if (left_ns <= 0) return false;
+    launch.timetable.recording_left_ns = left_ns;
+  }
+  return !settings.starts_paused && delay_left_ns <= 0;
+}
+
 void PlanSampling(Launch& launch) {
   const format::Settings& settings = launch.settings;
   const Nanoseconds tick = KernelTick();
@@ -75,11 +88,9 @@ void PlanSampling(Launch& launch) {
   const Nanoseconds period = kNsPerSecond / launch.requested_hz;
   g_sampling.timer_period = std::max(period, tick);
   g_sampling.task_clock_period = launch.requested_hz > tick_hz ? OutOfStepWithTick(period) : 0;
-  g_sampling.recording = !settings.starts_paused && settings.delay_ns == 0;
+  g_sampling.recording = PlanTimetable(launch);
   g_recorded_clock.BeginCalibration();
   g_recorded_clock.SetRunning(g_sampling.recording);
-  if (settings.delay_ns != 0) launch.timetable.resume_at = Now() + settings.delay_ns;
-  if (settings.duration_ns != 0) launch.timetable.recording_left_ns = settings.duration_ns;
 }
 
 void BeforeFork() {

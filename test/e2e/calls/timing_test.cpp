@@ -113,5 +113,11 @@ TEST_CASE("Calls during a pause don't count") {
   CHECK(run.profile().calls.empty());
 }
 
+TEST_CASE("Timing a function leaves alone a runtime that walks its own stacks") {
+  const ProbedRun run({"node", "-e", "[1].map(() => console.log(typeof new Error('a').stack))"},
+                      {{"SAMPLER_TIME", "Builtins_ArrayMap"}});
+  CHECK(run.result.out == "string\n");
+}
+
 }  // namespace
 }  // namespace sampler::test

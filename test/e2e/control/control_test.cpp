@@ -2,6 +2,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <fstream>
 #include <optional>
 
@@ -110,6 +111,22 @@ TEST_CASE("A delay and a duration choose a stretch of the run") {
   const double all_s = SecondsWhere(profile, [](const SampleView&) { return true; });
   CHECK(all_s == Approx(0.25).margin(0.05));
   CHECK(CpuSecondsUnder(profile, "second") > 0.7 * CpuSeconds(profile));
+}
+
+TEST_CASE("A delay runs on through exec") {
+  const Recording run({"sh", "-c", "sleep 1.6; exec " + TestProgram("obedient") + " clock"},
+                      {.env = {{"SAMPLER_DELAY", "1.5s"}}});
+  CHECK(CpuSecondsUnder(run.profile(), "first") > 0);
+}
+
+TEST_CASE("ctl says at once that a process is stopped") {
+  Stepper program({"wait:a"});
+  program.Reach("a");
+  kill(std::stoi(program.pid), SIGSTOP);
+  REQUIRE(Eventually([&] {
+    return Run({"grep", "stopped", "/proc/" + program.pid + "/status"}).exit_code == 0;
+  }));
+  CHECK_THAT(program.Ctl({"status"}).err, HasText("is stopped"));
 }
 
 TEST_CASE("Snapshots come at an interval") {

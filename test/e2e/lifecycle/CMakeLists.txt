@@ -1,4 +1,5 @@
 sampler_test_program(endings SOURCES endings.c)
 sampler_test_program(family SOURCES family.c)
 sampler_test_program(churn SOURCES churn.c)
-sampler_test(PROGRAMS endings family churn)
+sampler_test_program(crowd SOURCES crowd.c)
+sampler_test(PROGRAMS endings family churn crowd)

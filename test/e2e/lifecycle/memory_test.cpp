@@ -27,5 +27,11 @@ TEST_CASE("At the memory cap detail coarsens, totals stay exact, and the report 
   CHECK_THAT(Sampler({"report", run.file()}).out, HasText("The memory cap was reached"));
 }
 
+TEST_CASE("A host that fills its address space with threads still gets its profile") {
+  const Recording run({"sh", "-c", "ulimit -v 100000; exec " + TestProgram("crowd")});
+  CHECK(run.result.exit_code == 0);
+  CHECK(run.profile().processes.at(0).program == "crowd");
+}
+
 }  // namespace
 }  // namespace sampler::test

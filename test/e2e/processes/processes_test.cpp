@@ -99,5 +99,38 @@ TEST_CASE("A merge names the file that it can't read, and writes nothing") {
   CHECK(folder.Find("merged*").empty());
 }
 
+TEST_CASE("A filtered merge says so in every view, and spares its input") {
+  const TempFolder folder;
+  const std::string whole = SaveProfile(MakeProfile({"main;load 1s", "main;solve 2s"}), folder);
+  REQUIRE(Sampler({"merge", whole, "--exclude", "load", "-o", folder / "part"}).exit_code == 0);
+  CHECK_THAT(Sampler({"tree", folder / "part"}).out, HasText("saved with --exclude load"));
+  CHECK(Sampler({"merge", whole, "--exclude", "load", "-o", whole}).exit_code == 2);
+  CHECK(SamplerView({"report", whole}).Has("name", "load"));
+  CHECK_THAT(Sampler({"callers", "load", whole, "--exclude", "load"}).err,
+             HasText("after --exclude load, "));
+}
+
+TEST_CASE("Times count from the start of the run, whatever a filter removes") {
+  const TempFolder folder;
+  Profile parent = MakeProfile({"main 3s"});
+  parent.processes[0].run = "one";
+  Profile child = MakeProfile({"main;late 4ms thread=child"});
+  child.processes[0].run = "one";
+  child.processes[0].pid += 1;
+  child.processes[0].start_unix_us += 2'000'000;
+  SaveProfile(parent, folder, "sampler.parent.1.json");
+  SaveProfile(child, folder, "sampler.child.2.json");
+
+  CHECK(SamplerView({"phases", folder.path()}).rows.at(1).Number("start_s") == 2);
+  const View drawn = SamplerView({"stacks", folder.path(), "--thread", "child"});
+  CHECK(drawn.rows.at(0).Number("time_s") == 2);
+  const auto last_line = [&](Arguments arguments) {
+    arguments.insert(arguments.begin(), {"export", "--format", "csv", folder.path()});
+    const std::string text = Sampler(arguments).out;
+    return text.substr(text.rfind('\n', text.size() - 2));
+  };
+  CHECK(last_line({"--thread", "child"}) == last_line({"--from", "1s"}));
+}
+
 }  // namespace
 }  // namespace sampler::test

@@ -67,6 +67,15 @@ TEST_CASE("A diff's rows") {
              HasText("name,kind,old_s,new_s,change_pct,low_pct,high_pct,verdict"));
 }
 
+TEST_CASE("A narrow terminal keeps a verdict whole") {
+  RunFolders runs;
+  const Result result = Run({"sh", "-c", "stty cols 80 <&1; exec \"$@\"", "sh", SamplerPath(),
+                             "diff", runs.Record("old", 4000) + "/sampler.app.1.json",
+                             runs.Record("new", 4800) + "/sampler.app.7.json"},
+                            {.terminal = true});
+  CHECK_THAT(result.out.substr(result.out.find("solve")), HasText(" runs)") && !HasText("..."));
+}
+
 TEST_CASE("With one run a side, diff says what can't be known") {
   RunFolders runs;
   const Result result =

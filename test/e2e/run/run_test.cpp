@@ -163,5 +163,35 @@ TEST_CASE_METHOD(RunFixture, "A setuid program is refused only where the bit wou
              HasText(bit_counts ? "is setuid" : "Spin"));
 }
 
+TEST_CASE_METHOD(RunFixture, "A filter that can't be right is refused before the program runs") {
+  const Arguments bad = GENERATE(Arguments{"--from", "soon"}, Arguments{"--core", "first"},
+                                 Arguments{"--inline", "--no-inline"});
+  const Result result = SamplerRun({bad[0], bad[1], "--", "echo", "ran"});
+  CHECK(result.exit_code == 2);
+  CHECK(result.out.empty());
+}
+
+TEST_CASE_METHOD(RunFixture, "-o makes a folder, and --no-source stores no source text") {
+  REQUIRE(SamplerRun({"-o", "new/out/", "--no-source", TestProgram("word_count"), "1"}).exit_code ==
+          0);
+  const Profile profile = LoadProfile(folder.Find("new/out/*.json").at(0));
+  REQUIRE_FALSE(profile.files.empty());
+  for (const SourceFile& file : profile.files) CHECK(file.lines.empty());
+}
+
+TEST_CASE_METHOD(RunFixture, "A program built with GCC's AddressSanitizer runs") {
+  const std::string source = folder.Write("checked.c", "int main(void) { return 7; }");
+  REQUIRE(Run({"gcc", "-fsanitize=address", source, "-o", folder / "checked"}).exit_code == 0);
+  CHECK(SamplerRun({"./checked"}).exit_code == 7);
+}
+
+TEST_CASE_METHOD(RunFixture,
+                 "A function that only one program of a run has is not called missing") {
+  SamplerRun({"--count", "CountWords,absent", "sh", "-c", TestProgram("word_count") + " 1; true"});
+  const View calls = SamplerView({"calls", folder.path()});
+  CHECK(calls.summary.Number("refused") == 1);
+  CHECK_FALSE(calls.Find("name", "absent").Has("calls"));
+}
+
 }  // namespace
 }  // namespace sampler::test

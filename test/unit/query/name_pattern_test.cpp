@@ -15,7 +15,8 @@ TEST_CASE("a pattern may leave out any part of a name") {
   const std::string name = "int ns::Cache<int, long>::get(char*) const [clone .isra.0]";
   for (const char* pattern :
        {"get", " get ", "Cache::get", "::ns::Cache::get", "Cache<int,long>::get", "Cache<*>::get",
-        "get(char *)", "get(char*) const", "get(*ha*)", "ns::*", "g?t", "[f-h]et"}) {
+        "Cache<>::get", "get(char *)", "get(char*) const", "get(*ha*)", "ns::*", "g?t",
+        "[f-h]et"}) {
     CAPTURE(pattern);
     CHECK(PatternMatches(pattern, name));
   }

@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "analysis/profile/write.h"
 #include "cli/command.h"
 #include "input.h"
@@ -12,9 +14,23 @@ class MergeCommand : public Command {
   }
 
   absl::Status Run() override {
-    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(CodeNeeds{.inlined_frames = true}));
+    SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(CodeNeeds{.inlined_frames = true}));
+    if (!input.filters.empty()) SAMPLER_RETURN_IF_ERROR(MarkAsPart(input));
     for (const std::string& note : input.notes) PrintMessage(note);
     return WriteProfile(input.profile, path_);
+  }
+
+  absl::Status MarkAsPart(Input& input) const {
+    for (const std::string& file : input.files) {
+      std::error_code absent;
+      if (!std::filesystem::equivalent(file, path_, absent)) continue;
+      return Error("-o ", path_, " would replace a profile with a part of it; choose another name");
+    }
+    const Note note{
+        .code = "filtered",
+        .text = absl::StrCat("Only a part of the run: it was saved with ", input.filters, ".")};
+    for (Process& process : input.profile.processes) process.notes.push_back(note);
+    return absl::OkStatus();
   }
 
   InputFlags input_;

@@ -29,6 +29,7 @@ class RunCommand : public Command {
   }
 
   absl::Status Run() override {
+    SAMPLER_RETURN_IF_ERROR(input_.Check());
     SAMPLER_ASSIGN_OR_RETURN(const Environment settings, settings_.Variables());
     SAMPLER_ASSIGN_OR_RETURN(const ProfiledRun run, RunProfiled(command_, settings));
 
@@ -54,7 +55,7 @@ class RunCommand : public Command {
       return Error(command_.front(), " was ended by ", format::SignalName(run.ending.signal),
                    " before it wrote a profile");
     }
-    StoreSymbols(input_.symbols(), run.files);
+    StoreSymbols(input_.symbols(), page_.needs().detail, run.files);
     if (!quiet) SAMPLER_RETURN_IF_ERROR(Report(run));
     if (!html_) return absl::OkStatus();
     SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(run.files, page_.needs()));

@@ -110,6 +110,14 @@ std::map<std::int64_t, std::set<std::string>> FindControlSockets() {
   return sockets;
 }
 
+bool IsStopped(std::int64_t pid) {
+  std::ifstream status(absl::StrCat("/proc/", pid, "/status"));
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with("State:\tT")) return true;
+  }
+  return false;
+}
+
 std::unique_ptr<Connection> ConnectToAny(std::int64_t pid, const std::set<std::string>& names,
                                          std::chrono::seconds timeout) {
   for (const std::string& name : names) {
@@ -121,6 +129,8 @@ std::unique_ptr<Connection> ConnectToAny(std::int64_t pid, const std::set<std::s
 }  // namespace
 
 absl::StatusOr<ProcessStatus> SendControlRequest(std::int64_t pid, std::string_view request) {
+  if (IsStopped(pid))
+    return Error("process ", pid, " is stopped, and can't answer until it continues");
   const auto deadline = std::chrono::steady_clock::now() + kLongestWaitForSocket;
   for (;; std::this_thread::sleep_for(kSocketPollInterval)) {
     if (const auto connection = ConnectToAny(pid, FindControlSockets()[pid], kLongestAnswerWait)) {

@@ -38,6 +38,16 @@ absl::StatusOr<std::string> AbsoluteOutput(const Environment& settings) {
   return absl::StrCat(absl::StrReplaceAll((here / "").string(), {{"%", "%%"}}), output);
 }
 
+// The library creates no folder, and a final slash says plainly that one is wanted.
+absl::Status MakeOutputFolder(const std::string& output) {
+  const bool has_placeholder = absl::StrReplaceAll(output, {{"%%", ""}}).find('%') != output.npos;
+  if (!output.ends_with('/') || has_placeholder) return absl::OkStatus();
+  const std::string folder = absl::StrReplaceAll(output, {{"%%", "%"}});
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  return error ? Error("can't make ", folder, ": ", error.message()) : absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<ProfiledRun> RunProfiled(const std::vector<std::string>& command,
@@ -47,6 +57,7 @@ absl::StatusOr<ProfiledRun> RunProfiled(const std::vector<std::string>& command,
   PreloadPath library;
   SAMPLER_RETURN_IF_ERROR(library.Find());
   SAMPLER_ASSIGN_OR_RETURN(const std::string output, AbsoluteOutput(settings));
+  SAMPLER_RETURN_IF_ERROR(MakeOutputFolder(output));
 
   const std::string token = NewRunToken();
   const std::string others = Inherited("LD_PRELOAD");
