@@ -8,6 +8,7 @@
 
 #include "runtime/capture/record_pool.h"
 #include "runtime/collect/timer_budget.h"
+#include "runtime/sys/pages.h"
 
 namespace sampler::runtime {
 namespace {
@@ -17,6 +18,13 @@ bool HasExited(pid_t tid) {
   char byte = 0;
   const iovec one_byte{&byte, 1};
   return Syscall(SYS_process_vm_readv, tid, &one_byte, 1, &one_byte, 1, 0) == -ESRCH;
+}
+
+// Under a limit on address space. The CPU time of any more goes to [other threads].
+std::size_t MostFollowedThreads() {
+  constexpr std::size_t kShareOfAllowance = 16;
+  constexpr std::size_t kBytesPerThread = 2 * format::kKiB;
+  return MappingAllowance() / kShareOfAllowance / kBytesPerThread;
 }
 
 void ReleaseIfWaiting(ThreadRecord& record) {
@@ -140,9 +148,12 @@ void ThreadTracker::LookAt(const std::vector<LiveThread*>& round) {
 void ThreadTracker::AdoptUnknownThreads(bool at_start) {
   std::erase_if(retired_, [](pid_t tid) { return !ThreadCpuTime(tid); });
   if (proc_.ThreadCount().value_or(0) <= threads_.size() + retired_.size() + 1) return;
+  const std::size_t most_threads = MostFollowedThreads();
+  if (threads_.size() >= most_threads) return;
   const std::vector<pid_t> listed = proc_.ListThreads();
   Drain();
   for (const pid_t tid : listed) {
+    if (threads_.size() >= most_threads) break;
     if (threads_.contains(tid) || retired_.contains(tid) || tid == ThreadId()) continue;
     const std::optional<Nanoseconds> cpu_ns = ThreadCpuTime(tid);
     if (!cpu_ns) continue;

@@ -18,7 +18,8 @@ constexpr std::size_t kFewRows = 4;
 
 Limits LimitsFor(const format::Settings& settings) {
   const std::size_t cap = static_cast<std::size_t>(settings.memory_bytes) - Limits::kFixedBytes;
-  return Limits::For(std::min(cap, MappingAllowance() / 2));
+  // Under a limit on address space, threads need the rest.
+  return Limits::For(std::min(cap, MappingAllowance() / 4));
 }
 
 }  // namespace
