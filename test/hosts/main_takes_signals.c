@@ -1,5 +1,7 @@
-/* Sleeps in the main thread until a signal for the process comes, while workers that block nothing
- * compute. Linux gives such a signal to the main thread, and programs rely on that to wake up. */
+/* Sleeps in the main thread until a signal for the process comes, while a worker that blocks
+ * nothing computes. Linux gives such a signal to the main thread, and programs rely on that to wake
+ * up. With two such workers, the kernel itself passes some from one to the other: see
+ * docs/limits.md. */
 #include <poll.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -18,6 +20,13 @@ static void* compute(void* unused) {
   return unused;
 }
 
+static void* occupy_a_core(void* unused) {
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, NULL);
+  return compute(unused);
+}
+
 static void sleep_until_alarm(int round) {
   static struct pollfd nothing[WIDTH];
   for (int i = 0; i < WIDTH; i++) nothing[i].fd = -1;
@@ -28,7 +37,7 @@ static void sleep_until_alarm(int round) {
 
 int main(void) {
   handle(SIGALRM, on_alarm, 0);
-  pthread_t workers[] = {start_thread(compute, 0), start_thread(compute, 0)};
+  pthread_t workers[] = {start_thread(compute, 0), start_thread(occupy_a_core, 0)};
   /* A batch thread that wakes doesn't preempt a worker, as on a loaded machine. */
   const struct sched_param priority = {0};
   sched_setscheduler(0, SCHED_BATCH, &priority);

@@ -2,7 +2,7 @@
  * than a sampler's period. The work must still get done. */
 #include "host.h"
 
-enum { DEPTH = 1500, ROUNDS = 2000, STEPS = 50000 };
+enum { DEPTH = 1500, ROUNDS = 10000, STEPS = 50000 };
 
 NOINLINE void at_bottom(void) {
   for (int round = 0; round < ROUNDS; round++) spin(STEPS);

@@ -24,6 +24,11 @@ std::set<std::string> AllHosts() {
   return names;
 }
 
+// Their user time includes a program with an empty environment, or shells that end before a tick.
+bool RunsUnprofiledCode(const std::string& host) {
+  return host == "exec_busy" || host == "spawn_children";
+}
+
 // What the profiles of one or more runs hold.
 struct Coverage {
   double user_s = 0;  // By the kernel, so with the children that left no profile.
@@ -112,7 +117,9 @@ TEST_CASE("No host ever notices, on any cores at any rate", "[.matrix]") {
                     100 * coverage.share_of_user_time(), 100 * coverage.share_of_cpu(),
                     coverage.names_a_limit ? "(the profile names a limit)" : "");
         std::fflush(stdout);
-        if (!coverage.names_a_limit) CHECK(coverage.share_of_user_time() >= 0.9);
+        if (coverage.names_a_limit) continue;
+        CHECK((RunsUnprofiledCode(name) ? coverage.share_of_cpu()
+                                        : coverage.share_of_user_time()) >= 0.9);
       }
     }
   }
