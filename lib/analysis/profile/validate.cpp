@@ -1,5 +1,7 @@
 #include "analysis/profile/validate.h"
 
+#include <absl/container/flat_hash_set.h>
+
 #include <array>
 #include <utility>
 
@@ -114,6 +116,15 @@ absl::Status CheckStackTree(const Profile& profile) {
   return absl::OkStatus();
 }
 
+absl::Status CheckTotalsAreDistinct(const Profile& profile) {
+  absl::flat_hash_set<std::pair<Index, Index>> seen;
+  for (const ThreadTotals& totals : profile.thread_totals) {
+    if (seen.emplace(totals.thread, totals.phase).second) continue;
+    return Error("thread_totals[", seen.size(), "] repeats the thread and phase of an earlier row");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckSamplesMatchTotals(const Profile& profile) {
   constexpr std::array kStateNames = {"running", "ready", "blocked"};
   using ByState = std::array<Nanoseconds, kStateNames.size()>;
@@ -149,6 +160,7 @@ absl::Status ValidateStructure(const Profile& profile) {
 
 absl::Status Validate(const Profile& profile) {
   SAMPLER_RETURN_IF_ERROR(ValidateStructure(profile));
+  SAMPLER_RETURN_IF_ERROR(CheckTotalsAreDistinct(profile));
   return CheckSamplesMatchTotals(profile);
 }
 

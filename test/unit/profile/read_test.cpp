@@ -110,6 +110,12 @@ TEST_CASE("A damaged profile gets a message that names the cause") {
   CHECK_THAT(ErrorOf(ParseProfile(Edited(from, to))), HasText(message));
 }
 
+TEST_CASE("Two rows of totals for one thread and phase are refused") {
+  Profile profile = MakeProfile({"main 1s", "work 1s thread=worker"});
+  profile.thread_totals[1].thread = profile.thread_totals[0].thread;
+  CHECK_THAT(ErrorOf(ParseProfile(ProfileToJson(profile))), HasText("thread_totals[1] repeats"));
+}
+
 TEST_CASE("A profile cut off anywhere says so") {
   const std::string json = ProfileToJson(FullProfile());
   for (std::size_t length = 1; length < json.size() - 1; length += 13) {
