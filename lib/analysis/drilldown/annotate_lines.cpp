@@ -84,7 +84,7 @@ struct LinesText {
       listing.Heading(file == kNone ? "[no file]" : Printable(profile.files[file].path));
       std::int32_t previous = *numbers.begin();
       for (const std::int32_t number : numbers) {
-        if (number > std::exchange(previous, number) + 1) listing.Gap();
+        if (number - std::exchange(previous, number) > 1) listing.Gap();
         const auto timed = unshown.extract({file, number});
         AddLine(file, number, timed ? timed.mapped() : TimedLine(), style, listing);
       }

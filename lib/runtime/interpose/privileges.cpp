@@ -117,6 +117,7 @@ SAMPLER_EXPORT int prctl(int option, ...) noexcept {
   va_start(rest, option);
   for (std::size_t i = 1; i + 1 < arguments.size(); ++i) arguments[i] = va_arg(rest, long);
   va_end(rest);
+  WatchForCounterFaults(arguments);
   const int result = Real().prctl(option, arguments[1], arguments[2], arguments[3], arguments[4]);
   if (result == 0) ShareIfPrivilegeChange(SYS_prctl, arguments);
   return result;

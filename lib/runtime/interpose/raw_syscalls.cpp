@@ -98,6 +98,9 @@ long ChangeAction(const SyscallArguments& arguments) {
     case SYS_execveat:
       return execveat(static_cast<int>(a), PointerIn<char>(b), PointerIn<char*>(c),
                       PointerIn<char*>(d), static_cast<int>(e));
+    case SYS_prctl:
+      WatchForCounterFaults(arguments);
+      break;
     case SYS_exit_group:
       Finish();
       break;

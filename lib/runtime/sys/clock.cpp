@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <gnu/lib-names.h>
+#include <sys/prctl.h>
 
 namespace sampler::runtime {
 namespace {
@@ -16,7 +17,13 @@ void FindRealClock() {
   g_clock_gettime = reinterpret_cast<decltype(&clock_gettime)>(dlsym(libc, "clock_gettime"));
 }
 
+void WatchForCounterFaults(const SyscallArguments& prctl_arguments) {
+  if (static_cast<int>(prctl_arguments[0]) == PR_SET_TSC) g_counter_may_fault = true;
+}
+
 Nanoseconds Now() {
+  if (g_counter_may_fault.load(std::memory_order_relaxed))
+    return ReadClock(CLOCK_MONOTONIC).value_or(0);
   timespec time{};
   g_clock_gettime(CLOCK_MONOTONIC, &time);
   return ToNanoseconds(time);

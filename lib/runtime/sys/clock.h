@@ -3,6 +3,7 @@
 
 #include <sys/time.h>
 
+#include <atomic>
 #include <cstdint>
 #include <ctime>
 #include <limits>
@@ -28,6 +29,13 @@ inline Nanoseconds ToNanoseconds(const timeval& time) {
   return time.tv_sec * kNsPerSecond + time.tv_usec * kNsPerUs;
 }
 inline timespec ToTimespec(Nanoseconds time) { return {time / kNsPerSecond, time % kNsPerSecond}; }
+
+// Some thread may have asked for SIGSEGV on reading the time-stamp counter, which libc's clock
+// reads too.
+inline constinit std::atomic<bool> g_counter_may_fault{false};
+
+// To be called before the host's prctl, since a sample may follow it at once.
+void WatchForCounterFaults(const SyscallArguments& prctl_arguments);
 
 // Binds Now() to libc's own clock, past preloaded libraries that fake the time.
 void FindRealClock();
