@@ -7,6 +7,7 @@
 
 #include "analysis/filter/shares.h"
 #include "analysis/profile/compact.h"
+#include "analysis/profile/durations.h"
 
 namespace sampler {
 namespace {
@@ -14,11 +15,12 @@ namespace {
 // A section or probe (or kNone for any), a thread and a phase.
 using TotalsKey = std::tuple<Index, Index, Index>;
 
-void ScaleHistogram(Durations& durations, std::int64_t count) {
+// It may hold fewer than were counted: some calls or passes are never timed.
+void ScaleHistogram(Durations& durations, Share share) {
   std::vector<std::int64_t> counts;
   counts.reserve(durations.histogram.size());
   for (const Durations::Bucket& bucket : durations.histogram) counts.push_back(bucket.count);
-  counts = Apportion(count, std::move(counts));
+  counts = Apportion(share.Of(CountOf(durations)), std::move(counts));
   for (std::size_t index = 0; index < counts.size(); ++index) {
     durations.histogram[index].count = counts[index];
   }
@@ -100,8 +102,9 @@ bool ShrinkSectionTotals(Profile& profile, std::span<const Nanoseconds> kept_ns,
       totals.durations.total_ns = share.Of(totals.durations.total_ns);
     }
     if (scale_counts && totals.count > 0) {
-      totals.count = std::max<std::int64_t>(share.Of(totals.count), 1);
-      ScaleHistogram(totals.durations, totals.count);
+      const std::int64_t count = std::max<std::int64_t>(share.Of(totals.count), 1);
+      ScaleHistogram(totals.durations, {.part = count, .whole = totals.count});
+      totals.count = count;
     }
   }
   KeepRows(profile.section_totals, stays);
@@ -129,7 +132,7 @@ bool ShrinkCalls(Profile& profile, const std::vector<bool>& kept) {
     const Share share{.part = evidence.EstimateCount(totals.count), .whole = totals.count};
     totals.count = share.part;
     totals.durations.total_ns = share.Of(totals.durations.total_ns);
-    ScaleHistogram(totals.durations, totals.count);
+    ScaleHistogram(totals.durations, share);
   }
   std::erase_if(profile.call_totals, [](const CallTotals& totals) { return totals.count == 0; });
   return estimated;

@@ -83,12 +83,15 @@ TEST_CASE("calls are recounted if the profile holds them all, and estimated if n
                              .kept_as = "sampled"});
   }
   const std::int64_t count = GENERATE(4, 400);
-  profile.call_totals = {{.count = count, .durations = {.total_ns = 100}}};
+  profile.call_totals = {
+      {.count = count, .durations = {.total_ns = 100, .histogram = {{8, 64, count / 2}}}}};
   const FilterOutcome outcome = ValueOf(ApplyFilters({.focus = {"solve"}}, profile));
   CHECK(profile.calls.size() == 3);
   CHECK(profile.call_totals.at(0).count == count * 3 / 4);
   CHECK(outcome.estimated.calls == (count == 400));
   if (count == 4) CHECK(profile.call_totals.at(0).durations.total_ns == 30);
+  // Half of the calls were never timed, and a filter doesn't change that.
+  if (count == 400) CHECK(profile.call_totals.at(0).durations.histogram.at(0).count == 150);
 }
 
 TEST_CASE("complementary filters split any profile exactly") {
