@@ -1,5 +1,6 @@
 // pprof's gzipped protocol buffer. Each string, function and location is written when first used.
 #include <absl/container/flat_hash_map.h>
+#include <absl/numeric/int128.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -98,8 +99,12 @@ class Writer {
       end_ns = std::max(end_ns, offsets[phase.process] + phase.end_ns);
     }
     const Process& first = profile_.processes.front();
-    const Nanoseconds origin_ns = first.start_unix_us * format::kNsPerUs - offsets.front();
-    out_.fields.add_int64(ProfileField::kTimeNanos, origin_ns + start_ns);
+    const absl::int128 start_unix_ns =
+        absl::int128(first.start_unix_us) * format::kNsPerUs - offsets.front() + start_ns;
+    // The field ends in the year 2262, and is optional.
+    if (start_unix_ns <= std::numeric_limits<Nanoseconds>::max()) {
+      out_.fields.add_int64(ProfileField::kTimeNanos, static_cast<Nanoseconds>(start_unix_ns));
+    }
     out_.fields.add_int64(ProfileField::kDurationNanos, end_ns - start_ns);
     out_.fields.add_int64(ProfileField::kComment, StringId(exporting::CommandOf(profile_)));
     WriteValueType(ProfileField::kPeriodType, "cpu", "nanoseconds");

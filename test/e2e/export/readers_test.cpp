@@ -149,6 +149,21 @@ TEST_CASE("pprof selects by thread, core and state") {
   CHECK(pprof.Read({"-sample_index=cpu"}).summary.Number("total_s") == 3);
 }
 
+TEST_CASE("pprof gets the date of the run, unless it can't hold it") {
+  const auto read_when_started_at = [](std::int64_t unix_us) {
+    Profile profile = MakeProfile({"main;a 1s"});
+    profile.processes[0].start_unix_us = unix_us;
+    const TempFolder folder;
+    const Exported pprof("pprof", {SaveProfile(profile, folder)});
+    const Result result =
+        Run({"go", "tool", "pprof", "-raw", pprof.path}, {.env = {{"TZ", "UTC"}}});
+    REQUIRE(result.exit_code == 0);
+    return result.out;
+  };
+  CHECK_THAT(read_when_started_at(1'700'000'000'000'000), HasText("Time: 2023-11-14 22:13:20"));
+  CHECK_THAT(read_when_started_at(4'000'000'000'000'000'000), !HasText("Time:"));
+}
+
 TEST_CASE("A trace shows states, phases, sections and calls, for processes that share their ids") {
   Profile profile = MakeProfile({"main;a 1s section=solve", "main;b 2s section=solve wait=pipe",
                                  "main;a 4s state=ready phase=2:late"});
