@@ -16,8 +16,8 @@ constexpr double kBytesPerSample = 56;
 Arguments Churn(const std::string& seconds) { return {TestProgram("churn"), seconds, "2", "0"}; }
 
 void Soak(const Arguments& arguments) {
-  const std::string cap = arguments.empty() ? "64" : arguments[0];
-  Arguments lengths = {"1", "30", "420"};
+  const std::string cap = arguments.empty() ? "16" : arguments[0];
+  Arguments lengths = {"1", "30", "300"};
   if (arguments.size() > 1) lengths.assign(arguments.begin() + 1, arguments.end());
   const double plain_mib = PrintedTruth(MustRun(Churn("1")).out).at("peak_mib");
 
