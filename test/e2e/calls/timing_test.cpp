@@ -73,8 +73,12 @@ TEST_CASE("Sampled stacks stay complete inside probed functions and the probes' 
   const Profile profile = Scene("hot", {{setting, "tick,tick_often,main"}}).profile();
   INFO(Outline(profile));
   CHECK(CpuSecondsUnder(profile, "main;tick_often") > 0.3);
-  CHECK(SecondsWhere(profile, [](const SampleView& row) { return row.Under("[incomplete]"); }) ==
-        0);
+  // Before main, a tick may fall in our own start, under a library's _init, which can't be unwound.
+  const Nanoseconds main_ns = std::ranges::min(profile.calls, {}, &Call::time_ns).time_ns;
+  REQUIRE(main_ns < profile.phases[0].end_ns / 2);
+  CHECK(SecondsWhere(profile, [&](const SampleView& row) {
+          return row.sample.time_ns >= main_ns && row.Under("[incomplete]");
+        }) == 0);
   // The sample is spread over the whole run.
   const auto latest = std::ranges::max_element(profile.calls, {}, &Call::time_ns);
   CHECK(latest->time_ns > profile.phases[0].end_ns / 2);
