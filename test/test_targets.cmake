@@ -14,6 +14,9 @@ find_program(SAMPLER_CLANGXX clang++ REQUIRED)
 set(SAMPLER_TEST_PROGRAM_DIR ${PROJECT_BINARY_DIR}/test/programs)
 file(MAKE_DIRECTORY ${SAMPLER_TEST_PROGRAM_DIR})
 
+# A test that can't run prints "SKIPPED: what: why", and exits with this.
+set(SAMPLER_SKIP_STATUS 77)
+
 # The unit tests of lib/analysis, which test/sanitize builds a second time.
 add_custom_target(analysis_tests)
 
@@ -52,7 +55,8 @@ function(sampler_test)
     sampler_needs_product(${target})
   endif()
   add_test(NAME ${target} COMMAND ${target})
-  set_tests_properties(${target} PROPERTIES LABELS "${label}" TIMEOUT 600)
+  set_tests_properties(${target} PROPERTIES LABELS "${label}" TIMEOUT 600
+                                            SKIP_RETURN_CODE ${SAMPLER_SKIP_STATUS})
 endfunction()
 
 # sampler_test_program(NAME SOURCES file... [COMPILER gcc|clang] [LAUNCHER word...] [FLAGS flag...]

@@ -1,4 +1,4 @@
-// Catch2, version 2 or 3, with Approx in scope.
+// Catch2, version 2 or 3, with Approx and Skip in scope.
 #pragma once
 
 #if __has_include(<catch2/catch_test_macros.hpp>)
@@ -13,6 +13,8 @@ using Catch::Approx;  // NOLINT(google-global-names-in-headers): where version 2
 #endif
 
 #include <string>
+
+#include "support/skip.h"
 
 namespace sampler::test {
 

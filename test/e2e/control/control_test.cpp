@@ -188,8 +188,7 @@ TEST_CASE("ctl names what is wrong with a request") {
 
 TEST_CASE("Another user is turned away") {
   if (geteuid() != 0) {
-    WARN("Needs root, to be two users");
-    return;
+    return Skip("Needs root, to be two users");
   }
   Stepper program({"wait:a"});
   program.Reach("a");

@@ -177,8 +177,7 @@ TEST_CASE("Faults, switches and counters are the kernel's") {
 TEST_CASE("Scarce timers move to the threads that are busy") {
   // The limit counts all of a user's processes, and a new user namespace has none.
   if (Run({"unshare", "--user", "true"}).exit_code != 0) {
-    WARN("No user namespaces here");
-    return;
+    return Skip("No user namespaces here");
   }
   const Recording run(
       {"unshare", "--user", "prlimit", "--sigpending=4", TestProgram("cpu_kinds"), "turns"});

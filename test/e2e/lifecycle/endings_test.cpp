@@ -106,8 +106,7 @@ TEST_CASE("A full disk gets one line, and keeps the last good file") {
     return Run(command, {.folder = folder.path(), .env = {{"LIBRARY", LibraryPath()}}});
   };
   if (on_small_disk("true").exit_code != 0) {
-    WARN("This user can't mount a small disk of its own");
-    return;
+    return Skip("This user can't mount a small disk of its own");
   }
   const Result result = on_small_disk(
       R"({ LD_PRELOAD=$LIBRARY SAMPLER_OUTPUT=profile.json "$@"; s=$?; cp -a . ..; exit $s; })");
@@ -144,8 +143,7 @@ TEST_CASE("A link in the profile's place is replaced, not followed") {
 
 TEST_CASE("Another user's link to a folder is not followed") {
   if (geteuid() != 0) {
-    WARN("Only root can make another user's link");
-    return;
+    return Skip("Only root can make another user's link");
   }
   constexpr uid_t kNobody = 65534;
   const TempFolder folder;

@@ -86,8 +86,7 @@ TEST_CASE("ThreadSanitizer sees no race in threads that share sections") {
   const Arguments command = {TestProgram("section_calls_tsan"), "threads-at-once"};
   // It can't run with the address randomisation of some kernels.
   if (Run(command).exit_code != 0) {
-    WARN("ThreadSanitizer doesn't work here");
-    return;
+    return Skip("ThreadSanitizer doesn't work here");
   }
   const Recording run(command);
   CHECK_THAT(run.result.err, !HasText("ThreadSanitizer"));

@@ -92,8 +92,7 @@ TEST_CASE("Running, ready and blocked are the program's own, with more threads t
 
 TEST_CASE("Without /proc, totals stay right and the report says why waits have no stacks") {
   if (Run({"unshare", "--map-root-user", "--mount", "true"}).exit_code != 0) {
-    WARN("No user namespaces here");
-    return;
+    return Skip("No user namespaces here");
   }
   const TempFolder folder;
   const std::string script = "mount -t tmpfs none /proc && LD_PRELOAD=$0 $1 1";
