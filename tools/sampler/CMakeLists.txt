@@ -4,7 +4,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
 add_executable(sampler ${sources})
 sampler_configure_target(sampler)
 set_target_properties(sampler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(sampler PRIVATE sampler_cli sampler_control sampler_launch)
+target_link_libraries(sampler PRIVATE sampler_cli sampler_control sampler_doctor sampler_launch)
 
 # The command is the one place that may use every library outside the runtime.
 foreach(folder IN ITEMS analysis pragma elf)

@@ -1,0 +1,21 @@
+// One run of the patient under the library.
+#pragma once
+
+#include <string>
+
+#include "analysis/profile/profile.h"
+#include "doctor/patient.h"
+#include "launch/launch.h"
+
+namespace sampler::doctor {
+
+struct Visit {
+  Profile profile;
+  Testimony testimony;
+};
+
+// Fails unless the patient ends well and leaves a profile. The user's own SAMPLER_* variables don't
+// apply. If the user ends the patient, as by Ctrl-C, this process ends too.
+absl::StatusOr<Visit> ProfilePatient(const std::string& task, Environment settings = {});
+
+}  // namespace sampler::doctor
