@@ -55,6 +55,17 @@ TEST_CASE("Without the library it fails, and says where it looked") {
   CHECK(result.out.find(copy / "libsampler.so") != std::string::npos);
 }
 
+TEST_CASE("Without /proc it fails, and says so") {
+  const auto without_proc = [](const std::string& program) -> Arguments {
+    return {"unshare", "-rm",  "sh", "-c", R"(mount -t tmpfs none /proc && exec "$@")",
+            "-",       program};
+  };
+  if (Run(without_proc("true")).exit_code != 0) return Skip("Needs user namespaces");
+  const Diagnosis doctor(without_proc(SamplerPath()));
+  CHECK(doctor.result.exit_code == 1);
+  CHECK(doctor.Says("library", "/proc"));
+}
+
 TEST_CASE("Without timers there are no samples, and the checks of them fail") {
   const Diagnosis doctor({TestProgram("confined"), "deny-timers", SamplerPath()});
   INFO(doctor.result.out);

@@ -21,6 +21,7 @@ std::vector<Task> Tasks() {
   const char* const follow_notes = "Follow the notes above. Without one, report this as a bug.";
   const char* const allow_perf =
       "Allow perf_event_open, in the container or by kernel.perf_event_paranoid.";
+  const std::string module = OwnExecutable().value_or("").filename();
   return {
       {kEssentialsTask,
        {},
@@ -35,7 +36,7 @@ std::vector<Task> Tasks() {
         {"locks", CheckLockHolder, follow_notes},
         {"signals", CheckSignals, "Profile nothing that matters here, and report this as a bug."}}},
       {kProbesTask,
-       {{"SAMPLER_TIME", "sampler_patient_heavy"}},
+       {{"SAMPLER_TIME", module + ":sampler_patient_heavy"}},
        {{"probes", CheckProbes, "Build with -finstrument-functions, and use --instrumented."}}},
       {kPerfTask,
        {{"SAMPLER_HZ", "4000"}, {"SAMPLER_COUNTERS", "page-faults,cycles"}},

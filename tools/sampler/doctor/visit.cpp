@@ -27,9 +27,7 @@ absl::Status CheckEnding(const Ending& ending) {
 
 absl::StatusOr<Visit> VisitIn(const std::string& folder, const std::string& task,
                               Environment settings, Ending& ending) {
-  std::error_code error;
-  const std::string self = std::filesystem::read_symlink("/proc/self/exe", error);
-  if (error) return Error("/proc is not mounted (/proc/self/exe: ", error.message(), ")");
+  SAMPLER_ASSIGN_OR_RETURN(const std::string self, OwnExecutable());
   const std::string testimony_path = folder + "/testimony";
   settings["SAMPLER_OUTPUT"] = folder + "/profile.json";
   settings["SAMPLER_QUIET"] = "1";
@@ -46,6 +44,13 @@ absl::StatusOr<Visit> VisitIn(const std::string& folder, const std::string& task
 }
 
 }  // namespace
+
+absl::StatusOr<std::filesystem::path> OwnExecutable() {
+  std::error_code error;
+  const std::filesystem::path path = std::filesystem::read_symlink("/proc/self/exe", error);
+  if (error) return Error("/proc is not mounted (/proc/self/exe: ", error.message(), ")");
+  return path;
+}
 
 absl::StatusOr<Visit> ProfilePatient(const std::string& task, Environment settings) {
   for (const format::SettingInfo& setting : format::kSettingList) {

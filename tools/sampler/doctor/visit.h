@@ -1,6 +1,7 @@
 // One run of the patient under the library.
 #pragma once
 
+#include <filesystem>
 #include <string>
 
 #include "analysis/profile/profile.h"
@@ -13,6 +14,9 @@ struct Visit {
   Profile profile;
   Testimony testimony;
 };
+
+// The executable, which is the patient too.
+absl::StatusOr<std::filesystem::path> OwnExecutable();
 
 // Fails unless the patient ends well and leaves a profile. The user's own SAMPLER_* variables don't
 // apply. If the user ends the patient, as by Ctrl-C, this process ends too.
