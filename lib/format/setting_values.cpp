@@ -90,6 +90,16 @@ std::optional<int> ParseRealTimeSignal(std::string_view name) {
   return signal;
 }
 
+// glibc has sigabbrev_np only from 2.32 on. Empty for a real-time signal.
+std::string_view AbbreviationOf(int signal) {
+  static constexpr std::string_view kByNumber[] = {
+      "",     "HUP",  "INT",  "QUIT", "ILL",    "TRAP",   "ABRT",  "BUS",  "FPE",  "KILL", "USR1",
+      "SEGV", "USR2", "PIPE", "ALRM", "TERM",   "STKFLT", "CHLD",  "CONT", "STOP", "TSTP", "TTIN",
+      "TTOU", "URG",  "XCPU", "XFSZ", "VTALRM", "PROF",   "WINCH", "POLL", "PWR",  "SYS"};
+  static_assert(std::size(kByNumber) == SIGSYS + 1);
+  return signal >= 0 && signal <= SIGSYS ? kByNumber[signal] : "";
+}
+
 }  // namespace
 
 std::string_view Trim(std::string_view text) {
@@ -161,16 +171,16 @@ std::optional<int> ParseSignal(std::string_view text) {
   std::string_view name = lower;
   if (name.starts_with("sig")) name.remove_prefix(std::string_view("sig").size());
   for (int signal = 1; signal < SIGRTMIN; ++signal) {
-    const char* abbreviation = sigabbrev_np(signal);
-    if (abbreviation != nullptr && Lowercase(abbreviation) == name) return signal;
+    const std::string_view abbreviation = AbbreviationOf(signal);
+    if (!abbreviation.empty() && Lowercase(abbreviation) == name) return signal;
   }
   return ParseRealTimeSignal(name);
 }
 
 std::string SignalName(int signal) {
-  const char* abbreviation = sigabbrev_np(signal);
-  if (abbreviation == nullptr) return "signal " + std::to_string(signal);
-  return std::string("SIG") + abbreviation;
+  const std::string_view abbreviation = AbbreviationOf(signal);
+  if (abbreviation.empty()) return "signal " + std::to_string(signal);
+  return std::string("SIG").append(abbreviation);
 }
 
 }  // namespace sampler::format

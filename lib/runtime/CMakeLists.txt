@@ -26,6 +26,7 @@ foreach(layer IN LISTS layers)
   set(below sampler_runtime_${layer})
   list(APPEND archives $<TARGET_OBJECTS:sampler_runtime_${layer}>)
 endforeach()
+target_link_libraries(sampler_runtime_sys PUBLIC ${CMAKE_DL_LIBS})
 target_include_directories(sampler_runtime_sys PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(sampler_runtime_unwind SYSTEM PRIVATE ${SAMPLER_LIBUNWIND_INCLUDE})
 
@@ -48,11 +49,14 @@ add_library(sampler_runtime SHARED libc_strings.cpp library.cpp ${archives})
 sampler_configure_target(sampler_runtime)
 sampler_runtime_options(sampler_runtime)
 target_link_libraries(sampler_runtime PRIVATE sampler_format sampler_elf)
+# Before glibc 2.34 these hold functions that we stand in front of, and that a plugin may call later.
+target_link_libraries(sampler_runtime PRIVATE -Wl,--no-as-needed,-lrt,-lpthread,-ldl,--as-needed)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(sampler_runtime PROPERTIES OUTPUT_NAME sampler LINK_DEPENDS ${exports}
                                                  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_options(sampler_runtime PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--version-script=${exports},-Bsymbolic,--gc-sections,--as-needed,--no-undefined
+  LINKER:--exclude-libs=ALL,--wrap=_dl_find_object
   LINKER:-z,now,-z,nodelete,-z,noexecstack
   LINKER:--wrap=malloc,--wrap=realloc,--wrap=free,--wrap=localeconv,--wrap=__tls_get_addr
   LINKER:--wrap=bcmp,--wrap=memchr,--wrap=memcmp,--wrap=memcpy,--wrap=memmove,--wrap=memset

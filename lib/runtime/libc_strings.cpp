@@ -28,6 +28,9 @@
 // NOLINTEND(bugprone-macro-parentheses)
 SAMPLER_STRING_FUNCTIONS(SAMPLER_DEFINE_WRAPPER)
 
+// Only libgcc's exceptions call it by name, and we throw none. glibc has it from 2.35 on.
+extern "C" int __wrap__dl_find_object() { return -1; }
+
 // Before the library's other constructor.
 [[gnu::constructor(101)]] static void BindToLibc() {
   void* libc = dlopen(LIBC_SO, RTLD_NOLOAD | RTLD_LAZY);

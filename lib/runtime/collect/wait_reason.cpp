@@ -18,7 +18,7 @@ struct LibcWaiter {
   std::string_view reason;
 };
 
-constexpr auto kLibcWaiters = std::to_array<LibcWaiter>({
+constexpr LibcWaiter kLibcWaiters[] = {
     {"pthread_cond_", "condition variable"},
     {"pthread_rwlock_", "read-write lock"},
     {"pthread_barrier_", "barrier"},
@@ -26,7 +26,7 @@ constexpr auto kLibcWaiters = std::to_array<LibcWaiter>({
     {"pthread_once", "once"},
     {"sem_", "semaphore"},
     {"aio_", "disk"},
-});
+};
 
 bool IsInLibc(Index stack, const Recording& recording) {
   const std::int64_t module = recording.code.location(recording.stacks[stack].location).module;

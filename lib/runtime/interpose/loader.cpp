@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "runtime/sys/loader_list.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/unwind/code_map.h"
 #include "runtime/unwind/unwinder_lock.h"
@@ -12,6 +13,7 @@ namespace sampler::runtime {
 
 SAMPLER_EXPORT int dlclose(void* handle) noexcept {
   const int result = Real().dlclose(handle);
+  NoteLoaderListShrank();
   RetireUnloadedMappings(handle);
   return result;
 }

@@ -17,7 +17,8 @@ constexpr int kNeedsLoneThread = CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND | 
 constexpr int kChangesViewOfFiles = CLONE_NEWNS | CLONE_FS;
 
 // No thread can be started after one of these.
-constexpr int kBarsNewThreads = CLONE_NEWPID | CLONE_NEWTIME;
+constexpr int kCloneNewTime = 0x80;  // Newer than the oldest headers.
+constexpr int kBarsNewThreads = CLONE_NEWPID | kCloneNewTime;
 
 long SyscallAsLoneThread(long number, const SyscallArguments& arguments) {
   const SignalsBlocked blocked;  // A handler that ended the process would wait for the collector.

@@ -75,7 +75,9 @@ SAMPLER_EXPORT int __register_atfork(void (*prepare)(), void (*parent)(), void (
 }
 
 // fork without its handlers.
-SAMPLER_EXPORT pid_t _Fork() noexcept { return ForkWithOwnHandlers(Real()._Fork); }
+SAMPLER_EXPORT pid_t _Fork() noexcept {
+  return Real()._Fork != nullptr ? ForkWithOwnHandlers(Real()._Fork) : fork();
+}
 
 // While another thread gets the profile written, the sender must not run on.
 SAMPLER_EXPORT int kill(pid_t target, int signal) noexcept {
@@ -122,7 +124,10 @@ SAMPLER_EXPORT int fexecve(int descriptor, char* const arguments[],
 SAMPLER_EXPORT int execveat(int folder, const char* path, char* const arguments[],
                             char* const environment[], int flags) noexcept {
   return ReplaceProgram(environment, [&](char* const* adjusted) {
-    return Real().execveat(folder, path, arguments, adjusted, flags);
+    if (Real().execveat != nullptr)
+      return Real().execveat(folder, path, arguments, adjusted, flags);
+    return static_cast<int>(
+        WithErrno(Syscall(SYS_execveat, folder, path, arguments, adjusted, flags)));
   });
 }
 

@@ -151,6 +151,8 @@ SAMPLER_EXPORT long InterposedSyscall(long number, long a, long b, long c, long 
 
 long InterposedSyscall(long number, long a, long b, long c, long d, long e, long f) {
   if (IsWatched(number)) return WatchedSyscall(number, a, b, c, d, e, f);
+  // An allocator may call this while it starts, and finding libc's would call the allocator.
+  if (!RealFunctionsAreFound()) return PassOn(number, {a, b, c, d, e, f});
   using Fixed = decltype(&InterposedSyscall);
   return reinterpret_cast<Fixed>(AddressOf(Real().syscall))(number, a, b, c, d, e, f);
 }

@@ -22,6 +22,14 @@ int Accepted(int signal) {
   return signal;
 }
 
+// libunwind blocks signals around its locks, by either function. For us they are blocked already;
+// for a host that uses it too, ours must really be, or the handler would meet those locks held.
+int ChangeMaskFor(Address caller, int how, const sigset_t* set, sigset_t* before) {
+  if (t_inside_libunwind) return 0;
+  if (IsInLibunwind(caller)) return Real().pthread_sigmask(how, set, before);
+  return ChangeHostMask(how, set, before);
+}
+
 // Waits with the set less our signal. A set that can't be read is left to the kernel to refuse.
 template <typename Wait>
 int WaitForHostSignal(const sigset_t* set, siginfo_t* info, const Wait& wait) {
@@ -40,16 +48,11 @@ SAMPLER_EXPORT int __libc_current_sigrtmax() noexcept {
 }
 
 SAMPLER_EXPORT int pthread_sigmask(int how, const sigset_t* set, sigset_t* before) noexcept {
-  return ChangeHostMask(how, set, before);
+  return ChangeMaskFor(AddressOf(__builtin_return_address(0)), how, set, before);
 }
 
 SAMPLER_EXPORT int sigprocmask(int how, const sigset_t* set, sigset_t* before) noexcept {
-  // libunwind blocks signals around its locks. For us they are blocked already; for a host that
-  // uses it too, ours must really be, or the handler would meet those locks held.
-  if (t_inside_libunwind) return 0;
-  const bool from_libunwind = IsInLibunwind(AddressOf(__builtin_return_address(0)));
-  const int error =
-      from_libunwind ? Real().pthread_sigmask(how, set, before) : ChangeHostMask(how, set, before);
+  const int error = ChangeMaskFor(AddressOf(__builtin_return_address(0)), how, set, before);
   return static_cast<int>(WithErrno(-error));
 }
 

@@ -23,8 +23,8 @@ ThreadRecord* PrepareThread(ThreadStart start, const pthread_attr_t* attributes)
   std::size_t stack_bytes = 0;
   pthread_attr_getstacksize(attributes, &stack_bytes);
   sigset_t mask;
-  const bool inherits_mask =
-      pthread_attr_getsigmask_np(attributes, &mask) == PTHREAD_ATTR_NO_SIGMASK_NP;
+  const auto read_own_mask = Real().pthread_attr_getsigmask_np;
+  const bool inherits_mask = read_own_mask == nullptr || read_own_mask(attributes, &mask) != 0;
   return PrepareNewThread(start, stack_bytes, inherits_mask && HostBlocksOwnSignal());
 }
 
@@ -80,7 +80,11 @@ SAMPLER_EXPORT int thrd_create(thrd_t* thread, thrd_start_t function, void* argu
   return result;
 }
 
-SAMPLER_EXPORT int timer_create(clockid_t clock, sigevent* event, timer_t* timer) noexcept {
+// One function under both of the versions that behave alike; see exports.map.
+asm(".symver InterposedTimerCreate, timer_create@GLIBC_2.3.3");
+asm(".symver InterposedTimerCreate, timer_create@@GLIBC_2.34");
+SAMPLER_EXPORT int InterposedTimerCreate(clockid_t clock, sigevent* event,
+                                         timer_t* timer) noexcept {
   if (event == nullptr) return Real().timer_create(clock, event, timer);
   sigevent sampled = WithSampledCallback(*event);
   return Real().timer_create(clock, &sampled, timer);

@@ -1,6 +1,5 @@
 #include "runtime/session/collector_thread.h"
 
-#include <linux/close_range.h>
 #include <sched.h>
 #include <sys/prctl.h>
 
@@ -17,6 +16,8 @@ namespace {
 constexpr Nanoseconds kLongestStart = 10 * kNsPerSecond;
 constexpr Nanoseconds kLongestSuspension = 10 * kNsPerSecond;
 constexpr Nanoseconds kReapingPollInterval = 20 * kNsPerUs;
+
+constexpr unsigned kCloseRangeUnshare = 2;  // Newer than the oldest headers.
 
 // Otherwise, the errno with which starting failed.
 constexpr std::uint32_t kStarting = UINT32_MAX;
@@ -50,7 +51,7 @@ void AskForShortTimeSlice() {
 
 [[noreturn]] void CollectorMain() {
   // From here on, the host can neither see nor close our descriptors, nor we its.
-  const long error = Syscall(SYS_close_range, 0, ~0U, CLOSE_RANGE_UNSHARE);
+  const long error = Syscall(SYS_close_range, 0, ~0U, kCloseRangeUnshare);
   if (error != 0) {
     AnnounceStart(static_cast<std::uint32_t>(-error));
     BareThread::Exit();

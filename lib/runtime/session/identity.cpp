@@ -22,8 +22,8 @@ namespace {
 constexpr std::size_t kLongestCommandBytes = 16 * format::kKiB;
 
 // Launchers of MPI first: under them, Slurm's variable numbers their daemons.
-constexpr auto kRankAssignments = std::to_array<std::string_view>(
-    {"OMPI_COMM_WORLD_RANK=", "PMIX_RANK=", "PMI_RANK=", "SLURM_PROCID="});
+constexpr std::string_view kRankAssignments[] = {
+    "OMPI_COMM_WORLD_RANK=", "PMIX_RANK=", "PMI_RANK=", "SLURM_PROCID="};
 
 constinit bool g_earlier_time_is_accounted = false;
 

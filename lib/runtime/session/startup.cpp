@@ -18,6 +18,7 @@
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/heap.h"
+#include "runtime/sys/loaded_object.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/own_work.h"
 #include "runtime/sys/pages.h"
@@ -165,6 +166,8 @@ void StartProfiling() {
   const OwnWork own_work;
   Real();
   FindRealClock();
+  FindErrorTexts();
+  PrepareToFindLoadedObjects();
   RememberStderr();
   ReserveSparePages();
   ReserveOwnSignal();  // Before the settings are read, so that RTMAX means the host's.

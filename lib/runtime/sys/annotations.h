@@ -5,5 +5,5 @@
 // Inline functions can't carry the mark; they are checked as part of their callers.
 #define SAMPLER_SIGNAL_SAFE __attribute__((section("sampler_signal_safe")))
 
-// A function that the host can call. It must also be listed in exports.map.
+// A function that the host can call. test/e2e/library lists them all.
 #define SAMPLER_EXPORT extern "C" __attribute__((visibility("default")))

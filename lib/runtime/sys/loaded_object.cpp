@@ -7,10 +7,23 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "runtime/sys/loader_list.h"
+#include "runtime/sys/real_functions.h"
 #include "runtime/sys/syscall.h"
 
 namespace sampler::runtime {
 namespace {
+
+// glibc's struct dl_find_object, which headers before 2.35 lack.
+struct FoundObject {
+  static constexpr std::size_t kReservedWords = 7;
+  std::uint64_t flags;
+  Address start, end, link_map, eh_frame_hdr;
+  std::array<std::uint64_t, kReservedWords> reserved;
+};
+
+using ObjectFinder = int (*)(Address, FoundObject*);
+constinit ObjectFinder g_find_object = nullptr;
 
 std::optional<AddressRange> FindNoteInSegment(AddressRange segment, std::size_t alignment,
                                               std::string_view owner, unsigned type) {
@@ -47,12 +60,17 @@ std::optional<Address> FindElfHeader(const LoadedObject& object) {
 
 }  // namespace
 
+void PrepareToFindLoadedObjects() {
+  FindLoaderList();
+  g_find_object =
+      reinterpret_cast<ObjectFinder>(FindOptionalSymbol(RTLD_DEFAULT, "_dl_find_object"));
+}
+
 std::optional<LoadedObject> FindLoadedObject(Address address) {
-  dl_find_object found;
-  if (_dl_find_object(reinterpret_cast<void*>(address), &found) != 0) return std::nullopt;
-  return LoadedObject{{AddressOf(found.dlfo_map_start), AddressOf(found.dlfo_map_end)},
-                      AddressOf(found.dlfo_link_map),
-                      AddressOf(found.dlfo_eh_frame)};
+  if (g_find_object == nullptr) return FindInLoaderList(address);
+  FoundObject found;
+  if (g_find_object(address, &found) != 0) return std::nullopt;
+  return LoadedObject{{found.start, found.end}, found.link_map, found.eh_frame_hdr};
 }
 
 Address LoadBias(const LoadedObject& object) {

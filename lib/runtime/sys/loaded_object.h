@@ -19,6 +19,9 @@ struct LoadedObject {
   bool operator==(const LoadedObject&) const = default;
 };
 
+// To be called at load. Until then, nothing is found.
+void PrepareToFindLoadedObjects();
+
 SAMPLER_SIGNAL_SAFE std::optional<LoadedObject> FindLoadedObject(Address address);
 
 // What was added to the file's addresses.

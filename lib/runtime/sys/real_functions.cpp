@@ -1,21 +1,50 @@
 #include "runtime/sys/real_functions.h"
 
 #include <atomic>
+#include <string_view>
 
 namespace sampler::runtime {
 namespace {
+
+constexpr const char* kFirstGlibcVersion = "GLIBC_2.2.5";
+
+// Functions for which dlsym may find nothing, or an older version that behaves differently: until
+// glibc 2.36, RTLD_NEXT gives a function's oldest version. exports.map has the wrappers' side.
+struct WantedVersion {
+  std::string_view function;
+  const char* version;
+};
+constexpr WantedVersion kWantedVersions[] = {
+    {"timer_create", "GLIBC_2.3.3"},   {"posix_spawn", "GLIBC_2.15"},
+    {"posix_spawnp", "GLIBC_2.15"},    {"__xstat", kFirstGlibcVersion},
+    {"__xstat64", kFirstGlibcVersion}, {"__fxstatat", "GLIBC_2.4"},
+    {"__fxstatat64", "GLIBC_2.4"},
+};
 
 constinit RealFunctions g_real_functions{};
 constinit std::uintptr_t g_main_stack_top = 0;
 constinit std::atomic<bool> g_real_functions_found{false};
 
+void* FindNext(const char* name) {
+  // dlsym comes first, since dlvsym passes over another preloaded library's wrapper.
+  void* next = dlsym(RTLD_NEXT, name);
+  for (const WantedVersion& wanted : kWantedVersions) {
+    if (wanted.function != name) continue;
+    if (next == nullptr || next == dlvsym(RTLD_NEXT, name, kFirstGlibcVersion)) {
+      next = dlvsym(RTLD_NEXT, name, wanted.version);
+    }
+  }
+  return next;
+}
+
 // Threads that race here store the same values.
 [[gnu::noinline]] void FindRealFunctions() {
 #define SAMPLER_FIND_REAL(name) \
-  g_real_functions.name = reinterpret_cast<decltype(RealFunctions::name)>(dlsym(RTLD_NEXT, #name));
+  g_real_functions.name = reinterpret_cast<decltype(RealFunctions::name)>(FindNext(#name));
   SAMPLER_REAL_FUNCTIONS(SAMPLER_FIND_REAL)
 #undef SAMPLER_FIND_REAL
-  // Looked up, since linking to it would make the loader a dependency of ours.
+  // Looked up, since linking to it would make the loader a dependency of ours. Its success also
+  // clears dlerror.
   g_main_stack_top = *static_cast<std::uintptr_t*>(dlsym(RTLD_DEFAULT, "__libc_stack_end"));
   g_real_functions_found.store(true, std::memory_order_release);
 }
@@ -23,8 +52,16 @@ constinit std::atomic<bool> g_real_functions_found{false};
 }  // namespace
 
 [[gnu::noinline]] const RealFunctions& Real() {
-  if (!g_real_functions_found.load(std::memory_order_acquire)) FindRealFunctions();
+  if (!RealFunctionsAreFound()) FindRealFunctions();
   return g_real_functions;
+}
+
+bool RealFunctionsAreFound() { return g_real_functions_found.load(std::memory_order_acquire); }
+
+void* FindOptionalSymbol(void* library, const char* name) {
+  void* symbol = dlsym(library, name);
+  if (symbol == nullptr) dlerror();
+  return symbol;
 }
 
 std::uintptr_t MainStackTop() {

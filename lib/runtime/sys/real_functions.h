@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <threads.h>
 #include <ucontext.h>
 #include <unistd.h>
@@ -32,15 +33,30 @@ extern "C" void __longjmp_chk(sigjmp_buf environment, int value) noexcept;
 extern "C" int __register_atfork(void (*prepare)(), void (*parent)(), void (*child)(),
                                  void* library) noexcept;
 
+// Those that some versions of glibc lack or don't declare.
+extern "C" pid_t _Fork() noexcept;
+extern "C" int execveat(int folder, const char* path, char* const arguments[],
+                        char* const environment[], int flags) noexcept;
+extern "C" int pthread_attr_getsigmask_np(const pthread_attr_t* attributes, sigset_t* mask);
+extern "C" int __xstat(int layout, const char* path, struct stat* status) noexcept;
+extern "C" int __xstat64(int layout, const char* path, struct stat64* status) noexcept;
+extern "C" int __fxstatat(int layout, int folder, const char* path, struct stat* status,
+                          int flags) noexcept;
+extern "C" int __fxstatat64(int layout, int folder, const char* path, struct stat64* status,
+                            int flags) noexcept;
+
 // clang-format off
 #define SAMPLER_REAL_FUNCTIONS(X)                                                                \
   X(sigaction) X(pthread_sigmask) X(sigwait) X(sigwaitinfo) X(sigtimedwait) X(signalfd)          \
-  X(kill) X(setcontext) X(swapcontext) X(__libc_current_sigrtmax) X(__register_atfork) X(_Fork)  \
+  X(kill) X(setcontext) X(swapcontext) X(__libc_current_sigrtmax) X(__register_atfork)           \
   X(__longjmp_chk) X(pthread_create) X(thrd_create) X(timer_create) X(mq_notify) X(_exit)        \
-  X(execve) X(execvpe) X(fexecve) X(execveat) X(posix_spawn) X(posix_spawnp) X(system) X(popen)  \
+  X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(chroot)    \
   X(daemon) X(dlclose) X(pipe2) X(syscall) X(setuid) X(setgid) X(seteuid) X(setegid) X(setreuid) \
-  X(setregid) X(setresuid) X(setresgid) X(setgroups) X(initgroups) X(capset) X(prctl)            \
-  X(setrlimit) X(prlimit) X(__cyg_profile_func_enter) X(__cyg_profile_func_exit) X(moncontrol)
+  X(setregid) X(setresuid) X(setresgid) X(setgroups) X(initgroups) X(capset) X(prctl) X(fopen64) \
+  X(setrlimit) X(prlimit) X(__cyg_profile_func_enter) X(__cyg_profile_func_exit) X(moncontrol)   \
+  X(__xstat) X(__xstat64) X(__fxstatat) X(__fxstatat64)                                          \
+  /* Null before glibc 2.34, 2.33 or 2.32. */                                                    \
+  X(_Fork) X(execveat) X(stat) X(stat64) X(fstatat) X(fstatat64) X(pthread_attr_getsigmask_np)
 // clang-format on
 
 namespace sampler::runtime {
@@ -56,6 +72,12 @@ struct RealFunctions {
 
 // Signal-safe from the second call on; the library makes the first while it loads.
 const RealFunctions& Real();
+
+// False while a call of Real() would enter the loader, which may call malloc. Signal-safe.
+bool RealFunctionsAreFound();
+
+// dlsym, but a failure leaves nothing for the host's dlerror to report.
+void* FindOptionalSymbol(void* library, const char* name);
 
 // Where the main thread's stack begins. Signal-safe likewise.
 std::uintptr_t MainStackTop();

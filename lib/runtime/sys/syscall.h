@@ -10,6 +10,17 @@
 #include <string>
 #include <type_traits>
 
+// Newer than the oldest headers that we build with. Every CPU has the same numbers for them.
+#ifndef SYS_close_range
+#define SYS_close_range 436
+#endif
+#ifndef SYS_epoll_pwait2
+#define SYS_epoll_pwait2 441
+#endif
+#ifndef SYS_landlock_restrict_self
+#define SYS_landlock_restrict_self 446
+#endif
+
 namespace sampler::runtime {
 
 inline constexpr std::size_t kPageSize = 4096;
@@ -47,6 +58,9 @@ long Syscall(long number, Arguments... arguments) {
 
 inline pid_t ProcessId() { return static_cast<pid_t>(Syscall(SYS_getpid)); }
 inline pid_t ThreadId() { return static_cast<pid_t>(Syscall(SYS_gettid)); }
+
+// To be called at load, for ErrorText.
+void FindErrorTexts();
 
 // Neither of these is signal-safe.
 std::string SyscallName(long number);

@@ -1,9 +1,13 @@
 #include "runtime/unwind/libunwind_adapter.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <libunwind-x86_64.h>
 
+#include <climits>
+
 #include "elf/eh_frame_hdr.h"
+#include "runtime/sys/real_functions.h"
 
 #define SAMPLER_QUOTE(name) #name
 #define SAMPLER_SYMBOL_OF(name) SAMPLER_QUOTE(name)
@@ -12,22 +16,50 @@ namespace sampler::runtime {
 namespace {
 
 // Linking it would put its _Unwind_* and backtrace ahead of the host's, and its archive is not PIC.
-constexpr const char* kLibunwindFile = "libunwind-x86_64.so.8";
+// The tarball has a copy whose file and symbols are renamed, so that no host can meet it.
+constexpr const char* kOwnLibunwindFile = "/sampler/libsampler-unwind-x86_64.so";
+constexpr const char* kOwnLibunwindPrefix = "sampler";
+constexpr const char* kSystemLibunwindFile = "libunwind-x86_64.so.8";
+
+// Versions of libunwind share that name, but not their structures. This is unw_dyn_info_t, in
+// which 1.6 to 1.8 have one more word before the table than the versions on either side.
+struct TableDescription {
+  void* next;
+  void* previous;
+  Address start;
+  Address end;
+  Address global_pointer;
+  std::int32_t format;
+  std::int32_t padding;
+  std::array<Address, sizeof(unw_dyn_info_t::u) / sizeof(Address) + 1> rest;
+};
+constexpr std::size_t kWordsBeforeTable[] = {1, 0};
+
+// Later versions read more accessors than our headers may know of.
+struct PaddedAccessors {
+  unw_accessors_t known;
+  std::array<void*, sizeof(unw_accessors_t) / sizeof(void*)> later;
+};
+
+enum class Trust { kUntested, kPassed, kFailed };
 
 struct Libunwind {
   decltype(&unw_init_remote) init_remote;
   decltype(&unw_step) step;
   decltype(&unw_get_reg) get_reg;
-  int (*search_unwind_table)(unw_addr_space_t, unw_word_t, unw_dyn_info_t*, unw_proc_info_t*, int,
+  int (*search_unwind_table)(unw_addr_space_t, unw_word_t, TableDescription*, unw_proc_info_t*, int,
                              void*);
   unw_addr_space_t space;
   AddressRange code;
+  AddressRange local_code;  // Its other half, which a host may use.
+  std::size_t words_before_table;
 };
 
 constexpr std::size_t kTableBlockBytes = 1024;
 constexpr std::size_t kTableBlocks = 8;
 
 constinit Libunwind g_libunwind{};
+constinit std::atomic<Trust> g_libunwind_trust{Trust::kUntested};
 constinit CachedReader<kTableBlockBytes, kTableBlocks> g_table_reader;  // Under the lock.
 
 // What the accessors get as their last argument.
@@ -49,13 +81,14 @@ SAMPLER_SIGNAL_SAFE int FindProcedure(unw_addr_space_t space, unw_word_t pc, unw
   const auto header = SafeRead<elf::EhFrameHeader>(object->eh_frame_hdr);
   if (!header || !header->HasUsualLayout()) return kNotFound;
 
-  unw_dyn_info_t table{};
-  table.start_ip = object->range.start;
-  table.end_ip = object->range.end;
-  table.format = UNW_INFO_FORMAT_REMOTE_TABLE;
-  table.u.rti.segbase = object->eh_frame_hdr;
-  table.u.rti.table_data = object->eh_frame_hdr + sizeof *header;
-  table.u.rti.table_len = header->count * sizeof(elf::EhFrameTableEntry) / sizeof(unw_word_t);
+  TableDescription table{.start = object->range.start,
+                         .end = object->range.end,
+                         .format = UNW_INFO_FORMAT_REMOTE_TABLE};
+  const unw_dyn_remote_table_info_t place{
+      .segbase = object->eh_frame_hdr,
+      .table_len = header->count * sizeof(elf::EhFrameTableEntry) / sizeof(unw_word_t),
+      .table_data = object->eh_frame_hdr + sizeof *header};
+  std::memcpy(&table.rest[g_libunwind.words_before_table], &place, sizeof place);
   if (g_libunwind.search_unwind_table(space, pc, &table, info, needs_rules, argument) < 0) {
     return kNotFound;
   }
@@ -94,47 +127,27 @@ unw_accessors_t MakeAccessors() {
 }
 
 template <typename Function>
-bool FindSymbol(void* library, const char* name, Function& function) {
-  function = reinterpret_cast<Function>(dlsym(library, name));
+bool FindSymbol(void* library, const std::string& name, Function& function) {
+  function = reinterpret_cast<Function>(FindOptionalSymbol(library, name.c_str()));
   return function != nullptr;
 }
 
-}  // namespace
-
-std::optional<std::string> LoadLibunwind() {
-  void* library = dlopen(kLibunwindFile, RTLD_LOCAL | RTLD_NOW);
-  Libunwind found{};
-  decltype(&unw_create_addr_space) create_space = nullptr;
-  decltype(&unw_set_caching_policy) set_caching = nullptr;
-  const bool complete =
-      library != nullptr &&
-      FindSymbol(library, SAMPLER_SYMBOL_OF(unw_create_addr_space), create_space) &&
-      FindSymbol(library, SAMPLER_SYMBOL_OF(unw_set_caching_policy), set_caching) &&
-      FindSymbol(library, SAMPLER_SYMBOL_OF(unw_init_remote), found.init_remote) &&
-      FindSymbol(library, SAMPLER_SYMBOL_OF(unw_step), found.step) &&
-      FindSymbol(library, SAMPLER_SYMBOL_OF(unw_get_reg), found.get_reg) &&
-      FindSymbol(library, SAMPLER_SYMBOL_OF(UNW_OBJ(dwarf_search_unwind_table)),
-                 found.search_unwind_table);
-  if (!complete) return dlerror();
-
-  // Setting the policy also makes libunwind initialise itself, which it must not do in a handler.
-  t_inside_libunwind = true;
-  unw_accessors_t accessors = MakeAccessors();
-  found.space = create_space(&accessors, 0);
-  if (found.space != nullptr) set_caching(found.space, UNW_CACHE_NONE);
-  t_inside_libunwind = false;
-  if (found.space == nullptr) return "out of memory";
-
-  found.code = FindLoadedObject(AddressOf(found.step)).value_or(LoadedObject{}).range;
-  g_libunwind = found;
-  return std::nullopt;
+void* OpenOwnLibunwind() {
+  std::array<char, PATH_MAX> own_path{};
+  CopyLoadedPath(FindLoadedObject(AddressOf(&g_libunwind)).value_or(LoadedObject{}), own_path);
+  std::array<char, PATH_MAX> real_path{};
+  if (realpath(own_path.data(), real_path.data()) == nullptr) return nullptr;
+  std::string path = real_path.data();
+  path.replace(path.rfind('/'), std::string::npos, kOwnLibunwindFile);
+  if (Syscall(SYS_faccessat, AT_FDCWD, path.c_str(), F_OK) != 0) return nullptr;
+  return dlopen(path.c_str(), RTLD_LOCAL | RTLD_NOW);
 }
 
-bool IsInLibunwind(Address code) { return g_libunwind.code.Contains(code); }
+AddressRange CodeAround(Address function) {
+  return FindLoadedObject(function).value_or(LoadedObject{}).range;
+}
 
-Step StepWithLibunwind(const UnwinderLock& /*lock*/, const Registers& frame,
-                       const ImaginaryMemory* imaginary) {
-  if (g_libunwind.space == nullptr) return {Step::kNoTable};
+SAMPLER_SIGNAL_SAFE Step TakeStep(const Registers& frame, const ImaginaryMemory* imaginary) {
   g_table_reader.Forget();
   StepState state{frame, imaginary};
   unw_cursor_t cursor;
@@ -150,6 +163,79 @@ Step StepWithLibunwind(const UnwinderLock& /*lock*/, const Registers& frame,
       step.caller.Set(name, value);
   }
   return step;
+}
+
+// Leaves a function at its first instruction, where the answer is known.
+bool StepsAsExpected() {
+  const Address return_address = AddressOf(AccessMemory);
+  Registers frame;
+  for (unsigned name = 0; name < kRegisterCount; ++name) frame.Set(Register{name}, 1);
+  frame.Set(kRip, AddressOf(AccessRegister));
+  frame.Set(kRsp, AddressOf(&return_address));
+  const Step step = TakeStep(frame, nullptr);
+  return step.outcome == Step::kStepped && step.function.start == AddressOf(AccessRegister) &&
+         step.caller.Get(kRip) == return_address &&
+         step.caller.Get(kRsp) == AddressOf(&return_address + 1);
+}
+
+// Before the first step, so that a process without samples doesn't pay for it.
+Trust TestLibunwind() {
+  for (const std::size_t words : kWordsBeforeTable) {
+    g_libunwind.words_before_table = words;
+    if (StepsAsExpected()) return Trust::kPassed;
+  }
+  return Trust::kFailed;
+}
+
+}  // namespace
+
+std::optional<std::string> LoadLibunwind() {
+  void* library = OpenOwnLibunwind();
+  const std::string prefix = library != nullptr ? kOwnLibunwindPrefix : "";
+  if (library == nullptr) library = dlopen(kSystemLibunwindFile, RTLD_LOCAL | RTLD_NOW);
+  if (library == nullptr) return dlerror();
+
+  Libunwind found{};
+  decltype(&unw_create_addr_space) create_space = nullptr;
+  decltype(&unw_set_caching_policy) set_caching = nullptr;
+  const auto find = [&](const char* name, auto& function) {
+    return FindSymbol(library, prefix + name, function) || FindSymbol(library, name, function);
+  };
+  const bool complete =
+      find(SAMPLER_SYMBOL_OF(unw_create_addr_space), create_space) &&
+      find(SAMPLER_SYMBOL_OF(unw_set_caching_policy), set_caching) &&
+      find(SAMPLER_SYMBOL_OF(unw_init_remote), found.init_remote) &&
+      find(SAMPLER_SYMBOL_OF(unw_step), found.step) &&
+      find(SAMPLER_SYMBOL_OF(unw_get_reg), found.get_reg) &&
+      find(SAMPLER_SYMBOL_OF(UNW_OBJ(dwarf_search_unwind_table)), found.search_unwind_table);
+  if (!complete) return "this version of libunwind lacks a function that is needed";
+
+  // Setting the policy also makes libunwind initialise itself, which it must not do in a handler.
+  t_inside_libunwind = true;
+  PaddedAccessors accessors{MakeAccessors()};
+  found.space = create_space(&accessors.known, 0);
+  if (found.space != nullptr) set_caching(found.space, UNW_CACHE_NONE);
+  t_inside_libunwind = false;
+  if (found.space == nullptr) return "out of memory";
+
+  found.code = CodeAround(AddressOf(found.step));
+  void* local_step = nullptr;
+  if (find("_ULx86_64_step", local_step)) found.local_code = CodeAround(AddressOf(local_step));
+  g_libunwind = found;
+  return std::nullopt;
+}
+
+bool IsInLibunwind(Address code) {
+  return g_libunwind.code.Contains(code) || g_libunwind.local_code.Contains(code);
+}
+
+bool LibunwindFailedItsTest() { return g_libunwind_trust == Trust::kFailed; }
+
+Step StepWithLibunwind(const UnwinderLock& /*lock*/, const Registers& frame,
+                       const ImaginaryMemory* imaginary) {
+  if (g_libunwind.space == nullptr) return {Step::kNoTable};
+  if (g_libunwind_trust == Trust::kUntested) g_libunwind_trust = TestLibunwind();
+  return LibunwindFailedItsTest() ? Step{Step::kNoTable} : TakeStep(frame, imaginary);
 }
 
 }  // namespace sampler::runtime

@@ -17,6 +17,9 @@ namespace sampler::runtime {
 // Returns what went wrong, or nothing. Without libunwind, all code counts as having no tables.
 std::optional<std::string> LoadLibunwind();
 
+// Whether it gave a wrong answer where the right one is known. It is then not used.
+SAMPLER_SIGNAL_SAFE bool LibunwindFailedItsTest();
+
 // Whether the address lies in libunwind's code.
 SAMPLER_SIGNAL_SAFE bool IsInLibunwind(Address code);
 

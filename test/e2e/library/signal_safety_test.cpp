@@ -35,12 +35,12 @@ CallGraph ReadCallGraph() {
   return graph;
 }
 
-// POSIX vouches for these, but for three that only read: _dl_find_object is made for unwinders,
+// POSIX vouches for these, but for two that only read:
 // sched_getcpu reads the thread's own memory, and __errno_location computes an address.
 const std::set<std::string> kSafeImports = {
-    "memchr",        "memcmp",          "bcmp",         "memcpy",           "memmove",
-    "memset",        "strlen",          "strnlen",      "strcmp",           "abort",
-    "clock_gettime", "_dl_find_object", "sched_getcpu", "__errno_location", "__stack_chk_fail"};
+    "memchr",           "memcmp",          "bcmp",   "memcpy", "memmove",       "memset",
+    "strlen",           "strnlen",         "strcmp", "abort",  "clock_gettime", "sched_getcpu",
+    "__errno_location", "__stack_chk_fail"};
 
 // The first runs once, at load. The others end the process, on a bug of ours.
 bool IsNeverReachedInAHandler(const std::string& function) {
