@@ -1,9 +1,9 @@
 #include "analysis/symbolize/perf_map.h"
 
-#include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 
 #include <algorithm>
+#include <charconv>
 #include <fstream>
 #include <map>
 
@@ -33,6 +33,13 @@ std::optional<std::string> FindPerfMap(const Process& process,
   return std::nullopt;
 }
 
+bool ParseHex(std::string_view text, std::uint64_t& number) {
+  constexpr int kBase = 16;
+  if (text.starts_with("0x") || text.starts_with("0X")) text.remove_prefix(2);
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number, kBase);
+  return error == std::errc() && end == text.end();
+}
+
 // Where code was replaced, the later line wins: the map tells no times.
 void ReadPerfMap(const std::string& path, GeneratedFunctions& functions) {
   std::ifstream map(path);
@@ -41,10 +48,7 @@ void ReadPerfMap(const std::string& path, GeneratedFunctions& functions) {
         absl::StrSplit(std::string(format::Trim(line)), absl::MaxSplits(' ', 2));
     std::uint64_t start = 0;
     std::uint64_t size = 0;
-    if (fields.size() < 3 || !absl::SimpleHexAtoi(fields[0], &start) ||
-        !absl::SimpleHexAtoi(fields[1], &size)) {
-      continue;
-    }
+    if (fields.size() < 3 || !ParseHex(fields[0], start) || !ParseHex(fields[1], size)) continue;
     auto entry = functions.lower_bound(start);
     for (; entry != functions.end() && entry->first - start < size; ++entry) {
       entry->second = {.name = std::string(format::Trim(fields[2])), .offset = start};

@@ -40,9 +40,11 @@ absl::Status PreloadPath::LinkTo(const std::filesystem::path& library) {
   std::string folder = "/tmp/sampler-XXXXXX";
   if (mkdtemp(folder.data()) != nullptr) {
     link_folder_ = folder;
-    path_ = link_folder_ / kLibraryName;
+    // To the folder, because the library may load others that lie beside it.
+    const std::filesystem::path link = link_folder_ / "lib";
+    path_ = link / kLibraryName;
     if (chmod(folder.c_str(), kAnyoneMayEnter) == 0 &&
-        symlink(library.c_str(), path_.c_str()) == 0) {
+        symlink(library.parent_path().c_str(), link.c_str()) == 0) {
       return absl::OkStatus();
     }
   }
