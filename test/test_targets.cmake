@@ -10,6 +10,10 @@ find_program(SAMPLER_GCC gcc REQUIRED)
 find_program(SAMPLER_GXX g++ REQUIRED)
 find_program(SAMPLER_CLANG clang REQUIRED)
 find_program(SAMPLER_CLANGXX clang++ REQUIRED)
+set(SAMPLER_CLANG_FLAGS "" CACHE STRING "What makes Clang build for the same system as GCC")
+
+# Before glibc 2.34, these were libraries of their own.
+set(SAMPLER_LIBC_PARTS -ldl -lrt -lutil)
 
 set(SAMPLER_TEST_PROGRAM_DIR ${PROJECT_BINARY_DIR}/test/programs)
 file(MAKE_DIRECTORY ${SAMPLER_TEST_PROGRAM_DIR})
@@ -78,6 +82,9 @@ function(sampler_test_program name)
   else()
     list(GET compilers 0 compiler)
   endif()
+  if(arg_COMPILER STREQUAL clang)
+    list(APPEND compiler ${SAMPLER_CLANG_FLAGS})
+  endif()
   list(TRANSFORM arg_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
   file(GLOB headers *.h ${PROJECT_SOURCE_DIR}/test/support/programs/*.h
                     ${PROJECT_SOURCE_DIR}/include/sampler/*.h)
@@ -86,7 +93,7 @@ function(sampler_test_program name)
     OUTPUT ${program}
     COMMAND ${arg_LAUNCHER} ${compiler} -Wall -Wextra $<$<BOOL:${SAMPLER_WERROR}>:-Werror> -pthread
             -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/test ${arg_SOURCES}
-            -o ${program} ${arg_FLAGS}
+            -o ${program} ${arg_FLAGS} ${SAMPLER_LIBC_PARTS}
     DEPENDS ${arg_SOURCES} ${headers} ${arg_DEPENDS}
     COMMENT "Building test program ${name}"
     COMMAND_EXPAND_LISTS VERBATIM)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <grp.h>
+#include <linux/close_range.h>
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -111,7 +112,7 @@ Child::Child(const Arguments& command, RunOptions options)
     Redirect(STDIN_FILENO, input, O_RDONLY);
     Redirect(STDOUT_FILENO, out, O_WRONLY | O_APPEND | O_NOCTTY);
     Redirect(STDERR_FILENO, err, O_WRONLY | O_APPEND | O_NOCTTY);
-    close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
+    syscall(SYS_close_range, STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
     if ((options_.folder.empty() || chdir(options_.folder.c_str()) == 0) &&
         (!options_.unprivileged || DropRoot())) {
       execvpe(argv[0], argv.data(), envp.data());

@@ -1,5 +1,6 @@
 #include "support/product.h"
 
+#include <cstdlib>
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
@@ -36,14 +37,35 @@ const TempFolder& CopiesFolder() {
   return kFolder;
 }
 
+// An installed tree to test instead of the build folder, or null.
+const char* Installed() { return std::getenv("TEST_PRODUCT"); }
+
+// Its files find each other by their paths, so it is copied whole.
+std::string ReadableCopyOfInstalled(const std::string& file) {
+  using std::filesystem::copy_options;
+  const std::string tree = CopiesFolder() / "installed";
+  std::filesystem::copy(Installed(), tree, copy_options::recursive | copy_options::skip_existing);
+  return tree + file.substr(std::string_view(Installed()).size());
+}
+
 }  // namespace
 
-std::string SamplerPath() { return BUILD_DIR "/sampler"; }
-std::string LibraryPath() { return BUILD_DIR "/libsampler.so"; }
+std::string SamplerPath() {
+  return Installed() != nullptr ? Installed() + std::string("/bin/sampler") : BUILD_DIR "/sampler";
+}
+
+std::string LibraryPath() {
+  return Installed() != nullptr ? Installed() + std::string("/lib/libsampler.so")
+                                : BUILD_DIR "/libsampler.so";
+}
+
 std::string TestProgram(const std::string& name) { return BUILD_DIR "/test/programs/" + name; }
 std::string SourcePath(const std::string& path) { return SAMPLER_SOURCE_DIR "/" + path; }
 
-std::string ForAnyUser(const std::string& file) { return ReadableCopy(file, CopiesFolder()); }
+std::string ForAnyUser(const std::string& file) {
+  const bool is_installed = Installed() != nullptr && file.starts_with(Installed());
+  return is_installed ? ReadableCopyOfInstalled(file) : ReadableCopy(file, CopiesFolder());
+}
 
 Result Sampler(const Arguments& arguments, RunOptions options) {
   Arguments command = {SamplerPath()};

@@ -15,6 +15,7 @@
 
 namespace sampler::test {
 
+// With TEST_PRODUCT in the environment, the first two come from the tree installed there.
 std::string SamplerPath();                         // build/sampler
 std::string LibraryPath();                         // build/libsampler.so
 std::string TestProgram(const std::string& name);  // Made by sampler_test_program in CMake.
