@@ -1,5 +1,5 @@
 # libsampler.so. Each folder may use only those that stand before it in this list.
-set(layers sys arch signals unwind tally capture patch probe tables collect output control
+set(layers sys arch signals unwind tally capture patch probe tables collect sandbox output control
            probe_setup session interpose)
 
 # The runtime is optimised in every build type: thread start-up relies on tail calls, and a signal
@@ -56,7 +56,7 @@ set_target_properties(sampler_runtime PROPERTIES OUTPUT_NAME sampler LINK_DEPEND
                                                  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_options(sampler_runtime PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--version-script=${exports},-Bsymbolic,--gc-sections,--as-needed,--no-undefined
-  LINKER:--exclude-libs=ALL,--wrap=_dl_find_object
+  LINKER:--exclude-libs=ALL,--wrap=_dl_find_object,--wrap=dlopen
   LINKER:-z,now,-z,nodelete,-z,noexecstack
   LINKER:--wrap=malloc,--wrap=realloc,--wrap=free,--wrap=localeconv,--wrap=__tls_get_addr
   LINKER:--wrap=bcmp,--wrap=memchr,--wrap=memcmp,--wrap=memcpy,--wrap=memmove,--wrap=memset

@@ -5,6 +5,8 @@
 
 #include <cstddef>
 
+#include "runtime/sys/real_functions.h"
+
 // The linker's --wrap list in CMakeLists.txt has the same names.
 // clang-format off
 #define SAMPLER_STRING_FUNCTIONS(X)                                           \
@@ -27,6 +29,13 @@
   extern "C" result __wrap_##name parameters { return g_##name arguments; }
 // NOLINTEND(bugprone-macro-parentheses)
 SAMPLER_STRING_FUNCTIONS(SAMPLER_DEFINE_WRAPPER)
+
+// The library may start inside another's call of pthread_create. If that one wraps dlopen, as
+// heaptrack does, it may hold the lock that its wrapper takes. dlvsym passes over wrappers.
+extern "C" void* __wrap_dlopen(const char* file, int flags) {
+  void* open = dlvsym(RTLD_DEFAULT, "dlopen", sampler::runtime::kFirstGlibcVersion);
+  return reinterpret_cast<decltype(&dlopen)>(open)(file, flags);
+}
 
 // Only libgcc's exceptions call it by name, and we throw none. glibc has it from 2.35 on.
 extern "C" int __wrap__dl_find_object() { return -1; }

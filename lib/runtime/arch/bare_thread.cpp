@@ -41,6 +41,20 @@ std::size_t StaticTlsBytes() {
 
 }  // namespace
 
+bool IsInThreadControlBlock(Address address) {
+  // Every version aligns the block like this, and none has the fields that are waited on further
+  // in.
+  constexpr Address kBlockAlignment = 64;
+  constexpr Address kFurthestField = 2048;
+  const Address nearest = address - address % kBlockAlignment;
+  for (Address start = nearest; address - start < kFurthestField; start -= kBlockAlignment) {
+    const std::optional<ControlBlock> block = SafeRead<ControlBlock>(start);
+    if (!block) return false;
+    if (AddressOf(block->self) == start && AddressOf(block->pthread) == start) return true;
+  }
+  return false;
+}
+
 long BareThread::Start(void (*body)()) {
   const std::size_t tls_bytes = StaticTlsBytes();
   const std::size_t bytes = kBareStackBytes + tls_bytes + kPageSize;

@@ -17,6 +17,9 @@ namespace sampler::runtime {
 // The calling thread's control block. For a pthread it lies just above the stack.
 inline Address ThreadPointer() { return AddressOf(__builtin_thread_pointer()); }
 
+// Whether the address lies in the control block of some pthread.
+bool IsInThreadControlBlock(Address address);
+
 class BareThread {
  public:
   // Runs `body`, which must end in Exit(), with all signals blocked. Returns 0 or -errno.

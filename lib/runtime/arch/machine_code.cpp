@@ -30,6 +30,7 @@ constexpr char kCallRelative = '\xe8';
 constexpr char kJumpRelative = '\xe9';
 constexpr char kJumpShort = '\xeb';
 constexpr char kCallOrJumpIndirect = '\xff';
+constexpr char kPushByte = '\x6a';
 constexpr char kMoveToEax = '\xb8';
 constexpr std::size_t kRelativeBranchBytes = 5;
 constexpr std::size_t kLongestCallBytes = 7;
@@ -153,7 +154,6 @@ std::optional<long> SyscallNumberBefore(Address pc) {
   // Compilers put a few moves between `mov $number,%eax` and `syscall`.
   constexpr std::size_t kWindowBytes = 24;
   constexpr std::size_t kMoveBytes = 5;
-  constexpr std::int32_t kHighestSyscall = 511;
   const auto bytes = SafeRead<std::array<char, kWindowBytes>>(pc - kWindowBytes);
   if (!bytes) return std::nullopt;
   const std::string_view code(bytes->data(), bytes->size());
@@ -168,6 +168,29 @@ std::optional<long> SyscallNumberBefore(Address pc) {
     if (number >= 0 && number <= kHighestSyscall) return number;
   }
   return std::nullopt;
+}
+
+CodeOutline ReadOutline(AddressRange function, std::int8_t constant) {
+  constexpr std::size_t kLongestOutlined = 384;
+  std::array<char, kLongestOutlined> bytes{};
+  const std::size_t length =
+      SafeCopy(bytes.data(), function.start, std::min(function.size(), bytes.size()));
+  const std::string_view code(bytes.data(), length);
+  CodeOutline outline;
+  std::size_t calls = 0;
+  for (std::size_t i = 0; i + 1 < length; ++i) {
+    const Address here = function.start + i;
+    if (code[i] == kPushByte && code[i + 1] == constant) outline.passes_constant_on_stack = true;
+    if (code[i] == kSyscallInstruction[0] && code[i + 1] == kSyscallInstruction[1]) {
+      const bool is_fixed = SyscallNumberBefore(here + kSyscallInstructionBytes).has_value();
+      (is_fixed ? outline.makes_fixed_syscall : outline.makes_variable_syscall) = true;
+    }
+    if (code[i] == kCallRelative && i + kRelativeBranchBytes <= length &&
+        calls < outline.calls.size()) {
+      outline.calls[calls++] = here + kRelativeBranchBytes + Int32At(code, i + 1);
+    }
+  }
+  return outline;
 }
 
 FrameShape ReadFrameShape(AddressRange function) {

@@ -1,7 +1,9 @@
 // The little that the runtime reads from the host's instructions. Every read is a safe one.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 
 #include "runtime/sys/annotations.h"
@@ -25,6 +27,16 @@ SAMPLER_SIGNAL_SAFE bool IsSyscallInstruction(Address pc);
 
 // The number of the system call whose instruction ends at `pc`, if the code before it shows it.
 SAMPLER_SIGNAL_SAFE std::optional<long> SyscallNumberBefore(Address pc);
+
+// What a short function's bytes seem to do, without telling instructions from their operands.
+struct CodeOutline {
+  static constexpr std::size_t kMostCalls = 8;
+  std::array<Address, kMostCalls> calls{};  // The targets of direct calls; the rest are 0.
+  bool makes_fixed_syscall = false;
+  bool makes_variable_syscall = false;  // Its number is not in the code.
+  bool passes_constant_on_stack = false;
+};
+SAMPLER_SIGNAL_SAFE CodeOutline ReadOutline(AddressRange function, std::int8_t constant);
 
 // What the code of a function with a frame pointer shows about its frame.
 struct FrameShape {

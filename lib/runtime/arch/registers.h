@@ -1,6 +1,7 @@
 // The x86-64 registers, as an unwinder sees them. All of this is signal-safe.
 #pragma once
 
+#include <linux/audit.h>
 #include <ucontext.h>
 
 #include <array>
@@ -18,6 +19,9 @@ enum Register : unsigned {
   kRegisterCount
 };
 // clang-format on
+
+// How a seccomp filter knows this CPU.
+inline constexpr std::uint32_t kAuditArchitecture = AUDIT_ARCH_X86_64;
 
 inline constexpr std::size_t kWordBytes = sizeof(Address);
 inline constexpr std::size_t kRedZoneBytes = 128;

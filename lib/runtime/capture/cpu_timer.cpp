@@ -14,6 +14,8 @@ namespace {
 // The holder may be a thread that a fatal signal has stopped, waiting for the collector.
 constexpr Nanoseconds kLongestTimerWait = 10 * kNsPerMs;
 
+constexpr Nanoseconds kLongestWaitToClose = kNsPerSecond;
+
 constinit std::atomic<long> g_timers_in_use{0};
 constinit std::atomic<bool> g_timers_ran_short{false};
 
@@ -50,9 +52,11 @@ void CpuTimer::GiveUp() {
 }
 
 void CpuTimer::Close() {
-  const std::lock_guard hold(mutex_);
   closed_ = true;
+  // Without the lock, its holder is code that a handler has left for good.
+  const bool is_locked = mutex_.LockUntil(Now() + kLongestWaitToClose);
   Delete();
+  if (is_locked) mutex_.unlock();
 }
 
 long CpuTimer::SpareTimers() {

@@ -7,6 +7,7 @@
 #include "format/units.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/pages.h"
+#include "runtime/sys/signal_mask.h"
 
 namespace sampler::runtime {
 namespace {
@@ -32,7 +33,7 @@ struct SlotList {
   std::array<Slot*, kMostSlots> slots{};
 };
 
-constinit Mutex g_pool_mutex;
+constinit Mutex g_pool_mutex;  // Held only with all signals blocked, since a handler may fork.
 constinit SlotList g_all_slots;
 constinit SlotList g_free_slots;
 constinit std::atomic<ThreadRecord*> g_wanting_attention{nullptr};
@@ -44,6 +45,7 @@ Slot* SlotOf(const ThreadRecord& record) {
 }
 
 Slot* TakeSlot() {
+  const SignalsBlocked blocked;
   const std::lock_guard hold(g_pool_mutex);
   if (g_free_slots.size > 0) return g_free_slots.slots[--g_free_slots.size];
   if (g_all_slots.size == kMostSlots || g_ended_records > kMostEndedRecords) return nullptr;
@@ -72,6 +74,7 @@ ThreadRecord* TakeRecord() {
 }
 
 void ReturnRecord(ThreadRecord* record) {
+  const SignalsBlocked blocked;
   const std::lock_guard hold(g_pool_mutex);
   if (g_free_slots.size >= kFreeSlotsKeptResident) DiscardPages(SlotOf(*record), sizeof(Slot));
   g_free_slots.slots[g_free_slots.size++] = SlotOf(*record);

@@ -12,6 +12,7 @@
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/errno_saver.h"
+#include "runtime/sys/own_calls.h"
 #include "runtime/sys/real_functions.h"
 
 namespace sampler::runtime {
@@ -124,7 +125,7 @@ void* SampledThreadEntry(void* record) {
 void DetachCurrentThread() {
   ThreadRecord* record = t_record;
   // In a child that is not profiled, the record is the parent's, and its timer's id is free.
-  if (record == nullptr || record->tid != ThreadId()) return;
+  if (record == nullptr || !MayCallFor(Purpose::kProfiling) || record->tid != ThreadId()) return;
   if (Now() - record->created_at >= kLifeWorthALastLook) AwaitCollector(*record, kLongestWaitAtEnd);
   record->timer.Close();
   t_record = nullptr;

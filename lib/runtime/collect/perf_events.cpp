@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 
 #include "runtime/signals/own_signal.h"
+#include "runtime/sys/own_calls.h"
 
 namespace sampler::runtime {
 namespace {
@@ -13,6 +14,7 @@ constexpr long kDescriptorsLeftFree = 16;
 constexpr Nanoseconds kLongestSilence = 40 * kNsPerMs;
 
 Descriptor OpenPerfEvent(perf_event_attr attributes, pid_t tid) {
+  if (!MayCallFor(Purpose::kPerfEvents)) return Descriptor(-EPERM);
   attributes.size = sizeof attributes;
   attributes.exclude_hv = 1;
   Descriptor event(Syscall(SYS_perf_event_open, &attributes, tid, -1, -1, PERF_FLAG_FD_CLOEXEC));

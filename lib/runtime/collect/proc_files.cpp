@@ -8,6 +8,7 @@
 #include <climits>
 
 #include "format/setting_values.h"
+#include "runtime/sys/own_calls.h"
 
 namespace sampler::runtime {
 namespace {
@@ -15,6 +16,8 @@ namespace {
 // Each open file pins a page of kernel memory.
 constexpr long kMostKeptDescriptors = 512;
 constexpr std::size_t kShortFileBytes = 256;
+
+constexpr int kHex = 16;
 
 // Numbered as in proc(5).
 constexpr int kStateField = 3;
@@ -24,7 +27,6 @@ constexpr int kExitStatusField = 52;
 
 // Takes a decimal or 0x-prefixed number off the front of `text`.
 std::int64_t TakeNumber(std::string_view& text) {
-  constexpr int kHex = 16;
   text.remove_prefix(std::min(text.find_first_not_of(" \t:"), text.size()));
   std::int64_t number = 0;
   const char* end = nullptr;
@@ -143,6 +145,10 @@ std::optional<int> ProcFiles::ReadExitStatus(pid_t tid) const {
   return WEXITSTATUS(StatField(stat, kExitStatusField));
 }
 
+bool ProcFiles::IsZombie(pid_t tid) const {
+  return StatusField(ReadStatus(tid), "State").starts_with('Z');
+}
+
 void ProcFiles::ReadEventCounts(pid_t tid, Totals& totals) const {
   std::array<char, kPageSize> buffer{};
   const std::string_view stat = OpenFile(tid, "stat").ReadAt(buffer);
@@ -157,6 +163,7 @@ void ProcFiles::ReadEventCounts(pid_t tid, Totals& totals) const {
 std::optional<unsigned> ProcFiles::ReadFileType(pid_t tid, long descriptor) const {
   const std::string link =
       std::to_string(tid) + "/fd/" + std::to_string(static_cast<int>(descriptor));
+  if (!MayCallFor(Purpose::kFileTypes)) return std::nullopt;
   struct statx status {};
   // Without syncing: the host may be waiting for the very server that we would ask.
   if (Syscall(SYS_statx, tasks_.get(), link.c_str(), AT_STATX_DONT_SYNC, STATX_TYPE, &status) !=
@@ -164,6 +171,32 @@ std::optional<unsigned> ProcFiles::ReadFileType(pid_t tid, long descriptor) cons
     return std::nullopt;
   }
   return status.stx_mode & S_IFMT;
+}
+
+std::string_view StatusField(std::string_view status, std::string_view key) {
+  const std::string label = "\n" + std::string(key) + ":";
+  const std::size_t position = status.find(label);
+  if (position == std::string_view::npos) return {};
+  status.remove_prefix(position + label.size());
+  return format::Trim(status.substr(0, status.find('\n')));
+}
+
+std::uint64_t StatusBits(std::string_view status, std::string_view key) {
+  const std::string_view field = StatusField(status, key);
+  std::uint64_t bits = 0;
+  std::from_chars(field.begin(), field.end(), bits, kHex);
+  return bits;
+}
+
+std::vector<std::uint32_t> StatusIds(std::string_view status, std::string_view key) {
+  std::vector<std::uint32_t> ids;
+  for (std::string_view rest = StatusField(status, key); !rest.empty();) {
+    const std::size_t length_before = rest.size();
+    const std::int64_t id = TakeNumber(rest);
+    if (rest.size() == length_before) break;
+    ids.push_back(static_cast<std::uint32_t>(id));
+  }
+  return ids;
 }
 
 long DescriptorLimit() {

@@ -49,6 +49,8 @@ class ProcFiles {
   std::optional<Nanoseconds> ReadReadyTime(pid_t tid, OpenThreadFiles& files);
   std::optional<std::string> ReadName(pid_t tid) const;
   std::optional<int> ReadExitStatus(pid_t tid) const;
+  bool IsZombie(pid_t tid) const;
+  std::string ReadStatus(pid_t tid) const { return OpenFile(tid, "status").ReadAll(); }
 
   // Raises the switches, migrations and faults.
   void ReadEventCounts(pid_t tid, Totals& totals) const;
@@ -68,6 +70,11 @@ class ProcFiles {
   int highest_kept_descriptor_ = 0;
   long last_error_ = 0;
 };
+
+// What follows "KEY:" on its line of a status file.
+std::string_view StatusField(std::string_view status, std::string_view key);
+std::uint64_t StatusBits(std::string_view status, std::string_view key);
+std::vector<std::uint32_t> StatusIds(std::string_view status, std::string_view key);
 
 // The process's RLIMIT_NOFILE, which holds for the collector's own table too.
 long DescriptorLimit();

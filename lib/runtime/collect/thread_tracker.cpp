@@ -8,16 +8,21 @@
 
 #include "runtime/capture/record_pool.h"
 #include "runtime/collect/timer_budget.h"
+#include "runtime/sys/own_calls.h"
 #include "runtime/sys/pages.h"
 
 namespace sampler::runtime {
 namespace {
 
 // The main thread stays listed, with its clock, until the whole process ends. It has no memory.
-bool HasExited(pid_t tid) {
-  char byte = 0;
-  const iovec one_byte{&byte, 1};
-  return Syscall(SYS_process_vm_readv, tid, &one_byte, 1, &one_byte, 1, 0) == -ESRCH;
+bool HasExited(pid_t tid, const ProcFiles& proc) {
+  if (MayCallFor(Purpose::kCopyingMemory)) {
+    char byte = 0;
+    const iovec one_byte{&byte, 1};
+    const long copied = Syscall(SYS_process_vm_readv, tid, &one_byte, 1, &one_byte, 1, 0);
+    if (copied > 0 || copied == -ESRCH) return copied == -ESRCH;
+  }
+  return !ThreadCpuTime(tid) || proc.IsZombie(tid);
 }
 
 // Under a limit on address space. The CPU time of any more goes to [other threads].
@@ -140,7 +145,7 @@ void ThreadTracker::LookAt(const std::vector<LiveThread*>& round) {
   Drain();  // Most of them will have said goodbye by now.
   for (const pid_t tid : gone_) {
     LiveThread* thread = FindThread(threads_, tid);
-    if (thread != nullptr && HasExited(tid)) Retire(*thread);
+    if (thread != nullptr && HasExited(tid, proc_)) Retire(*thread);
   }
 }
 
@@ -237,14 +242,15 @@ void ThreadTracker::BeforeCollectorRestarts() {
 
 bool ThreadTracker::HostHasGone() {
   const pid_t main_thread = ProcessId();
-  if (!HasExited(main_thread)) return false;
+  if (!HasExited(main_thread, proc_)) return false;
   Drain();
   if (LiveThread* thread = FindThread(threads_, main_thread)) Retire(*thread);
   constexpr std::size_t kMainThreadAndCollector = 2;
   if (const auto count = proc_.ThreadCount()) return *count <= kMainThreadAndCollector;
-  return std::all_of(retired_.begin(), retired_.end(), HasExited) &&
+  return std::all_of(retired_.begin(), retired_.end(),
+                     [&](pid_t tid) { return HasExited(tid, proc_); }) &&
          std::all_of(threads_.begin(), threads_.end(),
-                     [](const auto& entry) { return HasExited(entry.first); });
+                     [&](const auto& entry) { return HasExited(entry.first, proc_); });
 }
 
 void ThreadTracker::FollowLedger(const LedgerMoves& moves) {

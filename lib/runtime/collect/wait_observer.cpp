@@ -5,6 +5,7 @@
 
 #include "runtime/collect/wait_reason.h"
 #include "runtime/unwind/blocked_walk.h"
+#include "runtime/unwind/syscall_gates.h"
 
 namespace sampler::runtime {
 namespace {
@@ -88,8 +89,15 @@ void WaitObserver::Measure(LiveThread& thread, Nanoseconds now, Nanoseconds cpu_
 std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread) {
   const ThreadPosition position = proc_.ReadPosition(thread.tid, thread.files);
   if (position.kind == ThreadPosition::kUnreadable) NoteUnreadableProc();
-  const KernelStop& stop = position.stop;
+  KernelStop stop = position.stop;
   if (position.kind != ThreadPosition::kBlocked || recording_.stacks.IsOwnCode(stop.pc)) {
+    return std::nullopt;
+  }
+
+  if (!CollectorCanReadMemory()) {
+    recording_.notes.Add("no-memory-reads",
+                         "Some waits have no stacks: a system-call filter forbids "
+                         "process_vm_readv, and /proc is closed to the program.");
     return std::nullopt;
   }
 
@@ -97,6 +105,8 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread) {
   registers.Set(kRip, stop.pc);
   registers.Set(kRsp, stop.sp);
   if (stop.number != KernelStop::kNotInSyscall) SetSyscallArguments(registers, stop.arguments);
+  if (stop.number == SYS_restart_syscall)
+    stop.number = SyscallNumberAt(registers).value_or(stop.number);
   frames_.resize(kMostFrames);
   StackWalker walker(frames_, {});
   const bool complete = WalkBlockedStack(walker, registers);

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
-#include "runtime/arch/machine_code.h"
+#include "runtime/arch/bare_thread.h"
 
 namespace sampler::runtime {
 namespace {
@@ -30,7 +30,9 @@ constexpr LibcWaiter kLibcWaiters[] = {
 
 bool IsInLibc(Index stack, const Recording& recording) {
   const std::int64_t module = recording.code.location(recording.stacks[stack].location).module;
-  return module != kNone && recording.code.module(static_cast<Index>(module)).name == LIBC_SO;
+  if (module == kNone) return false;
+  const std::string& name = recording.code.module(static_cast<Index>(module)).name;
+  return name == LIBC_SO || name == LIBPTHREAD_SO;  // Which was apart until glibc 2.34.
 }
 
 std::optional<std::string_view> ReasonFromLibcFrames(Index stack, Recording& recording) {
@@ -67,20 +69,22 @@ WaitReason FutexReason(const KernelStop& stop, Index stack, Recording& recording
   const Index function = recording.code.FunctionOf(recording.stacks[stack].location);
   if (recording.code.function(function).name == "syscall") return {"futex"};
 
-  const WaitReason mutex{std::string(kMutexReason), LooksLikeMutex(word) ? word : 0, has_timeout};
+  const WaitReason mutex{std::string(kMutexReason),
+                         g_mutexes_name_holders && LooksLikeMutex(word) ? word : 0, has_timeout};
   const bool is_plain_lock = operation == FUTEX_WAIT && expected == kContendedLock;
   const std::optional<std::string_view> named = ReasonFromLibcFrames(stack, recording);
   // A condition variable's wait ends by locking its mutex.
   if (named && *named != kMutexReason && !(is_plain_lock && *named == kLibcWaiters[0].reason)) {
     return {std::string(*named)};
   }
+  // The kernel wakes a joiner, and so that is never a private wait.
+  const bool is_private = (stop.arguments[1] & FUTEX_PRIVATE_FLAG) != 0;
+  if (!named && !is_private && IsInThreadControlBlock(word)) return {"join"};
   const bool inherits_priority = operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET;
   if (named || inherits_priority || expected == kContendedLock || (expected & FUTEX_WAITERS) != 0) {
     return mutex;
   }
-  if (expected == 0) return {"semaphore"};
-  // Joining waits for the kernel to clear the thread's id, and so is never a private wait.
-  return {(stop.arguments[1] & FUTEX_PRIVATE_FLAG) == 0 ? "join" : "futex"};
+  return {expected == 0 ? "semaphore" : "futex"};
 }
 
 std::string DescriptorReason(pid_t tid, const KernelStop& stop, const ProcFiles& proc) {
@@ -145,11 +149,8 @@ std::string PlainReason(const KernelStop& stop) {
 
 }  // namespace
 
-WaitReason FindWaitReason(pid_t tid, const KernelStop& observed, Index stack, const ProcFiles& proc,
+WaitReason FindWaitReason(pid_t tid, const KernelStop& stop, Index stack, const ProcFiles& proc,
                           Recording& recording) {
-  KernelStop stop = observed;
-  if (stop.number == SYS_restart_syscall)
-    stop.number = SyscallNumberBefore(stop.pc).value_or(stop.number);
   switch (stop.number) {
     case SYS_futex:
       return FutexReason(stop, stack, recording);

@@ -11,6 +11,9 @@
 
 namespace sampler::runtime {
 
+// Why profiling ends while the process goes on.
+enum class StopReason { kPrivileges, kFilter, kCountsThreads, kSignalsEveryThread, kTaskLimit };
+
 struct Command {
   enum Kind {
     kPause,
@@ -23,7 +26,9 @@ struct Command {
     kMayEnd,      // The same, but it may yet survive.
     kBeforeExec,  // With a `number` of 1, it writes a profile even without samples.
     kAfterFailedExec,
-    kRepeatSyscall,   // `number` and `arguments`: the host has changed its privileges.
+    kFollowThread,  // The thread `number` has changed its privileges.
+    kStop,          // For good, for the StopReason `number`.
+    kBeforeChroot,
     kSuspend,         // The collector's thread ends, to be started again.
     kLockHostMemory,  // `number` holds the flags of an mlockall that found no room.
     kStopTaskClocks,  // The host is about to lower RLIMIT_SIGPENDING.
@@ -32,7 +37,6 @@ struct Command {
   Kind kind = kPause;
   FixedText<format::kLongestPhaseName + 1> name;
   long number = 0;
-  SyscallArguments arguments{};
 };
 
 enum class Await {
@@ -40,7 +44,8 @@ enum class Await {
   kCompletion,
 };
 
-// Returns whether the command succeeded, as far as it was awaited. It still runs after a timeout.
+// Returns whether the command succeeded, as far as it was awaited. It still runs after a timeout,
+// and so holds no pointer.
 SAMPLER_SIGNAL_SAFE bool PostCommand(const Command& command, Await await, Nanoseconds timeout);
 
 // For the collector: runs the waiting commands, oldest first. `run` may call `took_effect` to let

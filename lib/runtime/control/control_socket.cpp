@@ -9,6 +9,7 @@
 #include "format/setting_values.h"
 #include "runtime/collect/proc_files.h"
 #include "runtime/output/json_stream.h"
+#include "runtime/sys/own_calls.h"
 #include "runtime/sys/random.h"
 
 namespace sampler::runtime {
@@ -78,6 +79,7 @@ void ControlSocket::Listen() {
 }
 
 void ControlSocket::Serve(const Responder& respond) {
+  if (!MayCallFor(Purpose::kControlSocket)) return Close();
   if (!listener_.is_open()) Listen();
   std::erase_if(clients_, [&](Client& client) { return ServeClient(client, respond); });
 

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "runtime/sys/loader_list.h"
+#include "runtime/sys/own_calls.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/unwind/code_map.h"
 #include "runtime/unwind/unwinder_lock.h"
@@ -14,7 +15,7 @@ namespace sampler::runtime {
 SAMPLER_EXPORT int dlclose(void* handle) noexcept {
   const int result = Real().dlclose(handle);
   NoteLoaderListShrank();
-  RetireUnloadedMappings(handle);
+  if (MayCallFor(Purpose::kProfiling)) RetireUnloadedMappings(handle);
   return result;
 }
 

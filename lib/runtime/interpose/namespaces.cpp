@@ -1,4 +1,4 @@
-// unshare and setns, which for some namespaces need the caller to be the only thread.
+// chroot, and unshare and setns, which for some namespaces need the caller to be the only thread.
 #include "runtime/interpose/namespaces.h"
 
 #include <sched.h>
@@ -6,10 +6,12 @@
 #include "runtime/session/collector_thread.h"
 #include "runtime/session/startup.h"
 #include "runtime/sys/errno_saver.h"
-#include "runtime/sys/signal_mask.h"
+#include "runtime/sys/real_functions.h"
 
 namespace sampler::runtime {
 namespace {
+
+constexpr Nanoseconds kLongestWaitBeforeChroot = 10 * kNsPerSecond;
 
 constexpr int kNeedsLoneThread = CLONE_NEWUSER | CLONE_THREAD | CLONE_SIGHAND | CLONE_VM;
 
@@ -21,7 +23,6 @@ constexpr int kCloneNewTime = 0x80;  // Newer than the oldest headers.
 constexpr int kBarsNewThreads = CLONE_NEWPID | kCloneNewTime;
 
 long SyscallAsLoneThread(long number, const SyscallArguments& arguments) {
-  const SignalsBlocked blocked;  // A handler that ended the process would wait for the collector.
   const CollectorSuspended suspended;
   return SyscallWith(number, arguments);
 }
@@ -31,6 +32,16 @@ long SyscallAsLoneThread(long number, const SyscallArguments& arguments) {
 long SyscallBindingCollector(long number, const SyscallArguments& arguments) {
   const bool binds = IsProfilingThisProcess() && ThreadId() == ProcessId();
   return binds ? SyscallAsLoneThread(number, arguments) : SyscallWith(number, arguments);
+}
+
+void BeforeChangeOfRoot() {
+  if (IsProfilingThisProcess())
+    PostCommand({Command::kBeforeChroot}, Await::kCompletion, kLongestWaitBeforeChroot);
+}
+
+SAMPLER_EXPORT int chroot(const char* folder) noexcept {
+  BeforeChangeOfRoot();
+  return Real().chroot(folder);
 }
 
 SAMPLER_EXPORT int unshare(int flags) noexcept {

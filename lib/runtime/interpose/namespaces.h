@@ -8,4 +8,7 @@ namespace sampler::runtime {
 // thread, the collector is started again, and so confined too. Returns the result or -errno.
 long SyscallBindingCollector(long number, const SyscallArguments& arguments);
 
+// The files that hold the names of functions are about to go out of reach.
+void BeforeChangeOfRoot();
+
 }  // namespace sampler::runtime

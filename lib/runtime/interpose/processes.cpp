@@ -8,6 +8,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "runtime/interpose/thread_count.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/run_variable.h"
 #include "runtime/session/startup.h"
@@ -74,6 +75,11 @@ SAMPLER_EXPORT int __register_atfork(void (*prepare)(), void (*parent)(), void (
   return Real().__register_atfork(prepare, parent, child, library);
 }
 
+SAMPLER_EXPORT pid_t fork() noexcept {
+  const pid_t child = Real().fork();
+  return child < 0 && GiveWayAtTaskLimit(errno) ? Real().fork() : child;
+}
+
 // fork without its handlers.
 SAMPLER_EXPORT pid_t _Fork() noexcept {
   return Real()._Fork != nullptr ? ForkWithOwnHandlers(Real()._Fork) : fork();
@@ -104,7 +110,8 @@ SAMPLER_EXPORT int daemon(int keeps_folder, int keeps_descriptors) noexcept {
 SAMPLER_EXPORT int execve(const char* path, char* const arguments[],
                           char* const environment[]) noexcept {
   const auto exec = [&](char* const* adjusted) { return Real().execve(path, arguments, adjusted); };
-  return IsMissing(path) ? exec(environment) : ReplaceProgram(environment, exec);
+  return IsProfilingThisProcess() && IsMissing(path) ? exec(environment)
+                                                     : ReplaceProgram(environment, exec);
 }
 
 SAMPLER_EXPORT int execvpe(const char* file, char* const arguments[],

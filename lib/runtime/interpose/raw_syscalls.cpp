@@ -6,8 +6,10 @@
 #include <csignal>
 
 #include "runtime/capture/thread_life.h"
+#include "runtime/interpose/filters.h"
 #include "runtime/interpose/namespaces.h"
 #include "runtime/interpose/privileges.h"
+#include "runtime/interpose/thread_count.h"
 #include "runtime/session/collector_loop.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/startup.h"
@@ -15,6 +17,7 @@
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/address_probe.h"
 #include "runtime/sys/errno_saver.h"
+#include "runtime/sys/own_calls.h"
 #include "runtime/sys/real_functions.h"
 
 namespace sampler::runtime {
@@ -100,6 +103,20 @@ long ChangeAction(const SyscallArguments& arguments) {
                       PointerIn<char*>(d), static_cast<int>(e));
     case SYS_prctl:
       WatchForCounterFaults(arguments);
+      if (static_cast<int>(a) == PR_SET_SECCOMP) return WithErrno(InstallFilter(number, arguments));
+      break;
+    case SYS_seccomp:
+      return WithErrno(InstallFilter(number, arguments));
+    case SYS_chroot:
+    case SYS_pivot_root:
+      BeforeChangeOfRoot();
+      break;
+    case SYS_tkill:
+      GiveWayIfSignalled(static_cast<pid_t>(a), static_cast<int>(b));
+      break;
+    case SYS_tgkill:
+    case SYS_rt_tgsigqueueinfo:
+      GiveWayIfSignalled(static_cast<pid_t>(b), static_cast<int>(c));
       break;
     case SYS_exit_group:
       Finish();
@@ -137,7 +154,13 @@ bool IsWatched(long number) {
     case SYS_setgroups:
     case SYS_capset:
     case SYS_prctl:
-      return true;
+    case SYS_seccomp:
+    case SYS_chroot:
+    case SYS_pivot_root:
+    case SYS_tkill:
+    case SYS_tgkill:
+    case SYS_rt_tgsigqueueinfo:
+      return MayCallFor(Purpose::kProfiling);
     default:
       return false;
   }

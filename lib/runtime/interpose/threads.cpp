@@ -3,10 +3,12 @@
 #include <pthread.h>
 #include <threads.h>
 
+#include <cerrno>
 #include <utility>
 
 #include "runtime/capture/record_pool.h"
 #include "runtime/capture/thread_life.h"
+#include "runtime/interpose/thread_count.h"
 #include "runtime/session/startup.h"
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/real_functions.h"
@@ -63,9 +65,14 @@ sigevent WithSampledCallback(sigevent event) {
 SAMPLER_EXPORT int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
                                   void* (*function)(void*), void* argument) noexcept {
   ThreadRecord* record = PrepareThread({function, argument}, attributes);
-  if (record == nullptr) return Real().pthread_create(thread, attributes, function, argument);
-  const int error = Real().pthread_create(thread, attributes, SampledThreadEntry, record);
-  if (error != 0) ReturnRecord(record);
+  const auto create = [&] {
+    if (record == nullptr) return Real().pthread_create(thread, attributes, function, argument);
+    return Real().pthread_create(thread, attributes, SampledThreadEntry, record);
+  };
+  int error = create();
+  // It also gives EAGAIN for lack of memory, but errno is still that of the call that failed.
+  if (error == EAGAIN && GiveWayAtTaskLimit(errno)) error = create();
+  if (error != 0 && record != nullptr) ReturnRecord(record);
   return error;
 }
 

@@ -77,6 +77,7 @@ OutputPath ResolveOutputPath(std::string_view pattern, const ProcessInfo& proces
     output.stem += "." + std::to_string(process.pid);
     output.extension = kJsonExtension;
   }
+  output.has_pid = uses('p') || !is_distinct;
   return output;
 }
 

@@ -14,6 +14,8 @@ struct OutputPath {
   std::string stem;
   std::string extension;  // Of the plain name; one with a suffix always ends in ".json".
 
+  bool has_pid = false;  // Then a file of that name is another process's, not an earlier try.
+
   // For a suffix such as ".exec1.phase2".
   std::string FileName(std::string_view suffix) const;
 };

@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <cstdio>
+
 #include "runtime/output/profile_writer.h"
 #include "runtime/sys/random.h"
 
@@ -11,6 +13,7 @@ namespace {
 
 constexpr std::string_view kNowhere = "/dev/null";
 constexpr std::size_t kBytesWithRunMark = 512;
+constexpr int kMostClaims = 1000;
 constexpr int kNewFileFlags = O_WRONLY | O_CREAT | O_EXCL;
 
 }  // namespace
@@ -21,7 +24,7 @@ ProfileFiles::ProfileFiles(std::string_view pattern, const ProcessInfo& process)
 }
 
 std::string ProfileFiles::ExitFilePath() const {
-  return JoinPath(path_.folder, path_.FileName(exec_suffix_.value_or("")));
+  return JoinPath(path_.folder, path_.FileName(suffix_));
 }
 
 std::string ProfileFiles::OpenFolder() {
@@ -36,10 +39,8 @@ std::string ProfileFiles::OpenFolder() {
 
 // Renaming would replace a device, a FIFO or a link such as /dev/stdout.
 std::string ProfileFiles::CheckTarget(const std::string& name) const {
-  struct stat status {};
-  const bool exists =
-      Syscall(SYS_newfstatat, folder_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;
-  const bool replaceable = !exists || S_ISREG(status.st_mode) || S_ISLNK(status.st_mode);
+  const unsigned type = TypeOf(name);
+  const bool replaceable = type == 0 || type == S_IFREG || type == S_IFLNK;
   return replaceable && path_.folder != "/dev" ? "" : "not a regular file";
 }
 
@@ -66,12 +67,16 @@ WriteResult ProfileFiles::Write(std::int64_t snapshot, const std::function<long(
   if (ExitFilePath() == kNowhere) return {ExitFilePath()};
   WriteResult result{.problem = OpenFolder()};
   const std::string phase_suffix = snapshot == 0 ? "" : ".phase" + std::to_string(snapshot);
-  const std::string name = path_.FileName(ExecSuffix() + phase_suffix);
-  result.path = JoinPath(path_.folder, name);
-  if (result.ok()) result.problem = CheckTarget(name);
-  if (!result.ok()) return result;
-
-  long error = Replace(name, snapshot == 0 && keeps_exit_file_open_, write);
+  long error = -EEXIST;
+  // Another process may take the name between our look and our first rename.
+  for (int attempt = 0; error == -EEXIST && attempt < kMostClaims; ++attempt) {
+    if (!has_written_) suffix_ = FindFreeSuffix();
+    const std::string name = path_.FileName(suffix_ + phase_suffix);
+    result.path = JoinPath(path_.folder, name);
+    if (result.ok()) result.problem = CheckTarget(name);
+    if (!result.ok()) return result;
+    error = Replace(name, snapshot == 0 && keeps_exit_file_open_, write);
+  }
   const bool is_denied = error == -EACCES || error == -EPERM;
   if (is_denied && snapshot == 0 && kept_file_.is_open()) error = RewriteKeptFile(write);
   if (error != 0) return {result.path, ErrorText(error)};
@@ -89,11 +94,21 @@ long ProfileFiles::Replace(const std::string& name, bool keeps_open,
   // Network file systems report a full disk only now.
   const long close_error = file.CloseAndCheck();
   if (error == 0) error = close_error;
-  if (error == 0)
-    error = Syscall(SYS_renameat, folder_.get(), temporary.c_str(), folder_.get(), name.c_str());
+  if (error == 0) error = Rename(temporary, name);
   if (error != 0) Syscall(SYS_unlinkat, folder_.get(), temporary.c_str(), 0);
   if (error == 0 && keeps_open) kept_file_ = std::move(copy);
   return error;
+}
+
+long ProfileFiles::Rename(const std::string& from, const std::string& to) const {
+  const int folder = folder_.get();
+  if (must_claim_name() && TypeOf(to) != S_IFLNK) {
+    const long error =
+        Syscall(SYS_renameat2, folder, from.c_str(), folder, to.c_str(), RENAME_NOREPLACE);
+    // Some file systems can't promise this.
+    if (error == 0 || error == -EEXIST) return error;
+  }
+  return Syscall(SYS_renameat, folder, from.c_str(), folder, to.c_str());
 }
 
 long ProfileFiles::RewriteKeptFile(const std::function<long(int)>& write) const {
@@ -110,14 +125,31 @@ void ProfileFiles::Close() {
   keeps_exit_file_open_ = false;
 }
 
-// An earlier program of this process, or an earlier process with this id, may have the name.
-const std::string& ProfileFiles::ExecSuffix() {
-  if (exec_suffix_) return *exec_suffix_;
-  std::string suffix;
-  for (int image = 1; BelongsToThisRun(path_.FileName(suffix)); ++image) {
-    suffix = ".exec" + std::to_string(image);
+// An earlier program of this process may have the name, or a process with the same id: an earlier
+// one, or one in another container.
+std::string ProfileFiles::FindFreeSuffix() const {
+  const auto is_others = [&](const std::string& suffix) {
+    const std::string name = path_.FileName(suffix);
+    return path_.has_pid && TypeOf(name) == S_IFREG && !BelongsToThisRun(name);
+  };
+  std::string run_suffix;
+  std::string exec_suffix;
+  for (int run = 1, image = 0;;) {
+    const std::string suffix = run_suffix + exec_suffix;
+    if (is_others(suffix)) {
+      run_suffix = ".run" + std::to_string(++run);
+    } else if (BelongsToThisRun(path_.FileName(suffix))) {
+      exec_suffix = ".exec" + std::to_string(++image);
+    } else {
+      return suffix;
+    }
   }
-  return exec_suffix_.emplace(suffix);
+}
+
+unsigned ProfileFiles::TypeOf(const std::string& name) const {
+  struct stat status {};
+  Syscall(SYS_newfstatat, folder_.get(), name.c_str(), &status, AT_SYMLINK_NOFOLLOW);
+  return status.st_mode & S_IFMT;
 }
 
 bool ProfileFiles::BelongsToThisRun(const std::string& name) const {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 
 #include "runtime/output/output_path.h"
@@ -32,6 +31,9 @@ class ProfileFiles {
   std::string ExitFilePath() const;
   bool has_written() const { return has_written_; }
 
+  // Whether the name is not yet this process's own. Writing the exit file makes it so.
+  bool must_claim_name() const { return path_.has_pid && !has_written_; }
+
   // From the next write on. If the process then loses the right to replace that file, it is
   // rewritten in place.
   void KeepExitFileOpen() { keeps_exit_file_open_ = true; }
@@ -46,7 +48,9 @@ class ProfileFiles {
   long RewriteKeptFile(const std::function<long(int)>& write) const;
   std::string CheckTarget(const std::string& name) const;
   bool BelongsToThisRun(const std::string& name) const;
-  const std::string& ExecSuffix();
+  std::string FindFreeSuffix() const;
+  unsigned TypeOf(const std::string& name) const;  // 0 if there is no such file.
+  long Rename(const std::string& from, const std::string& to) const;
   std::string TemporaryName() const;
 
   const ProcessInfo& process_;
@@ -54,7 +58,7 @@ class ProfileFiles {
   Descriptor folder_;
   Descriptor kept_file_;
   bool keeps_exit_file_open_ = false;
-  std::optional<std::string> exec_suffix_;
+  std::string suffix_;
   bool has_written_ = false;
 };
 

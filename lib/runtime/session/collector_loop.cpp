@@ -7,6 +7,7 @@
 #include "runtime/session/host_memory.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/random.h"
+#include "runtime/sys/signal_mask.h"
 
 namespace sampler::runtime {
 namespace {
@@ -27,6 +28,25 @@ constexpr std::size_t kThreadsWorthTimingLooks = 16;
 // If the process is still here by then, exec failed or the signal was survived.
 constexpr Nanoseconds kLongestEnding = 2 * kNsPerSecond;
 
+std::string_view Explain(StopReason reason) {
+  switch (reason) {
+    case StopReason::kPrivileges:
+      return "the profiler's thread could not follow the program's change of privileges.";
+    case StopReason::kFilter:
+      return "the program installed a system-call filter that forbids what the profiler needs. "
+             "Turn its sandbox off to see the rest.";
+    case StopReason::kCountsThreads:
+      return "the program checked that it has one thread, as sandboxes do, so the profiler's had "
+             "to end. Children that it forks later are left out too.";
+    case StopReason::kSignalsEveryThread:
+      return "the program signalled every thread, as libpsx does, and the profiler's can't answer.";
+    case StopReason::kTaskLimit:
+      return "the program reached its limit on processes and threads (ulimit -u, or TasksMax), and "
+             "needed the profiler's.";
+  }
+  return "";
+}
+
 }  // namespace
 
 CollectorLoop::CollectorLoop(Launch& launch) : launch_(launch), session_(launch) {}
@@ -34,6 +54,7 @@ CollectorLoop::CollectorLoop(Launch& launch) : launch_(launch), session_(launch)
 void CollectorLoop::Start() {
   session_.tracker().Start(launch_.first_thread);
   const Nanoseconds now = Now();
+  privileges_.Start();
   const Nanoseconds look_interval = session_.tracker().look_interval();
   next_look_ = now + (look_interval != 0 ? look_interval : kMaintenanceInterval);
   next_maintenance_ = now + kFirstMaintenance;
@@ -46,6 +67,7 @@ void CollectorLoop::Start() {
 void CollectorLoop::Resume() {
   state_ = State::kRunning;
   session_.Resume();
+  privileges_.Start();
 }
 
 int CollectorLoop::Run() {
@@ -73,8 +95,11 @@ Nanoseconds CollectorLoop::NextWakeUp() const {
 }
 
 void CollectorLoop::RunDueWork() {
-  FollowTimetable();
   if (Now() >= next_look_) LookAround();
+  const Nanoseconds next_deed = std::min({next_maintenance_, next_checkpoint_, next_snapshot_,
+                                          pause_at_, launch_.timetable.resume_at});
+  if (Now() < next_deed || !KeepUpWithPrivileges()) return;
+  FollowTimetable();
   if (Now() >= next_checkpoint_) {
     const Nanoseconds cost = session_.WriteCheckpoint();
     next_checkpoint_ = Now() + std::max(kCheckpointInterval, cost * kIntervalPerCheckpointCost);
@@ -106,6 +131,7 @@ void CollectorLoop::Maintain() {
   socket_.Serve(
       [this](format::ControlVerb verb, std::string_view name) { return Respond(verb, name); });
   next_maintenance_ = Now() + (socket_.has_clients() ? kClientInterval : kMaintenanceInterval);
+  if (WasSignalled()) return Stop(StopReason::kSignalsEveryThread);
   if (!tracker.HostHasGone()) return;
 
   // The process now ends with this thread's status, which must be the one that it would have had.
@@ -141,19 +167,30 @@ void CollectorLoop::Finish(std::string_view ended_by, int signal) {
   state_ = State::kFinished;
 }
 
-bool CollectorLoop::RepeatPrivilegeChange(const Command& command) {
-  session_.BeforePrivilegeChange();
-  if (SyscallWith(command.number, command.arguments) >= 0) return true;
-  // We must not keep what the host gave up.
-  session_.notes().Add("privileges",
-                       "Profiling stopped early: the profiler's thread could not "
-                       "follow the program's change of privileges.");
+void CollectorLoop::Stop(StopReason reason) {
+  session_.notes().Add(reason == StopReason::kPrivileges ? "privileges" : "stopped-early",
+                       "Profiling stopped early: " + std::string(Explain(reason)));
   Finish(format::kEndedByCheckpoint, 0);
-  return false;
+}
+
+bool CollectorLoop::KeepUpWithPrivileges() {
+  if (!privileges_.KeepUp()) Stop(StopReason::kPrivileges);
+  return state_ != State::kFinished;
+}
+
+// Some hosts signal every thread in /proc, and wait until each has answered or gone.
+bool CollectorLoop::WasSignalled() {
+  constexpr SignalMask kFromOwnWrites = SignalBit(SIGPIPE) | SignalBit(SIGXFSZ);
+  if ((PendingSignals() & ~kFromOwnWrites) == 0) return false;
+  const std::string status = session_.tracker().proc().ReadStatus(ThreadId());
+  return (StatusBits(status, "SigPnd") & ~kFromOwnWrites) != 0;
 }
 
 bool CollectorLoop::RunCommand(const Command& command, const std::function<void()>& took_effect) {
   if (state_ == State::kFinished) return false;
+  // These two are the poster's own ways of having us follow.
+  const bool follows = command.kind == Command::kFollowThread || command.kind == Command::kSuspend;
+  if (!follows && !KeepUpWithPrivileges()) return false;
   ThreadTracker& tracker = session_.tracker();
   const auto signal = static_cast<int>(command.number);
   const std::string_view ending = signal != 0 ? format::kEndedBySignal : format::kEndedByExit;
@@ -191,8 +228,14 @@ bool CollectorLoop::RunCommand(const Command& command, const std::function<void(
       allow_task_clocks(true);
       next_checkpoint_ = Now() + kFirstCheckpoint;
       return true;
-    case Command::kRepeatSyscall:
-      return RepeatPrivilegeChange(command);
+    case Command::kFollowThread:
+      return privileges_.Follow(static_cast<pid_t>(command.number));
+    case Command::kStop:
+      Stop(static_cast<StopReason>(command.number));
+      return true;
+    case Command::kBeforeChroot:
+      KeepLoadedFiles();
+      return true;
     case Command::kSuspend:
       state_ = State::kSuspended;
       return true;

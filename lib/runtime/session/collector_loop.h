@@ -3,6 +3,7 @@
 
 #include "runtime/control/commands.h"
 #include "runtime/control/control_socket.h"
+#include "runtime/session/privilege_follower.h"
 #include "runtime/session/session.h"
 
 namespace sampler::runtime {
@@ -31,12 +32,15 @@ class CollectorLoop {
   Nanoseconds NextWakeUp() const;
   void SetRecording(bool recording);
   void Finish(std::string_view ended_by, int signal);
-  bool RepeatPrivilegeChange(const Command& command);
+  void Stop(StopReason reason);
+  bool KeepUpWithPrivileges();
+  bool WasSignalled();
   bool RunCommand(const Command& command, const std::function<void()>& took_effect);
   std::string Respond(format::ControlVerb verb, std::string_view name);
 
   Launch& launch_;
   Session session_;
+  PrivilegeFollower privileges_{session_};
   ControlSocket socket_;
   State state_ = State::kRunning;
   int exit_status_ = 0;

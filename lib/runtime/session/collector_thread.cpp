@@ -4,11 +4,13 @@
 #include <sys/prctl.h>
 
 #include <clocale>
+#include <mutex>
 
 #include "runtime/session/collector_loop.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/heap.h"
 #include "runtime/sys/messages.h"
+#include "runtime/sys/own_calls.h"
 
 namespace sampler::runtime {
 namespace {
@@ -43,6 +45,7 @@ void AskForShortTimeSlice() {
     std::uint32_t priority;
     std::uint64_t runtime, deadline, period;
   } attributes{};
+  if (!MayCallFor(Purpose::kShortTimeSlice)) return;
   if (Syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0) return;
   if (attributes.policy != SCHED_OTHER) return;
   attributes.runtime = 100 * kNsPerUs;
@@ -59,6 +62,8 @@ void AskForShortTimeSlice() {
   t_is_collector = true;
   uselocale(g_c_locale);  // Fills in the thread's pointers that the demangler's sprintf follows.
   Syscall(SYS_prctl, PR_SET_NAME, "sampler");
+
+  CollectorCanReadMemory();  // Opens what it needs, before the host can change its user.
 
   const bool is_new = g_loop == nullptr;
   // Counters must be open before the host goes on; the rest can be done beside it.
@@ -79,9 +84,21 @@ void WaitUntilReaped(pid_t tid, Nanoseconds deadline) {
   // The id goes first, and the count of threads a moment later. With other threads this never
   // works.
   constexpr int kMostPolls = 10;
-  for (int poll = 0; poll < kMostPolls && Syscall(SYS_unshare, CLONE_THREAD) == -EINVAL; ++poll) {
+  const auto may_have_threads = [] {
+    return !MayCallFor(Purpose::kCountingThreads) || Syscall(SYS_unshare, CLONE_THREAD) != 0;
+  };
+  for (int poll = 0; poll < kMostPolls && may_have_threads(); ++poll)
     SleepFor(kReapingPollInterval);
-  }
+}
+
+bool EndCollectorThread(const Command& command) {
+  const pid_t tid = g_collector_thread.tid();
+  if (tid == 0) return false;
+  const Nanoseconds deadline = Now() + kLongestSuspension;
+  const bool has_obeyed = PostCommand(command, Await::kCompletion, kLongestSuspension);
+  if (!g_collector_thread.Join(deadline)) return false;
+  WaitUntilReaped(tid, deadline);
+  return has_obeyed;
 }
 
 }  // namespace
@@ -104,6 +121,13 @@ bool StartCollector() {
   return error == 0;
 }
 
+void StopCollector(StopReason reason) {
+  const SignalsBlocked blocked;
+  const std::lock_guard hold(g_suspension_mutex);
+  EndCollectorThread({.kind = Command::kStop, .number = static_cast<long>(reason)});
+  PrintQueuedMessages();
+}
+
 void ForgetCollectorInChild() {
   g_collector_thread.ForgetInChild();
   g_collector_suspended = false;
@@ -113,13 +137,9 @@ void ForgetCollectorInChild() {
 
 CollectorSuspended::CollectorSuspended() {
   g_suspension_mutex.lock();
-  const pid_t tid = g_collector_thread.tid();
-  if (tid == 0) return;
+  if (g_collector_thread.tid() == 0) return;
   g_collector_suspended = true;
-  const Nanoseconds deadline = Now() + kLongestSuspension;
-  suspended_ = PostCommand({Command::kSuspend}, Await::kCompletion, kLongestSuspension) &&
-               g_collector_thread.Join(deadline);
-  if (suspended_) WaitUntilReaped(tid, deadline);
+  suspended_ = EndCollectorThread({Command::kSuspend});
 }
 
 CollectorSuspended::~CollectorSuspended() {

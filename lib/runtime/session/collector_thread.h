@@ -3,11 +3,17 @@
 
 #include <string>
 
+#include "runtime/control/commands.h"
+#include "runtime/sys/signal_mask.h"
+
 namespace sampler::runtime {
 
 // Starts the thread for g_launch, and returns once its descriptors are apart from the host's.
 // Says so on stderr if it can't.
 bool StartCollector();
+
+// Has the profile written with a note, and returns once the process is without the thread.
+void StopCollector(StopReason reason);
 
 // In a forked child, the thread and all that it allocated are gone.
 void ForgetCollectorInChild();
@@ -22,6 +28,7 @@ class CollectorSuspended {
   ~CollectorSuspended();
 
  private:
+  SignalsBlocked blocked_;  // A handler that ended the process would wait for the collector.
   bool suspended_ = false;
 };
 

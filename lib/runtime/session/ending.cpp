@@ -9,6 +9,7 @@
 #include "runtime/session/startup.h"
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/messages.h"
+#include "runtime/sys/own_calls.h"
 
 extern "C" int __cxa_at_quick_exit(void (*function)(void*), void* library);
 
@@ -70,6 +71,7 @@ void FinishAtExit() {
 }
 
 void Finish() {
+  if (!MayCallFor(Purpose::kProfiling)) return;
   EndCallsAtExit();
   FinishBy(0);
 }

@@ -16,17 +16,6 @@ extern "C" [[gnu::visibility("hidden")]] const char __ehdr_start[], _end[];
 namespace sampler::runtime {
 namespace {
 
-std::string ReadOwnMappings() {
-  const Descriptor file = Descriptor::Open(AT_FDCWD, "/proc/thread-self/smaps", O_RDONLY);
-  std::array<char, kPageSize> buffer{};
-  std::string text;
-  while (true) {
-    const std::string_view piece = file.ReadAt(buffer, static_cast<off_t>(text.size()));
-    if (piece.empty()) return text;
-    text += piece;
-  }
-}
-
 // An entry begins with "START-END" in hexadecimal.
 AddressRange RangeOfEntry(std::string_view entry) {
   constexpr int kHex = 16;
@@ -44,7 +33,8 @@ bool HasFlagsOfOwnPages(std::string_view flags) {
 std::vector<AddressRange> HostMappings() {
   const Address image_end = (AddressOf(_end) + kPageSize - 1) / kPageSize * kPageSize;
   const AddressRange image{AddressOf(__ehdr_start), image_end};
-  const std::string text = ReadOwnMappings();
+  const std::string text =
+      Descriptor::Open(AT_FDCWD, "/proc/thread-self/smaps", O_RDONLY).ReadAll();
   std::vector<AddressRange> mappings;
   std::string_view rest = text;
   for (std::size_t flags = 0; (flags = rest.find("VmFlags:")) != std::string_view::npos;) {

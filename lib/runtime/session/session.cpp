@@ -5,6 +5,7 @@
 #include "runtime/output/profile_writer.h"
 #include "runtime/output/section_lines.h"
 #include "runtime/probe_setup/probe_setup.h"
+#include "runtime/session/assumptions.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
@@ -86,6 +87,7 @@ WriteResult Session::Snapshot(std::string_view name, const std::function<void()>
     ledger.phases[phase].snapshot = snapshots_;
   }
   tracker_.RefreshNames();
+  if (files_.must_claim_name()) Write(format::kEndedByCheckpoint, 0, 0, 0);
   WriteResult result = Write(format::kEndedBySnapshot, 0, snapshots_, first_phase);
   Report(result, true);
   ledger.BeginPhase("");
@@ -128,6 +130,7 @@ WriteResult Session::Write(std::string_view ended_by, int signal, std::int64_t s
   if (descriptor_limit_ < kAmpleDescriptors) tracker_.CloseDescriptors();
   recording_.code.NameNewLocations();
   NoteTakenSignals();
+  NoteFailedAssumptions(recording_.notes);
   NoteProbeLimits(recording_.notes);
   const format::Settings& settings = launch_.settings;
   const ProfileHeader header{.process = launch_.process,

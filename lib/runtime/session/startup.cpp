@@ -10,22 +10,27 @@
 #include "runtime/capture/thread_life.h"
 #include "runtime/control/commands.h"
 #include "runtime/probe_setup/probe_setup.h"
+#include "runtime/sandbox/inherited_filter.h"
+#include "runtime/session/assumptions.h"
 #include "runtime/session/collector_thread.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/identity.h"
 #include "runtime/session/launch.h"
+#include "runtime/signals/alternate_stack.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/heap.h"
 #include "runtime/sys/loaded_object.h"
 #include "runtime/sys/messages.h"
+#include "runtime/sys/own_calls.h"
 #include "runtime/sys/own_work.h"
 #include "runtime/sys/pages.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/tally/sheet.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/rule_compiler.h"
+#include "runtime/unwind/syscall_gates.h"
 
 namespace sampler::runtime {
 namespace {
@@ -41,7 +46,8 @@ constinit thread_local SignalMask t_mask_before_fork = 0;
 constinit thread_local bool t_forks_while_profiled = false;
 
 SAMPLER_SIGNAL_SAFE bool OnControlSignal(int signal) {
-  if (!IsProfilingThisProcess()) return false;
+  // A request that comes after the last profile is still ours, and must not kill the host.
+  if (!IsProfilingThisProcess()) return g_profiled_pid == ProcessId();
   const bool toggles = signal == g_launch->settings.toggle_signal;
   const bool announces = !toggles && StderrWasTerminal() && !g_launch->settings.quiet;
   PostCommand({toggles ? Command::kToggle : Command::kSnapshot},
@@ -110,6 +116,7 @@ void AfterForkInParent() {
   UnlockRecordPoolInParent();
   UnlockUnwinderAfterFork();
   ChangeRealMask(SIG_SETMASK, t_mask_before_fork);
+  t_has_just_forked = true;
 }
 
 void AfterForkInChild() {
@@ -136,12 +143,25 @@ void AfterForkInChild() {
   ChangeRealMask(SIG_SETMASK, t_mask_before_fork);
 }
 
+bool FitsInheritedFilter(const format::Settings& settings) {
+  const bool wants_perf_events = settings.hz || !settings.counters.empty();
+  const std::optional<long> deadly = TryCallsUnderInheritedFilter(wants_perf_events);
+  if (!deadly) return true;
+  QueueMessage("not profiling: a system-call filter would kill the program for calling " +
+               SyscallName(*deadly));
+  ForbidCallsFor(Purpose::kProfiling);
+  return false;
+}
+
 void Begin(Launch& launch) {
+  CheckIfStderrIsTerminal();
   if (const std::optional<std::string> problem = LoadLibunwind()) {
     launch.unwinder_problem = *problem;
     if (launch.checks_output) QueueMessage("stacks will be incomplete: " + *problem);
   }
   FindUnmarkedRoots();
+  PrepareToFindSyscallGates();
+  TestMutexLayout();
   PlanSampling(launch);
   if (OwnSignal() == 0 || !PrepareThreadSampling(!launch.settings.counters.empty())) {
     QueueMessage("not profiling: the program has used up all real-time signals or thread keys");
@@ -149,8 +169,9 @@ void Begin(Launch& launch) {
   }
   StartProbes(launch.settings.probes);
   MarkStartOfProfile(launch);
-  TakeOverSignals({TakeSample, OnControlSignal, FinishBeforeDeath, WriteBeforeLikelyDeath},
-                  ControlSignalsOf(launch.settings));
+  TakeOverSignals(
+      {TakeSample, OnControlSignal, FinishBeforeDeath, WriteBeforeLikelyDeath, SyscallNumberAt},
+      ControlSignalsOf(launch.settings));
   AttachCurrentThread();
   if (!StartCollector()) return;
   g_profiled_pid = launch.process.pid;
@@ -172,7 +193,7 @@ void StartProfiling() {
   ReserveSparePages();
   ReserveOwnSignal();  // Before the settings are read, so that RTMAX means the host's.
   g_launch = new Launch{.settings = format::ParseSettings(environ)};
-  if (IdentifyProcess(*g_launch)) {
+  if (FitsInheritedFilter(g_launch->settings) && IdentifyProcess(*g_launch)) {
     Begin(*g_launch);
   } else {
     ReleaseOwnSignal();
@@ -198,6 +219,16 @@ pid_t ForkWithOwnHandlers(pid_t (*fork)()) {
   return child;
 }
 
-bool IsProfilingThisProcess() { return g_profiled_pid == ProcessId() && CollectorIsAlive(); }
+void KeepOutForGood() {
+  if (IsProfilingThisProcess()) StopCollector(StopReason::kFilter);
+  RemoveOwnAlternateStack();
+  GiveSignalsBack();
+  RestrictSheetsTo(0);
+  ForbidCallsFor(Purpose::kProfiling);
+}
+
+bool IsProfilingThisProcess() {
+  return CollectorIsAlive() && MayCallFor(Purpose::kProfiling) && g_profiled_pid == ProcessId();
+}
 
 }  // namespace sampler::runtime

@@ -17,6 +17,12 @@ void RegisterForkHandlers();
 
 pid_t ForkWithOwnHandlers(pid_t (*fork)());
 
+// Set in the parent by each fork, for whoever clears it.
+inline constinit thread_local bool t_has_just_forked = false;
+
+// Ends profiling and makes every wrapper pass straight through, with no system call of its own.
+void KeepOutForGood();
+
 // False in a vfork child, which shares our memory, and in a child that fork handlers didn't reach.
 SAMPLER_SIGNAL_SAFE bool IsProfilingThisProcess();
 

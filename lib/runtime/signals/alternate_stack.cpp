@@ -5,6 +5,7 @@
 
 #include "runtime/arch/registers.h"
 #include "runtime/sys/address_probe.h"
+#include "runtime/sys/own_calls.h"
 #include "runtime/sys/signal_mask.h"
 
 namespace sampler::runtime {
@@ -93,6 +94,7 @@ bool RemoveOwnAlternateStack() {
 }
 
 long ChangeHostAlternateStack(const stack_t* stack, stack_t* before) {
+  if (!MayCallFor(Purpose::kProfiling)) RemoveOwnAlternateStack();
   if (!IsShadowed()) return Syscall(SYS_sigaltstack, stack, before);
   const SignalsBlocked blocked;
   stack_t shadow = StackOf(CurrentHostStack());

@@ -122,6 +122,26 @@ void TakeOverSignals(const SignalHooks& hooks, ControlSignals control) {
   }
 }
 
+bool OwnsSignals() { return g_shadow.owner != 0 && OwnsShadow(); }
+
+void GiveSignalsBack() {
+  const SignalsBlocked blocked;
+  const std::lock_guard hold(g_shadow.mutex);
+  for (int signal = 1; signal <= kHighestSignal; ++signal) {
+    struct sigaction real {};
+    if (Real().sigaction(signal, nullptr, &real) != 0 || real.sa_sigaction != DispatchSignal)
+      continue;
+    // Ignoring ours discards the samples that are still on their way.
+    const struct sigaction ignore = ToLibc({.handler = SIG_IGN});
+    if (signal == OwnSignal()) Real().sigaction(signal, &ignore, nullptr);
+    const struct sigaction host = ToLibc(g_shadow.actions[signal]);
+    Real().sigaction(signal, &host, nullptr);
+  }
+  g_shadow.control = {};
+  g_shadow.owner = 0;
+  ReleaseOwnSignal();
+}
+
 void AdoptDispositionsInChild() {
   if (g_shadow.owner == 0) return;
   g_shadow.mutex.Reset();
@@ -178,7 +198,7 @@ void NoteSignalAccepted(int signal) {
 void NoteSignalsReadFromDescriptor(SignalMask signals) { g_shadow.accepted_by_host |= signals; }
 
 bool WouldKillCaller(int signal) {
-  if (signal < 1 || signal > kHighestSignal || g_shadow.owner == 1) return false;
+  if (signal < 1 || signal > kHighestSignal || g_shadow.owner <= 1) return false;
   const SignalMask control = g_shadow.control.by_default | g_shadow.control.by_request;
   if ((kFatalSignals & ~control & SignalBit(signal)) == 0) return false;
   if (!g_shadow.actions[signal].is_default()) return false;

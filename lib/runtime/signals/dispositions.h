@@ -7,6 +7,7 @@
 
 #include <csignal>
 
+#include "runtime/arch/registers.h"
 #include "runtime/arch/signal_frame.h"
 #include "runtime/sys/annotations.h"
 #include "runtime/sys/signal_mask.h"
@@ -23,6 +24,8 @@ struct SignalHooks {
   bool (*before_death)(const SignalFrame& frame);
   // The process may die inside the host's handler, unseen.
   void (*before_likely_death)(int signal);
+  // The number of the system call that this frame has just made.
+  std::optional<long> (*find_syscall)(const Registers& frame);
 };
 
 struct ControlSignals {
@@ -31,6 +34,12 @@ struct ControlSignals {
 };
 
 void TakeOverSignals(const SignalHooks& hooks, ControlSignals control);
+
+// False in a vfork child, and where they aren't taken over.
+bool OwnsSignals();
+
+// For good: the host's actions become the real ones.
+void GiveSignalsBack();
 
 // Tells the shadow that it now belongs to a forked child.
 void AdoptDispositionsInChild();

@@ -4,7 +4,6 @@
 
 #include <bit>
 
-#include "runtime/arch/machine_code.h"
 #include "runtime/arch/registers.h"
 #include "runtime/signals/own_signal.h"
 #include "runtime/signals/shadow.h"
@@ -40,7 +39,7 @@ SignalMask DueHostSignals(const ucontext_t& context) {
 
 long InterruptedSyscallNumber(const ucontext_t& context) {
   if (!InterruptedASyscall(context)) return kUnknownSyscall;
-  return SyscallNumberBefore(InterruptedRegister(context, kRip)).value_or(kUnknownSyscall);
+  return g_shadow.hooks.find_syscall(RegistersOf(context)).value_or(kUnknownSyscall);
 }
 
 // Whether the kernel is restarting a call that fails with EINTR for a handler without SA_RESTART.

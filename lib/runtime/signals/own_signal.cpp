@@ -71,7 +71,8 @@ void UnblockOwnSignal(bool inherited_as_blocked) {
 }
 
 bool HostBlocksOwnSignal() {
-  return t_belief != Belief::kOpen && BelievedBlocked(ChangeRealMask(SIG_BLOCK, 0));
+  return g_own_signal != 0 && t_belief != Belief::kOpen &&
+         BelievedBlocked(ChangeRealMask(SIG_BLOCK, 0));
 }
 
 int ChangeHostMask(int how, const sigset_t* set, sigset_t* before) {

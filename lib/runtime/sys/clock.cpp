@@ -1,8 +1,8 @@
 #include "runtime/sys/clock.h"
 
-#include <dlfcn.h>
-#include <gnu/lib-names.h>
 #include <sys/prctl.h>
+
+#include "runtime/sys/real_functions.h"
 
 namespace sampler::runtime {
 namespace {
@@ -12,9 +12,8 @@ constinit decltype(&clock_gettime) g_clock_gettime = &clock_gettime;
 }  // namespace
 
 void FindRealClock() {
-  void* libc = dlopen(LIBC_SO, RTLD_NOLOAD | RTLD_LAZY);
-  if (libc == nullptr) return;
-  g_clock_gettime = reinterpret_cast<decltype(&clock_gettime)>(dlsym(libc, "clock_gettime"));
+  void* clock = FindInLibc("clock_gettime");
+  if (clock != nullptr) g_clock_gettime = reinterpret_cast<decltype(&clock_gettime)>(clock);
 }
 
 void WatchForCounterFaults(const SyscallArguments& prctl_arguments) {

@@ -4,6 +4,16 @@
 
 namespace sampler::runtime {
 
+std::string Descriptor::ReadAll() const {
+  std::array<char, kPageSize> buffer{};
+  std::string text;
+  while (true) {
+    const std::string_view piece = ReadAt(buffer, static_cast<off_t>(text.size()));
+    if (piece.empty()) return text;
+    text += piece;
+  }
+}
+
 std::string ReadLink(const std::string& path) {
   std::string target(PATH_MAX, '\0');
   const long length = Syscall(SYS_readlinkat, AT_FDCWD, path.c_str(), target.data(), target.size());

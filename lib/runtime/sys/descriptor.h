@@ -42,6 +42,8 @@ class Descriptor {
     return {buffer.data(), length < 0 ? 0 : static_cast<std::size_t>(length)};
   }
 
+  std::string ReadAll() const;
+
  private:
   static constexpr int kClosed = -EBADF;
   int value_ = kClosed;

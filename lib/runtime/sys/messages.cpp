@@ -59,8 +59,9 @@ SAMPLER_SIGNAL_SAFE void QueueWithPrefix(std::string_view prefix, std::string_vi
 
 }  // namespace
 
-void RememberStderr() {
-  g_stderr_at_load = StderrIdentity();
+void RememberStderr() { g_stderr_at_load = StderrIdentity(); }
+
+void CheckIfStderrIsTerminal() {
   termios settings{};
   g_stderr_was_terminal = Syscall(SYS_ioctl, STDERR_FILENO, TCGETS, &settings) == 0;
 }

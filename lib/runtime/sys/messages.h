@@ -12,6 +12,7 @@
 namespace sampler::runtime {
 
 void RememberStderr();
+void CheckIfStderrIsTerminal();
 SAMPLER_SIGNAL_SAFE bool StderrWasTerminal();
 
 // Queues "sampler: TEXT", with control characters replaced.

@@ -71,6 +71,14 @@ void* MapPages(std::size_t bytes) {
   return TakeSpare(bytes);
 }
 
+const void* MapFile(int descriptor, std::size_t bytes) {
+  if (g_new_pages_come_locked || g_mapped_bytes + bytes > MappingAllowance() / 2) return nullptr;
+  const long address = Syscall(SYS_mmap, nullptr, bytes, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  if (address < 0) return nullptr;
+  g_mapped_bytes += bytes;
+  return reinterpret_cast<const void*>(address);
+}
+
 void UnmapPages(void* pages, std::size_t bytes) {
   bytes = WholePages(bytes);
   const auto spare_offset =

@@ -14,6 +14,9 @@ void ReserveSparePages();
 SAMPLER_SIGNAL_SAFE void* MapPages(std::size_t bytes);
 SAMPLER_SIGNAL_SAFE void UnmapPages(void* pages, std::size_t bytes);
 
+// A read-only view of a file, within the same share. Null on failure.
+const void* MapFile(int descriptor, std::size_t bytes);
+
 // Gives the memory back and keeps the addresses, which then read as zero.
 SAMPLER_SIGNAL_SAFE void DiscardPages(void* pages, std::size_t bytes);
 

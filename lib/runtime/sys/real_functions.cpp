@@ -1,12 +1,12 @@
 #include "runtime/sys/real_functions.h"
 
+#include <gnu/lib-names.h>
+
 #include <atomic>
 #include <string_view>
 
 namespace sampler::runtime {
 namespace {
-
-constexpr const char* kFirstGlibcVersion = "GLIBC_2.2.5";
 
 // Functions for which dlsym may find nothing, or an older version that behaves differently: until
 // glibc 2.36, RTLD_NEXT gives a function's oldest version. exports.map has the wrappers' side.
@@ -57,6 +57,11 @@ void* FindNext(const char* name) {
 }
 
 bool RealFunctionsAreFound() { return g_real_functions_found.load(std::memory_order_acquire); }
+
+void* FindInLibc(const char* name) {
+  void* libc = dlopen(LIBC_SO, RTLD_NOLOAD | RTLD_LAZY);
+  return libc != nullptr ? dlsym(libc, name) : nullptr;
+}
 
 void* FindOptionalSymbol(void* library, const char* name) {
   void* symbol = dlsym(library, name);

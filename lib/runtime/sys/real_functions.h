@@ -50,7 +50,7 @@ extern "C" int __fxstatat64(int layout, int folder, const char* path, struct sta
   X(sigaction) X(pthread_sigmask) X(sigwait) X(sigwaitinfo) X(sigtimedwait) X(signalfd)          \
   X(kill) X(setcontext) X(swapcontext) X(__libc_current_sigrtmax) X(__register_atfork)           \
   X(__longjmp_chk) X(pthread_create) X(thrd_create) X(timer_create) X(mq_notify) X(_exit)        \
-  X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(chroot)    \
+  X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(chroot) X(fork)    \
   X(daemon) X(dlclose) X(pipe2) X(syscall) X(setuid) X(setgid) X(seteuid) X(setegid) X(setreuid) \
   X(setregid) X(setresuid) X(setresgid) X(setgroups) X(initgroups) X(capset) X(prctl) X(fopen64) \
   X(setrlimit) X(prlimit) X(__cyg_profile_func_enter) X(__cyg_profile_func_exit) X(moncontrol)   \
@@ -60,6 +60,8 @@ extern "C" int __fxstatat64(int layout, int folder, const char* path, struct sta
 // clang-format on
 
 namespace sampler::runtime {
+
+inline constexpr const char* kFirstGlibcVersion = "GLIBC_2.2.5";
 
 struct RealFunctions {
 #pragma GCC diagnostic push
@@ -75,6 +77,9 @@ const RealFunctions& Real();
 
 // False while a call of Real() would enter the loader, which may call malloc. Signal-safe.
 bool RealFunctionsAreFound();
+
+// libc's own definition, past any library that wraps it.
+void* FindInLibc(const char* name);
 
 // dlsym, but a failure leaves nothing for the host's dlerror to report.
 void* FindOptionalSymbol(void* library, const char* name);

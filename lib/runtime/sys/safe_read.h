@@ -30,6 +30,9 @@ struct AddressRange {
 // Copies up to the first unreadable page, and returns how many bytes that was.
 SAMPLER_SIGNAL_SAFE std::size_t SafeCopy(void* destination, Address source, std::size_t bytes);
 
+// For the collector. False if a filter forbids the usual way, and /proc is closed too.
+SAMPLER_SIGNAL_SAFE bool CollectorCanReadMemory();
+
 template <typename T>
 std::optional<T> SafeRead(Address address) {
   T value{};

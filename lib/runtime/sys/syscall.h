@@ -25,6 +25,8 @@ namespace sampler::runtime {
 
 inline constexpr std::size_t kPageSize = 4096;
 
+inline constexpr long kHighestSyscall = 511;
+
 using SyscallArguments = std::array<long, 6>;
 
 inline long SyscallWith(long number, const SyscallArguments& arguments) {

@@ -2,11 +2,15 @@
 
 #include <sys/auxv.h>
 
+#include <algorithm>
 #include <charconv>
 #include <memory>
 
 #include "format/profile_format.h"
 #include "runtime/sys/descriptor.h"
+#include "runtime/sys/fixed_text.h"
+#include "runtime/sys/loader_list.h"
+#include "runtime/sys/pages.h"
 
 namespace sampler::runtime {
 namespace {
@@ -14,6 +18,23 @@ namespace {
 // Not /proc/self, which is empty once the main thread has left.
 constexpr const char* kOwnMaps = "/proc/thread-self/maps";
 constexpr const char* kOwnProgram = "/proc/thread-self/exe";
+
+// A mapping, unlike a descriptor, outlasts fork and a restart of the collector.
+struct KeptFile {
+  LoadedObject object;
+  AddressRange contents;
+  FixedText<Mapping::kLongestPath> path;
+};
+constexpr std::size_t kMostKeptFiles = 512;
+constinit std::array<KeptFile, kMostKeptFiles> g_kept_files{};
+constinit std::atomic<std::size_t> g_kept_file_count{0};
+
+template <typename Matches>
+const KeptFile* FindKeptFile(const Matches& matches) {
+  const std::span<const KeptFile> files(g_kept_files.data(), g_kept_file_count);
+  const auto found = std::find_if(files.begin(), files.end(), matches);
+  return found != files.end() ? &*found : nullptr;
+}
 
 // The file in a line of the maps file, if the line covers `address`.
 std::optional<std::string_view> FileInMapsLine(std::string_view line, Address address) {
@@ -48,6 +69,8 @@ std::string FileMappedAt(Address address) {
 std::string AbsolutePathOf(const Mapping& mapping) {
   std::string_view loaded_as = mapping.path.data();
   if (loaded_as.starts_with('/')) return std::string(loaded_as);
+  const auto is_this_object = [&](const KeptFile& file) { return file.object == mapping.object; };
+  if (const KeptFile* kept = FindKeptFile(is_this_object)) return std::string(kept->path.view());
   std::string path = FileMappedAt(mapping.object.range.start);
   if (!path.empty() && mapping.unloaded_at == kNever) return path;
   if (loaded_as.empty()) loaded_as = reinterpret_cast<const char*>(getauxval(AT_EXECFN));
@@ -93,7 +116,33 @@ std::optional<elf::ElfFile> OpenIfSameBuild(const std::string& path, const std::
   return elf;
 }
 
+std::optional<elf::ElfFile> OpenInMemory(AddressRange contents) {
+  return elf::ElfFile::Open([contents](std::uint64_t offset, std::span<char> bytes) -> std::size_t {
+    if (offset >= contents.size()) return 0;
+    return SafeCopy(bytes.data(), contents.start + offset,
+                    std::min(bytes.size(), contents.size() - offset));
+  });
+}
+
 }  // namespace
+
+void KeepLoadedFiles() {
+  for (const LoadedObject& object : ListLoadedObjects()) {
+    const auto is_this_object = [&](const KeptFile& file) { return file.object == object; };
+    if (g_kept_file_count == kMostKeptFiles || FindKeptFile(is_this_object) != nullptr) continue;
+    Mapping mapping{.unloaded_at = kNever, .object = object};
+    CopyLoadedPath(object, mapping.path);
+    const std::string path = DescribeModule(mapping).path;
+    const Descriptor file = Descriptor::Open(AT_FDCWD, path, O_RDONLY | O_NONBLOCK);
+    const long bytes = Syscall(SYS_lseek, file.get(), 0, SEEK_END);
+    const Address start = bytes > 0 ? AddressOf(MapFile(file.get(), bytes)) : 0;
+    if (start == 0) continue;
+    KeptFile& kept = g_kept_files[g_kept_file_count];
+    kept = {object, {start, start + bytes}};
+    kept.path.Assign(path);
+    ++g_kept_file_count;
+  }
+}
 
 std::string Hex(std::uint64_t number) {
   constexpr int kHex = 16;
@@ -116,10 +165,12 @@ Module DescribeModule(const Mapping& mapping) {
 }
 
 std::optional<elf::ElfFile> OpenModule(const Module& module) {
-  if (module.name == format::kVdsoModule) {
-    return elf::ElfFile::Open([](std::uint64_t offset, std::span<char> bytes) {
-      return SafeCopy(bytes.data(), getauxval(AT_SYSINFO_EHDR) + offset, bytes.size());
-    });
+  if (module.name == format::kVdsoModule)
+    return OpenInMemory({getauxval(AT_SYSINFO_EHDR), UINTPTR_MAX});
+  const auto has_this_path = [&](const KeptFile& file) { return file.path.view() == module.path; };
+  if (const KeptFile* kept = FindKeptFile(has_this_path)) {
+    auto file = OpenInMemory(kept->contents);
+    if (file && file->BuildId() == module.build_id) return file;
   }
   if (auto file = OpenIfSameBuild(module.path, module.build_id)) return file;
   // A running program stays readable after it has been rebuilt or removed.

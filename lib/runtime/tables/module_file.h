@@ -23,6 +23,9 @@ std::string Hex(std::uint64_t number);
 
 Module DescribeModule(const Mapping& mapping);
 
+// Keeps the files that are loaded now readable, for a host that is about to change its root folder.
+void KeepLoadedFiles();
+
 // Empty if the file is gone, unreadable or no longer the one that was loaded.
 std::optional<elf::ElfFile> OpenModule(const Module& module);
 

@@ -1,5 +1,9 @@
 #include "runtime/tables/stack_table.h"
 
+#include <algorithm>
+
+#include "runtime/unwind/syscall_gates.h"
+
 namespace sampler::runtime {
 namespace {
 
@@ -22,19 +26,20 @@ Index StackTable::Continue(StackPath& path, std::size_t kept, std::span<const Ad
   path.stacks.resize(kept);
   Index stack = kept > 0 ? path.stacks.back() : complete ? kNone : kIncompleteStack;
   for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
-    // Our interposers are no part of the host's call paths.
-    if (!IsOwnCode(*frame)) stack = Child(stack, *frame, time);
+    // Our interposers and glibc's gates are no part of the host's call paths.
+    if (!IsOwnCode(*frame) && !IsInSyscallGate(*frame)) stack = Child(stack, *frame, time);
     path.stacks.push_back(stack);
     path.innermost = *frame;
   }
-  // But time spent in them is shown as ours.
+  // But time spent in an interposer is shown as ours.
   if (IsOwnCode(path.innermost)) stack = Child(stack, path.innermost, time);
 
   if (stack != kNoRoom) return stack == kNone ? kIncompleteStack : stack;
   notes_.Add("memory-cap-stacks",
              "The memory cap was reached: later call paths keep only their innermost function. "
              "Totals are exact. Raise SAMPLER_MEMORY for more detail.");
-  return LeafOnlyAt(code_.LocationAt(path.innermost, time));
+  const auto leaf = std::find_if_not(frames.begin(), frames.end(), IsInSyscallGate);
+  return LeafOnlyAt(code_.LocationAt(leaf != frames.end() ? *leaf : path.innermost, time));
 }
 
 Index StackTable::Child(Index parent, Address frame, Nanoseconds time) {

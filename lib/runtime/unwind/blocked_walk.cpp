@@ -93,7 +93,8 @@ class CallerSearch {
 bool WalkBlockedStack(StackWalker& walker, const Registers& innermost) {
   const WalkEnd end = walker.Walk(innermost);
   if (end != WalkEnd::kNeedsFramePointer) return end == WalkEnd::kRoot;
-  const std::optional<AddressRange> function = FunctionAround(walker.frames().back());
+  const std::optional<AddressRange> function =
+      FunctionAround(UnwinderLock(), walker.frames().back());
   return function && CallerSearch(walker, *function).Run();
 }
 

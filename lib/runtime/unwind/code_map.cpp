@@ -15,6 +15,7 @@ constexpr std::size_t kMostMappings = 1024;
 
 constinit std::array<Mapping, kMostMappings> g_mappings{};
 constinit std::atomic<std::size_t> g_mappings_used{0};
+constinit std::atomic<void*> g_unretired_handle{nullptr};  // Its closer didn't get the lock.
 constinit std::uint64_t g_last_mapping_serial = 0;
 
 std::span<Mapping> UsedMappings() { return {g_mappings.data(), g_mappings_used.load()}; }
@@ -70,6 +71,10 @@ void RetireUnloadedMappings(void* handle) {
 
   const SignalsBlocked blocked;
   const UnwinderLock lock;
+  if (!lock.held()) {
+    g_unretired_handle = handle;
+    return;
+  }
   for (Mapping& mapping : UsedMappings()) {
     if (may_be_gone(mapping)) Retire(mapping);
   }
@@ -86,6 +91,7 @@ const Mapping* FindMapping(Address address, Nanoseconds time) {
 }
 
 void ReleaseMappingsUnloadedBefore(Nanoseconds time) {
+  if (void* handle = g_unretired_handle.exchange(nullptr)) RetireUnloadedMappings(handle);
   for (Mapping& mapping : UsedMappings()) {
     const Nanoseconds unloaded_at = mapping.unloaded_at;
     if (unloaded_at != 0 && unloaded_at < time) mapping.unloaded_at = 0;

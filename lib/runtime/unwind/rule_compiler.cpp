@@ -153,8 +153,7 @@ Rule CompileRule(Address address) {
   return rule;
 }
 
-std::optional<AddressRange> FunctionAround(Address address) {
-  const UnwinderLock lock;
+std::optional<AddressRange> FunctionAround(const UnwinderLock& lock, Address address) {
   if (!lock.held()) return std::nullopt;
   TaggedMemory memory;
   const AddressRange function = StepOverTags(lock, address, memory).function;

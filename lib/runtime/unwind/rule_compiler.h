@@ -6,6 +6,7 @@
 #include "runtime/sys/annotations.h"
 #include "runtime/sys/safe_read.h"
 #include "runtime/unwind/rule.h"
+#include "runtime/unwind/unwinder_lock.h"
 
 namespace sampler::runtime {
 
@@ -15,7 +16,8 @@ void FindUnmarkedRoots();
 // Works out the rule for an address and caches it. All signals must be blocked.
 SAMPLER_SIGNAL_SAFE Rule CompileRule(Address address);
 
-// The bounds of the function around an address, by its unwind table. All signals must be blocked.
-std::optional<AddressRange> FunctionAround(Address address);
+// The bounds of the function around an address, by its unwind table.
+SAMPLER_SIGNAL_SAFE std::optional<AddressRange> FunctionAround(const UnwinderLock& lock,
+                                                               Address address);
 
 }  // namespace sampler::runtime
