@@ -12,6 +12,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+# Where tools/install-packages unpacks headers whose package would displace another.
+list(APPEND CMAKE_SYSTEM_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.cache/packages/usr)
+
 find_package(absl REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 

@@ -24,6 +24,9 @@ set(SAMPLER_SKIP_STATUS 77)
 # The unit tests of lib/analysis, which test/sanitize builds a second time.
 add_custom_target(analysis_tests)
 
+# What `tools/check --quick` builds. The tests among it have the label "quick".
+add_custom_target(quick_tests)
+
 # Makes the command and the library build before `target`.
 function(sampler_needs_product target)
   add_dependencies(${target} sampler)
@@ -32,11 +35,12 @@ function(sampler_needs_product target)
   endif()
 endfunction()
 
-# sampler_test([SOURCES file...] [DEPENDS library...] [PROGRAMS program...])
+# sampler_test([QUICK] [SOURCES file...] [DEPENDS library...] [PROGRAMS program...])
 # Builds this folder's *_test.cpp, and any SOURCES, as the target and test unit_<folder> or
-# e2e_<folder>. It is not optimised, which halves the time to compile it.
+# e2e_<folder>. It is not optimised, which halves the time to compile it. Unit tests are quick; QUICK
+# says that an end-to-end test is too: it takes a few seconds, and may run beside another.
 function(sampler_test)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "SOURCES;DEPENDS;PROGRAMS")
+  cmake_parse_arguments(PARSE_ARGV 0 arg QUICK "" "SOURCES;DEPENDS;PROGRAMS")
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/test ${CMAKE_CURRENT_SOURCE_DIR})
   string(REPLACE "/" "_" target ${folder})
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
@@ -57,6 +61,10 @@ function(sampler_test)
   else()
     set(label e2e)
     sampler_needs_product(${target})
+  endif()
+  if(arg_QUICK OR unit IN_LIST label)
+    list(APPEND label quick)
+    add_dependencies(quick_tests ${target})
   endif()
   add_test(NAME ${target} COMMAND ${target})
   set_tests_properties(${target} PROPERTIES LABELS "${label}" TIMEOUT 600

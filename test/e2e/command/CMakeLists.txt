@@ -1,1 +1,1 @@
-sampler_test()
+sampler_test(QUICK)

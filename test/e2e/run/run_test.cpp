@@ -153,7 +153,7 @@ TEST_CASE_METHOD(RunFixture, "A setuid program is refused only where the bit wou
   const std::string program = WriteProgram("setuid", ValueOf(ReadFile(target)));
   REQUIRE(chmod(program.c_str(), S_ISUID | S_IRWXU | S_IROTH | S_IXOTH) == 0);
   CHECK_THAT(SamplerRun({program}).err, HasText("Spin"));
-  if (geteuid() != 0) return;  // Only root can run it as another user.
+  if (geteuid() != 0) return Skip("Only root can run it as another user");
 
   // Under no_new_privs, or on a nosuid mount, the kernel ignores the bit.
   const std::string id = WriteProgram("id", ValueOf(ReadFile("/usr/bin/id")));

@@ -1,1 +1,1 @@
-sampler_test(PROGRAMS cpu_kinds)
+sampler_test(QUICK PROGRAMS cpu_kinds)
