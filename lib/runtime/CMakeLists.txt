@@ -1,6 +1,6 @@
 # libsampler.so. Each folder may use only those that stand before it in this list.
-set(layers sys arch signals unwind tally capture patch probe tables collect sandbox output control
-           probe_setup session interpose)
+set(layers sys arch signals unwind counters sampling probes/patch probes/hit recording collector
+           sandbox output control probes/setup session interpose)
 
 # The runtime is optimised in every build type: thread start-up relies on tail calls, and a signal
 # handler's stack is small.
@@ -17,8 +17,9 @@ include(sys/syscall_names.cmake)
 find_path(SAMPLER_LIBUNWIND_INCLUDE libunwind-x86_64.h REQUIRED)
 
 set(below sampler_format sampler_elf nlohmann_json::nlohmann_json)
-foreach(layer IN LISTS layers)
-  file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp ${layer}/*.S)
+foreach(folder IN LISTS layers)
+  string(REPLACE / _ layer ${folder})
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.S)
   add_library(sampler_runtime_${layer} STATIC ${sources})
   sampler_configure_target(sampler_runtime_${layer})
   sampler_runtime_options(sampler_runtime_${layer})
@@ -31,14 +32,14 @@ target_include_directories(sampler_runtime_sys PRIVATE ${CMAKE_CURRENT_BINARY_DI
 target_include_directories(sampler_runtime_unwind SYSTEM PRIVATE ${SAMPLER_LIBUNWIND_INCLUDE})
 
 # A probe runs between two instructions of the host, and saves only the general registers.
-target_compile_options(sampler_runtime_probe PRIVATE -mno-sse -mno-mmx)
+target_compile_options(sampler_runtime_probes_hit PRIVATE -mno-sse -mno-mmx)
 
 # Zydis is loaded at run time, by the file name that goes with its headers.
 find_package(Zydis 4 QUIET)
 if(Zydis_FOUND)
-  target_compile_definitions(sampler_runtime_patch PRIVATE
+  target_compile_definitions(sampler_runtime_probes_patch PRIVATE
     SAMPLER_ZYDIS_SONAME="$<TARGET_SONAME_FILE_NAME:Zydis::Zydis>")
-  target_include_directories(sampler_runtime_patch SYSTEM PRIVATE
+  target_include_directories(sampler_runtime_probes_patch SYSTEM PRIVATE
     $<TARGET_PROPERTY:Zydis::Zydis,INTERFACE_INCLUDE_DIRECTORIES>)
 else()
   message(WARNING "Zydis 4 was not found: SAMPLER_COUNT and its kin will refuse every function")

@@ -7,7 +7,7 @@
 #include <algorithm>
 
 #include "format/setting_values.h"
-#include "runtime/collect/proc_files.h"
+#include "runtime/collector/proc_files.h"
 #include "runtime/output/json_stream.h"
 #include "runtime/sys/own_calls.h"
 #include "runtime/sys/random.h"

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "format/settings.h"
-#include "runtime/probe/instrumented.h"
+#include "runtime/probes/hit/instrumented.h"
 #include "runtime/session/startup.h"
 #include "runtime/sys/real_functions.h"
 

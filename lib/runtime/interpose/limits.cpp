@@ -1,7 +1,7 @@
 // Resource limits. The collector notices most changes by itself; this one can't wait.
 #include <sys/resource.h>
 
-#include "runtime/collect/perf_events.h"
+#include "runtime/collector/perf_events.h"
 #include "runtime/control/commands.h"
 #include "runtime/session/startup.h"
 #include "runtime/sys/real_functions.h"

@@ -1,10 +1,10 @@
 // What <sampler/sampler.h> and `#pragma profile` call, and gprof's moncontrol.
 #include "runtime/control/commands.h"
+#include "runtime/counters/thread_sections.h"
 #include "runtime/session/startup.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/real_functions.h"
-#include "runtime/tally/thread_sections.h"
 #include "sampler/sampler.h"
 
 namespace sampler::runtime {

@@ -5,11 +5,11 @@
 #include <cerrno>
 #include <csignal>
 
-#include "runtime/capture/thread_life.h"
 #include "runtime/interpose/filters.h"
 #include "runtime/interpose/namespaces.h"
 #include "runtime/interpose/privileges.h"
 #include "runtime/interpose/thread_count.h"
+#include "runtime/sampling/thread_life.h"
 #include "runtime/session/collector_loop.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/startup.h"

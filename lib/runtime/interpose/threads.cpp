@@ -6,9 +6,9 @@
 #include <cerrno>
 #include <utility>
 
-#include "runtime/capture/record_pool.h"
-#include "runtime/capture/thread_life.h"
 #include "runtime/interpose/thread_count.h"
+#include "runtime/sampling/record_pool.h"
+#include "runtime/sampling/thread_life.h"
 #include "runtime/session/startup.h"
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/real_functions.h"

@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/collect/perf_events.h"
+#include "runtime/collector/perf_events.h"
 #include "runtime/output/process_info.h"
-#include "runtime/tables/recording.h"
+#include "runtime/recording/recording.h"
 
 namespace sampler::runtime {
 

@@ -1,7 +1,7 @@
 // The tables that say where the time went: samples, waits, locks and deadlocks.
-#include "runtime/capture/cpu_timer.h"
 #include "runtime/output/profile_parts.h"
 #include "runtime/output/weights.h"
+#include "runtime/sampling/cpu_timer.h"
 
 namespace sampler::runtime {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "runtime/counters/section_names.h"
 #include "runtime/sys/messages.h"
-#include "runtime/tally/section_names.h"
 
 namespace sampler::runtime {
 namespace {

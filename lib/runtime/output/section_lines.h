@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/tables/tally_table.h"
+#include "runtime/recording/tally_table.h"
 
 namespace sampler::runtime {
 

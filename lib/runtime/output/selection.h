@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/tables/recording.h"
+#include "runtime/recording/recording.h"
 
 namespace sampler::runtime {
 

@@ -1,6 +1,6 @@
 // The tables of exact counts and times: sections, and the totals of probed calls.
+#include "runtime/counters/recorded_clock.h"
 #include "runtime/output/profile_parts.h"
-#include "runtime/tally/recorded_clock.h"
 
 namespace sampler::runtime {
 namespace {

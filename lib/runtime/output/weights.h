@@ -8,7 +8,7 @@
 #include <array>
 #include <vector>
 
-#include "runtime/tables/recording.h"
+#include "runtime/recording/recording.h"
 
 namespace sampler::runtime {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/collect/proc_files.h"
+#include "runtime/collector/proc_files.h"
 
 namespace sampler::runtime {
 

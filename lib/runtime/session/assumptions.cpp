@@ -2,7 +2,7 @@
 
 #include <pthread.h>
 
-#include "runtime/collect/wait_reason.h"
+#include "runtime/collector/wait_reason.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/syscall_gates.h"
 

@@ -2,7 +2,7 @@
 // docs/assumptions.md lists these with the rest.
 #pragma once
 
-#include "runtime/tables/notes.h"
+#include "runtime/recording/notes.h"
 
 namespace sampler::runtime {
 

@@ -2,9 +2,9 @@
 
 #include <cxxabi.h>
 
-#include "runtime/capture/thread_record.h"
 #include "runtime/control/commands.h"
-#include "runtime/probe/open_calls.h"
+#include "runtime/probes/hit/open_calls.h"
+#include "runtime/sampling/thread_record.h"
 #include "runtime/session/launch.h"
 #include "runtime/session/startup.h"
 #include "runtime/signals/own_signal.h"

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "format/settings.h"
-#include "runtime/collect/thread_tracker.h"
+#include "runtime/collector/thread_tracker.h"
 #include "runtime/output/process_info.h"
 
 namespace sampler::runtime {

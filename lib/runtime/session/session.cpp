@@ -4,7 +4,7 @@
 #include "runtime/output/json_stream.h"
 #include "runtime/output/profile_writer.h"
 #include "runtime/output/section_lines.h"
-#include "runtime/probe_setup/probe_setup.h"
+#include "runtime/probes/setup/probe_setup.h"
 #include "runtime/session/assumptions.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/sys/messages.h"

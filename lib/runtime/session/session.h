@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/collect/thread_tracker.h"
+#include "runtime/collector/thread_tracker.h"
 #include "runtime/output/profile_files.h"
 #include "runtime/session/launch.h"
 

@@ -5,11 +5,12 @@
 
 #include <algorithm>
 
-#include "runtime/capture/record_pool.h"
-#include "runtime/capture/sample_handler.h"
-#include "runtime/capture/thread_life.h"
 #include "runtime/control/commands.h"
-#include "runtime/probe_setup/probe_setup.h"
+#include "runtime/counters/sheet.h"
+#include "runtime/probes/setup/probe_setup.h"
+#include "runtime/sampling/record_pool.h"
+#include "runtime/sampling/sample_handler.h"
+#include "runtime/sampling/thread_life.h"
 #include "runtime/sandbox/inherited_filter.h"
 #include "runtime/session/assumptions.h"
 #include "runtime/session/collector_thread.h"
@@ -27,7 +28,6 @@
 #include "runtime/sys/own_work.h"
 #include "runtime/sys/pages.h"
 #include "runtime/sys/real_functions.h"
-#include "runtime/tally/sheet.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/rule_compiler.h"
 #include "runtime/unwind/syscall_gates.h"

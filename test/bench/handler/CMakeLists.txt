@@ -1,1 +1,1 @@
-sampler_benchmark(handler SOURCES handler_bench.cpp DEPENDS sampler_runtime_capture unwind)
+sampler_benchmark(handler SOURCES handler_bench.cpp DEPENDS sampler_runtime_sampling unwind)

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "runtime/capture/record_pool.h"
-#include "runtime/capture/sample_handler.h"
-#include "runtime/capture/thread_life.h"
+#include "runtime/sampling/record_pool.h"
+#include "runtime/sampling/sample_handler.h"
+#include "runtime/sampling/thread_life.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/rule_compiler.h"

@@ -55,7 +55,7 @@ Folders IncludedBy(const std::string& folder) {
 
 TEST_CASE("A folder includes only the folders that the build puts below it") {
   const Links links = LinksInTheBuild();
-  REQUIRE(IncludedBy("runtime/capture").contains("runtime/unwind"));
+  REQUIRE(IncludedBy("runtime/sampling").contains("runtime/unwind"));
   for (const auto& [folder, direct] : links) {
     const Folders below = Below(folder, links);
     for (const std::string& included : IncludedBy(folder)) {

@@ -1,7 +1,7 @@
 #include <map>
 #include <random>
 
-#include "runtime/tables/recording.h"
+#include "runtime/recording/recording.h"
 #include "support/catch.h"
 
 namespace sampler::runtime {

@@ -1,0 +1,82 @@
+// What the collector knows about a thread that still exists.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "runtime/collector/excursion.h"
+#include "runtime/collector/proc_files.h"
+#include "runtime/collector/steal_meter.h"
+#include "runtime/recording/recording.h"
+#include "runtime/sampling/thread_record.h"
+
+namespace sampler::runtime {
+
+// A wait that the thread was in at the last look.
+struct OpenWait {
+  Index stack = StackTable::kUnsampledStack;
+  Wait wait;
+  Index section_set = kNone;
+  Address mutex = 0;
+  bool has_timeout = false;
+  Nanoseconds first_seen = 0;
+  RowHandle row;  // Grows while the wait lasts.
+  bool reported_as_deadlock = false;
+};
+
+// The latest sample in which the thread held the mutex that others were waiting for.
+struct Hold {
+  Address mutex = 0;
+  Index stack = kNone;
+  Nanoseconds time = 0;
+};
+
+struct ThreadEvents {
+  Descriptor task_clock;
+  Nanoseconds cpu_at_last_sample = 0;
+  std::vector<Descriptor> counters;
+  Totals closed_counts;  // Of counters that had to be closed and opened again.
+};
+
+struct LiveThread {
+  pid_t tid = 0;
+  Index thread = 0;                // In the ledger.
+  ThreadRecord* record = nullptr;  // Null if the thread takes no samples.
+  Sheet* sheet = nullptr;          // Null until it counts something.
+  Nanoseconds born = 0;
+
+  Totals totals;     // Since it was born, as of the last look.
+  Totals collected;  // The part of `booked` inside the functions of SAMPLER_COLLECT_IN.
+  Totals booked;     // As of the last settlement.
+
+  StackPath path;
+  Index latest_stack = kNone;  // Of its last sample or wait.
+  Index latest_section_set = kNone;
+  Nanoseconds sampled_at = 0;
+  bool sampled_since_look = false;
+  Hold hold;
+
+  Nanoseconds looked_at = 0;
+  Nanoseconds ran_at = 0;  // The last look that found it had run.
+  Nanoseconds run_queue_ns = 0;
+  Nanoseconds unassigned_blocked_ns = 0;
+  Nanoseconds unassigned_ready_ns = 0;
+  StealMeter steal;
+  std::optional<OpenWait> wait;
+  std::optional<Excursion> excursion;
+  bool is_active = false;
+  bool is_queued_as_idle = false;
+
+  OpenThreadFiles files;
+  ThreadEvents events;
+};
+
+using LiveThreads = std::unordered_map<pid_t, LiveThread>;
+
+inline LiveThread* FindThread(LiveThreads& threads, pid_t tid) {
+  const auto found = threads.find(tid);
+  return found == threads.end() ? nullptr : &found->second;
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,96 @@
+#include "runtime/probes/patch/module_code.h"
+
+#include <sys/mman.h>
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "elf/eh_frame_hdr.h"
+#include "runtime/probes/patch/code_buffer.h"
+
+namespace sampler::runtime {
+namespace {
+
+int ProtectionOf(const ElfW(Phdr) & header) {
+  return PROT_READ | ((header.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
+         ((header.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+}
+
+std::optional<FarBranch> BranchBefore(Address field) {
+  constexpr std::uint8_t kWithoutCondition = 0xf0;
+  const auto opcode = ReadCode<std::uint8_t>(field - 1);
+  if (opcode == kCallOpcode) return FarBranch::kCall;
+  if (opcode == kJumpOpcode) return FarBranch::kJump;
+  if ((opcode & kWithoutCondition) == kConditionalJumpOpcode &&
+      ReadCode<std::uint8_t>(field - 2) == kTwoByteOpcodeEscape) {
+    return FarBranch::kConditionalJump;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ModuleCode::ModuleCode(Address bias, std::span<const ElfW(Phdr)> headers,
+                       std::vector<Address> symbols)
+    : starts_(std::move(symbols)) {
+  for (const ElfW(Phdr) & header : headers) {
+    const Address start = bias + header.p_vaddr;
+    if (header.p_type == PT_GNU_EH_FRAME) AddUnwindTableStarts(start);
+    if (header.p_type == PT_LOAD && (header.p_flags & PF_R) != 0) {
+      segments_.push_back({{start, start + header.p_memsz}, ProtectionOf(header)});
+    }
+  }
+  std::sort(starts_.begin(), starts_.end());
+}
+
+void ModuleCode::AddUnwindTableStarts(Address header) {
+  const auto table = ReadCode<elf::EhFrameHeader>(header);
+  if (!table.HasUsualLayout()) return;
+  const auto* first = reinterpret_cast<const elf::EhFrameTableEntry*>(header + sizeof table);
+  for (const elf::EhFrameTableEntry& entry : std::span(first, table.count)) {
+    starts_.push_back(header + entry.function);
+  }
+}
+
+const ModuleCode::Segment* ModuleCode::SegmentAt(Address address) const {
+  for (const Segment& segment : segments_) {
+    if (segment.range.Contains(address)) return &segment;
+  }
+  return nullptr;
+}
+
+bool ModuleCode::IsCode(Address address) const {
+  const Segment* segment = SegmentAt(address);
+  return segment != nullptr && (segment->protection & PROT_EXEC) != 0;
+}
+
+bool ModuleCode::IsFunctionStart(Address address) const {
+  return IsCode(address) && std::binary_search(starts_.begin(), starts_.end(), address);
+}
+
+AddressRange ModuleCode::PieceAt(Address address) const {
+  if (!IsCode(address)) return {address, address};
+  AddressRange piece = SegmentAt(address)->range;
+  const auto next = std::upper_bound(starts_.begin(), starts_.end(), address);
+  if (next != starts_.end()) piece.end = std::min(piece.end, *next);
+  if (next != starts_.begin()) piece.start = std::max(piece.start, *(next - 1));
+  return piece;
+}
+
+void ModuleCode::ForEachPossibleFarBranch(const FarBranchVisitor& visit) const {
+  constexpr std::size_t kLongestOpcode = 2;
+  constexpr std::size_t kFieldBytes = sizeof(std::int32_t);
+  for (const Segment& segment : segments_) {
+    if ((segment.protection & PROT_EXEC) == 0) continue;
+    const AddressRange code = segment.range;
+    for (Address field = code.start + kLongestOpcode; field + kFieldBytes <= code.end; ++field) {
+      const std::optional<FarBranch> kind = BranchBefore(field);
+      if (!kind) continue;
+      const Address target = field + kFieldBytes + ReadCode<std::int32_t>(field);
+      if (IsCode(target)) visit(*kind, field, target);
+    }
+  }
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,126 @@
+#include "runtime/probes/setup/probed_module.h"
+
+#include <cstddef>
+
+#include "runtime/probes/hit/instrumented.h"
+#include "runtime/probes/hit/thread_calls.h"
+#include "runtime/probes/patch/return_address_use.h"
+#include "runtime/probes/patch/stubs.h"
+#include "runtime/probes/patch/unnamed_functions.h"
+#include "runtime/signals/go_runtime.h"
+
+namespace sampler::runtime {
+namespace {
+
+// -finstrument-functions has every function read its return address, only to pass it to the hook.
+bool IsInstrumented(const Module& module, const ModuleCode& code) {
+  const AddressRange symbols = code.segments().front().range;
+  const std::string_view bytes(reinterpret_cast<const char*>(symbols.start), symbols.size());
+  return !IsPartOfGlibc(module) && bytes.find("__cyg_profile_func_enter") != bytes.npos;
+}
+
+// Gives up what can't be done safely.
+class TargetLimiter {
+ public:
+  TargetLimiter(const Module& module, const ModuleCode& code, const ProbingState& state)
+      : code_(code),
+        is_go_(IsInGoProgram(code.segments().front().range.start)),
+        is_instrumented_(IsInstrumented(module, code)),
+        cannot_follow_returns_(state.cannot_follow_returns) {}
+
+  void Limit(Address entry, Target& target) const {
+    if (target.problem == nullptr) target.problem = ProblemOf(entry);
+    if (target.problem != nullptr || (target.actions & kActionsOnReturn) == 0) return;
+    if (const char* reason = WhyReturnIsUnseen(entry, target)) {
+      target.actions &= ~kActionsOnReturn;
+      target.caveats.push_back(std::string("only counted, as its return can't be caught: ") +
+                               reason);
+    }
+  }
+
+ private:
+  const char* ProblemOf(Address entry) const {
+    if (is_go_) return "Go moves its stacks, and has calling conventions of its own";
+    return IsEnteredByCall(entry) ? nullptr : "it is not entered by an ordinary call";
+  }
+
+  const char* WhyReturnIsUnseen(Address entry, const Target& target) const {
+    if (cannot_follow_returns_ != nullptr) return cannot_follow_returns_;
+    const bool reads = target.watch == Watch::kReadsCaller ||
+                       (!is_instrumented_ && ReadsOwnReturnAddress(code_.PieceAt(entry)));
+    return reads ? "it acts by its return address" : nullptr;
+  }
+
+  const ModuleCode& code_;
+  bool is_go_;
+  bool is_instrumented_;
+  const char* cannot_follow_returns_;
+};
+
+Probe* AddProbeFor(const Target& target, const Module& module) {
+  Probe* probe = g_probes.Add();
+  if (probe == nullptr) return nullptr;
+  probe->actions = target.actions;
+  probe->watch = target.watch;
+  probe->called_by_runtime = IsPartOfGlibc(module);
+  probe->name = target.name;
+  probe->module = module.name;
+  for (const std::string& caveat : target.caveats) {
+    probe->caveat += (probe->caveat.empty() ? "" : "; ") + caveat;
+  }
+  probe->problem = target.problem;
+  probe->listed = target.actions != 0;
+  return probe;
+}
+
+Address AddStubFor(const Probe& probe, CodeBuffer& code) {
+  if (probe.actions != kCountCalls || probe.watch != Watch::kNone) {
+    return AddGateStub(probe.index, code);
+  }
+  const std::uint32_t counter = probe.index * sizeof(CallTally);
+  CounterPlace place{&t_call_counters, counter, counter};
+  place.count_at += offsetof(CallTally, calls.value);
+  place.countdown_at += offsetof(CallTally, countdown);
+  if (probe.called_by_runtime) place.excluded_callers = g_probes.own_code;
+  return AddCountingStub(probe.index, place, code);
+}
+
+}  // namespace
+
+ProbedModule::ProbedModule(const LoadedModule& loaded, ModuleTargets targets, ProbingState& state) {
+  const ModuleCode code(loaded.bias, loaded.headers, std::move(targets.function_starts));
+  const TargetLimiter limiter(loaded.module, code, state);
+  for (auto& [entry, target] : targets.by_address) {
+    limiter.Limit(entry, target);
+    Probe*& probe = state.probes[{loaded.module.path, entry - loaded.bias, target.name}];
+    if (probe == nullptr) probe = AddProbeFor(target, loaded.module);
+    if (probe == nullptr) continue;
+    if (probe->first_address == 0) probe->first_address = entry;
+    probe->address = entry;
+    g_probes.Publish(*probe);
+    if (target.problem != nullptr) continue;
+    entries_.push_back(entry);
+    probes_.push_back(probe);
+  }
+  patch_.emplace(code, entries_,
+                 [&](std::size_t i, CodeBuffer& stub) { return AddStubFor(*probes_[i], stub); });
+  moved_code_.entries = patch_->origins();
+  if (!entries_.empty()) PublishMovedCode(moved_code_);
+  PatchAgain();
+}
+
+void ProbedModule::PatchAgain() {
+  moved_code_.loaded = true;
+  patch_->Apply();
+  for (std::size_t i = 0; i < probes_.size(); ++i) {
+    Probe& probe = *probes_[i];
+    probe.address = entries_[i];
+    if (patch_->refusal(i) != Refusal::kNone) {
+      probe.problem = Describe(patch_->refusal(i)).data();
+    } else if (probe.actions != 0) {
+      ExcludeFromInstrumented(probe);
+    }
+  }
+}
+
+}  // namespace sampler::runtime

@@ -1,0 +1,50 @@
+#include "runtime/recording/wait_table.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace sampler::runtime {
+namespace {
+
+constexpr std::size_t kWaitsPerLock = 8;
+constexpr std::size_t kMostDeadlocks = 64;
+
+}  // namespace
+
+Index WaitTable::ReasonNamed(std::string_view name) {
+  const auto index =
+      static_cast<Index>(std::find(reasons_.begin(), reasons_.end(), name) - reasons_.begin());
+  if (index == SizeOf(reasons_)) reasons_.emplace_back(name);
+  return index;
+}
+
+Index WaitTable::LockAt(Address address) {
+  const Index lock = lock_addresses_.Intern(address, limits_.waits / kWaitsPerLock);
+  if (lock == SizeOf(lock_names_)) lock_names_.push_back(code_.NameOfVariable(address));
+  return lock;
+}
+
+Index WaitTable::Add(const Wait& wait) {
+  const Index index = waits_.Intern(wait, limits_.waits);
+  return index != kNone ? index : waits_.Intern({.reason = wait.reason});
+}
+
+void WaitTable::AddDeadlock(Deadlock deadlock) {
+  if (deadlocks_.size() < kMostDeadlocks) deadlocks_.push_back(std::move(deadlock));
+}
+
+std::vector<Index> WaitTable::Follow(const LedgerMoves& moves) {
+  for (Deadlock& deadlock : deadlocks_) {
+    for (DeadlockMember& member : deadlock.members) member.thread = moves.threads[member.thread];
+  }
+  const InternTable<Wait> old = std::exchange(waits_, {});
+  std::vector<Index> wait_moves;
+  for (Index index = 0; index < SizeOf(old); ++index) {
+    Wait wait = old[index];
+    if (wait.holder_thread != kNone) wait.holder_thread = moves.threads[wait.holder_thread];
+    wait_moves.push_back(waits_.Intern(wait));
+  }
+  return wait_moves;
+}
+
+}  // namespace sampler::runtime

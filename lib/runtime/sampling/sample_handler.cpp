@@ -1,0 +1,167 @@
+#include "runtime/sampling/sample_handler.h"
+
+#include <pthread.h>
+#include <sched.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "runtime/sampling/record_pool.h"
+#include "runtime/sampling/thread_record.h"
+#include "runtime/sys/doorbell.h"
+#include "runtime/sys/errno_saver.h"
+#include "runtime/sys/own_work.h"
+#include "runtime/unwind/code_map.h"
+
+namespace sampler::runtime {
+namespace {
+
+// Up to this many periods in one signal can be a tick that came late.
+constexpr Nanoseconds kOrdinaryOverrun = 3;
+
+// Walks get at most one part in this many of a thread's time, or else those that outlast the period
+// would follow each other with no room for the host. A few slow ones, as at the start, are let be.
+constexpr Nanoseconds kRestPerWalk = 10;
+constexpr Nanoseconds kMostRestOwed = 50 * kNsPerMs;
+
+constexpr std::size_t kWordsWorthWaking = kRingWords / 8;
+
+bool SentByTaskClock(const siginfo_t& info) {
+  return g_sampling.task_clock_period != 0 && info.si_code == POLL_IN;
+}
+
+// The task clock samples only user mode, and leaves the ticks spent in the kernel to the timer.
+Nanoseconds NewSystemTicks(ThreadRecord& record) {
+  const Nanoseconds user = ThreadCpuTime(0, CpuClock::kUserTicks).value_or(0);
+  const Nanoseconds system = ThreadCpuTime(0, CpuClock::kAllTicks).value_or(0) - user;
+  return system - std::exchange(record.previous_system_ticks, system);
+}
+
+// One signal stands for several periods after a long system call, and that call gets them all. If
+// they passed in user mode, the signal was held back, and we don't know where they went.
+void WeighTimerSample(ThreadRecord& record, const Usage& usage, int overruns,
+                      SampleHeader& sample) {
+  const Nanoseconds period = g_sampling.timer_period;
+  sample.weight = period * (Nanoseconds{1} + overruns);
+  if (sample.weight > kOrdinaryOverrun * period) {
+    const Nanoseconds cpu_ns = usage.cpu_ns - record.previous_usage.cpu_ns;
+    const Nanoseconds user_ns = usage.user_ns() - record.previous_usage.user_ns();
+    sample.weight = std::clamp(cpu_ns, period, sample.weight);
+    const Nanoseconds system_ticks = NewSystemTicks(record);
+    if (system_ticks < sample.weight / 2 && user_ns > sample.weight / 2) {
+      sample.unseen = sample.weight - period;
+      sample.weight = period;
+    }
+  } else if (record.has_task_clock.load(std::memory_order_relaxed)) {
+    sample.weight = std::min(sample.weight, NewSystemTicks(record));
+  }
+  record.previous_usage = usage;
+}
+
+void PublishUsage(ThreadRecord& record, const Usage& usage) {
+  record.voluntary_switches.store(usage.voluntary_switches, std::memory_order_relaxed);
+  record.involuntary_switches.store(usage.involuntary_switches, std::memory_order_relaxed);
+  record.minor_faults.store(usage.minor_faults, std::memory_order_relaxed);
+  record.major_faults.store(usage.major_faults, std::memory_order_relaxed);
+}
+
+// Others wait for this mutex. Only the thread itself can tell that its stack is a holder's.
+Address WatchedMutexIfHeld(const ThreadRecord& record) {
+  const Address mutex = record.watched_mutex.load(std::memory_order_relaxed);
+  if (mutex == 0) return 0;
+  return SafeRead<int>(mutex + offsetof(pthread_mutex_t, __data.__owner)) == record.tid ? mutex : 0;
+}
+
+std::size_t FramesSharedWithPrevious(const ThreadRecord& record, std::span<const Address> frames) {
+  const std::span previous(record.previous_frames.data(), record.previous_depth);
+  return std::mismatch(previous.begin(), previous.end(), frames.rbegin(), frames.rend()).first -
+         previous.begin();
+}
+
+bool PushSample(ThreadRecord& record, SampleHeader& sample, Address stack_pointer,
+                std::span<const Address> frames) {
+  const SectionSet open =
+      t_sections != nullptr ? t_sections->OpenSet(stack_pointer, record.stack) : SectionSet{};
+  sample.has_sections = open.size != 0;
+  std::array<std::uint64_t, kSampleHeaderWords + SectionSetWords().size()> words{};
+  auto* end = std::ranges::copy(std::bit_cast<SampleHeaderWords>(sample), words.data()).out;
+  if (sample.has_sections) end = std::ranges::copy(std::bit_cast<SectionSetWords>(open), end).out;
+  return record.ring.Push({words.data(), end}, frames);
+}
+
+void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& sample) {
+  const Address sp = InterruptedRegister(context, kRsp);
+  const AddressRange readable = record.stack.Contains(sp)
+                                    ? AddressRange{sp - kRedZoneBytes, record.stack.end}
+                                    : AddressRange{};
+  const std::uint32_t unload_count = g_unload_count.load(std::memory_order_relaxed);
+  StackWalker walker(record.frames, readable);
+  sample.complete = walker.Walk(RegistersOf(context)) == WalkEnd::kRoot;
+
+  const std::span<const Address> frames = walker.frames();
+  const bool comparable =
+      sample.complete == record.previous_complete && unload_count == record.previous_unload_count;
+  const std::size_t kept = comparable ? FramesSharedWithPrevious(record, frames) : 0;
+  const std::span<const Address> changed = frames.first(frames.size() - kept);
+  sample.kept_frames = static_cast<std::uint16_t>(kept);
+  sample.new_frames = static_cast<std::uint16_t>(changed.size());
+  sample.unseen += std::exchange(record.lost_ns, 0);
+  if (!PushSample(record, sample, sp, changed)) {
+    record.lost_samples.fetch_add(1, std::memory_order_relaxed);
+    record.lost_ns = sample.unseen + sample.weight;
+    return;
+  }
+  std::reverse_copy(changed.begin(), changed.end(), record.previous_frames.begin() + kept);
+  record.previous_depth = frames.size();
+  record.previous_complete = sample.complete;
+  record.previous_unload_count = unload_count;
+}
+
+// If the thread is still resting from a slow walk, leaves the sample's time to the next one.
+bool PutOffWhileResting(ThreadRecord& record, SampleHeader& sample) {
+  record.rest_owed_ns =
+      std::max<Nanoseconds>(record.rest_owed_ns - sample.weight - sample.unseen, 0);
+  sample.weight += std::exchange(record.put_off_ns, 0);
+  if (record.rest_owed_ns <= kMostRestOwed) return false;
+  record.put_off_ns = sample.weight;
+  record.lost_ns += sample.unseen;
+  return true;
+}
+
+void PlanRest(ThreadRecord& record, const Usage& before, Nanoseconds began_at) {
+  const Nanoseconds period =
+      g_sampling.task_clock_period != 0 ? g_sampling.task_clock_period : g_sampling.timer_period;
+  const Nanoseconds walk_ns = Now() - began_at;
+  if (kRestPerWalk * walk_ns <= period) return;
+  // The thread may only have been waiting for a core.
+  const Nanoseconds ran_ns = ThreadCpuTime(0).value_or(0) - before.cpu_ns;
+  record.rest_owed_ns += kRestPerWalk * std::min(walk_ns, ran_ns);
+}
+
+}  // namespace
+
+bool TakeSample(const SignalFrame& frame) {
+  const bool from_timer = CpuTimer::Sent(*frame.info);
+  if (!from_timer && !SentByTaskClock(*frame.info)) return false;
+  ThreadRecord* record = t_record;
+  if (record == nullptr || !g_sampling.recording.load(std::memory_order_relaxed)) return true;
+
+  const ErrnoSaver errno_saver;
+  const Usage usage = OwnUsage();
+  PublishUsage(*record, usage);
+  SampleHeader sample{.time = Now(), .weight = g_sampling.task_clock_period};
+  if (from_timer) WeighTimerSample(*record, usage, frame.info->si_overrun, sample);
+  if (sample.weight <= 0 || !IsCollected(record)) return true;
+  if (PutOffWhileResting(*record, sample)) return true;
+  const OwnWork own_work;
+  sample.core = static_cast<std::int16_t>(sched_getcpu());
+  sample.held_mutex = WatchedMutexIfHeld(*record);
+  RecordStack(*record, *frame.context, sample);
+  PlanRest(*record, usage, sample.time);
+
+  RequestAttention(*record);
+  if (record->ring.size() > kWordsWorthWaking) g_collector_doorbell.Ring();
+  return true;
+}
+
+}  // namespace sampler::runtime

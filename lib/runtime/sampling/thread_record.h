@@ -1,0 +1,109 @@
+// What a sampled thread shares with the collector.
+#pragma once
+
+#include <sys/types.h>
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+
+#include "runtime/counters/thread_sections.h"
+#include "runtime/sampling/collection_meter.h"
+#include "runtime/sampling/cpu_timer.h"
+#include "runtime/sampling/usage.h"
+#include "runtime/sys/ring.h"
+#include "runtime/unwind/stack_walker.h"
+
+namespace sampler::runtime {
+
+// Room for 32 of the deepest stacks, for when a crowded core keeps the collector away.
+inline constexpr std::size_t kRingWords = 32768;
+inline constexpr std::size_t kThreadNameBytes = 16;
+
+// A sample in the ring. The frames that differ from the previous sample's follow, innermost first:
+// a deep stack changes mostly at its tip.
+struct SampleHeader {
+  Nanoseconds time;
+  Nanoseconds weight;
+  Nanoseconds unseen;  // CPU time just before it during which the thread could not be sampled.
+  Address held_mutex;  // The watched mutex, if the thread held it.
+  std::uint16_t kept_frames;  // The outermost ones, shared with the previous sample.
+  std::uint16_t new_frames;
+  std::int16_t core;
+  bool complete;
+  bool has_sections;  // Then a SectionSet comes before the frames.
+};
+
+inline constexpr std::size_t kSampleHeaderWords = 5;
+using SampleHeaderWords = std::array<std::uint64_t, kSampleHeaderWords>;
+static_assert(sizeof(SampleHeader) == sizeof(SampleHeaderWords));
+
+using SectionSetWords = std::array<std::uint64_t, sizeof(SectionSet) / sizeof(std::uint64_t)>;
+
+struct ThreadStart {
+  void* (*function)(void*) = nullptr;
+  void* argument = nullptr;
+};
+
+struct ThreadRecord {
+  // From the creating thread.
+  ThreadStart start;
+  std::size_t stack_bytes = 0;
+  bool inherits_own_signal_blocked = false;
+  Nanoseconds created_at = 0;
+
+  // From the thread, before it first asks for attention.
+  pid_t tid = 0;
+  Nanoseconds started_at = 0;
+  AddressRange stack;  // If the stack pointer is in here, all above it is readable.
+  int exit_rounds = 0;
+
+  // From the thread, before it hands the record over.
+  Nanoseconds ended_at = 0;
+  Usage final_usage;
+  std::array<char, kThreadNameBytes> final_name{};
+
+  // A thread may wait briefly for the collector to read what only /proc shows.
+  FutexWord awaits_collector{0};
+
+  // From the handler.
+  std::atomic<std::int64_t> lost_samples{0};
+  std::atomic<std::int64_t> voluntary_switches{0};
+  std::atomic<std::int64_t> involuntary_switches{0};
+  std::atomic<std::int64_t> minor_faults{0};
+  std::atomic<std::int64_t> major_faults{0};
+
+  // From the collector.
+  std::atomic<Address> watched_mutex{0};
+  std::atomic<bool> has_task_clock{false};
+
+  CpuTimer timer;
+  CollectionMeter collection;
+  std::atomic<unsigned> attention_flags{0};
+  ThreadRecord* next_wanting_attention = nullptr;
+
+  // The handler's own.
+  Usage previous_usage;
+  Nanoseconds previous_system_ticks = 0;
+  Nanoseconds lost_ns = 0;
+  Nanoseconds put_off_ns = 0;
+  Nanoseconds rest_owed_ns = 0;
+  std::uint32_t previous_unload_count = 0;
+  bool previous_complete = false;
+  std::size_t previous_depth = 0;
+
+  // Left unset: only the pages that deep stacks reach become resident.
+  std::array<Address, kMostFrames> frames;
+  std::array<Address, kMostFrames> previous_frames;  // Outermost first.
+  Ring<kRingWords> ring;
+};
+
+// False outside the functions of SAMPLER_COLLECT_IN, if it is set.
+inline bool IsCollected(const ThreadRecord* record) {
+  return !g_sampling.collects_inside_probes || (record != nullptr && record->collection.inside());
+}
+
+// The calling thread's record; null if it is not sampled.
+inline constinit thread_local ThreadRecord* t_record = nullptr;
+
+}  // namespace sampler::runtime
