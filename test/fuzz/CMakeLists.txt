@@ -10,5 +10,5 @@ function(sampler_fuzzer name)
   target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
 endfunction()
 
-sampler_fuzzer(profile sampler_calls sampler_diff sampler_export sampler_html sampler_merge sampler_report)
+sampler_fuzzer(profile sampler_call_views sampler_diff sampler_export sampler_html sampler_merge sampler_run_views)
 sampler_fuzzer(elf sampler_elf)

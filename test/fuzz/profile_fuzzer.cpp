@@ -6,13 +6,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "analysis/calls/call_tables.h"
 #include "analysis/diff/diff.h"
-#include "analysis/drilldown/annotate.h"
-#include "analysis/drilldown/callers.h"
-#include "analysis/drilldown/groups.h"
-#include "analysis/drilldown/random_stacks.h"
-#include "analysis/drilldown/tree.h"
 #include "analysis/export/export.h"
 #include "analysis/filter/filter.h"
 #include "analysis/html/profile_page.h"
@@ -20,44 +14,50 @@
 #include "analysis/profile/read.h"
 #include "analysis/profile/validate.h"
 #include "analysis/profile/write.h"
-#include "analysis/report/run_summary.h"
-#include "analysis/report/views.h"
-#include "analysis/view/processes.h"
-#include "analysis/view/render.h"
-#include "analysis/view/sections.h"
+#include "analysis/render/render.h"
+#include "analysis/views/calls/call_tables.h"
+#include "analysis/views/calls/sections.h"
+#include "analysis/views/code/annotate.h"
+#include "analysis/views/code/callers.h"
+#include "analysis/views/code/groups.h"
+#include "analysis/views/code/random_stacks.h"
+#include "analysis/views/code/tree.h"
+#include "analysis/views/run/processes.h"
+#include "analysis/views/run/run_summary.h"
+#include "analysis/views/run/views.h"
 
 namespace sampler {
 namespace {
 
-void Render(const Profile& profile, absl::StatusOr<Table> table) {
-  if (!table.ok()) return;
-  table->notes = ProfileNotes(profile);
+void Render(const Profile& profile, absl::StatusOr<Sheet> sheet) {
+  if (!sheet.ok()) return;
+  sheet->notes = ProfileNotes(profile);
   const std::string output =
-      RenderText(*table, {.terminal = true, .width = 60}) + RenderCsv(*table) + RenderJson(*table);
+      RenderText(*sheet, {.terminal = true, .width = 60}) + RenderCsv(*sheet) + RenderJson(*sheet);
   const bool controls_the_terminal = output.find('\x1b') != std::string::npos;
   if (controls_the_terminal) std::abort();
 }
 
 void ShowTheRun(const Profile& profile, Clock clock) {
-  Render(profile, ReportTable(profile, clock));
-  Render(profile, ThreadsTable(profile, clock));
-  Render(profile, CoresTable(profile));
-  Render(profile, StatTable(profile));
-  Render(profile, LocksTable(profile));
-  Render(profile, PhasesTable(profile, clock));
-  Render(profile, ProcessesTable(profile, clock));
-  Render(profile, SectionsTable(profile));
-  Render(profile, CallTotalsTable(profile, std::vector<bool>(profile.probes.size())));
-  Render(profile, CallLogTable(profile));
+  Render(profile, ReportSheet(profile, clock));
+  Render(profile, ThreadsSheet(profile, clock));
+  Render(profile, CoresSheet(profile));
+  Render(profile, StatSheet(profile));
+  Render(profile, LocksSheet(profile));
+  Render(profile, PhasesSheet(profile, clock));
+  Render(profile, ProcessesSheet(profile, clock));
+  Render(profile, SectionsSheet(profile));
+  Render(profile, CallTotalsSheet(profile, std::vector<bool>(profile.probes.size())));
+  Render(profile, CallLogSheet(profile));
 }
 
 void DrillDown(const Profile& profile, Clock clock) {
-  Render(profile, TreeTable(profile, clock, {}));
-  Render(profile, TreeTable(profile, clock, {.invert = true}));
-  Render(profile, CallersTable(profile, clock, "*a*"));
-  Render(profile, SourceLinesTable(profile, clock, "*", /*context_lines=*/2));
-  Render(profile, GroupsTable(profile, clock, Grouping::kLine));
-  Render(profile, RandomStacksTable(profile, clock, /*count=*/2, /*seed=*/1));
+  Render(profile, TreeSheet(profile, clock, {}));
+  Render(profile, TreeSheet(profile, clock, {.invert = true}));
+  Render(profile, CallersSheet(profile, clock, "*a*"));
+  Render(profile, SourceLinesSheet(profile, clock, "*", /*context_lines=*/2));
+  Render(profile, GroupsSheet(profile, clock, Grouping::kLine));
+  Render(profile, RandomStacksSheet(profile, clock, /*count=*/2, /*seed=*/1));
 }
 
 void WriteOut(const Profile& profile, Clock clock) {
@@ -91,7 +91,7 @@ void Filter(const Profile& profile, Clock clock) {
     Profile filtered = profile;
     if (!ApplyFilters(filters, filtered).ok()) continue;
     if (!Validate(filtered).ok()) std::abort();
-    Render(filtered, ReportTable(filtered, clock));
+    Render(filtered, ReportSheet(filtered, clock));
   }
 }
 

@@ -1,5 +1,6 @@
 #include "support/synthetic.h"
 
+#include <absl/strings/str_join.h>
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
 
@@ -64,15 +65,17 @@ std::string TakeTail(std::string& text, std::size_t mark) {
   return tail;
 }
 
+std::string KeyOf(const std::vector<Index>& rows) { return " " + absl::StrJoin(rows, " "); }
+
 class ProfileBuilder {
  public:
   explicit ProfileBuilder(const std::vector<std::string>& texts) {
-    profile_.processes.push_back({.pid = kFirstTid,
+    profile_.processes.push_back({.run = "run",
+                                  .pid = kFirstTid,
                                   .parent_pid = 1,
                                   .program = "app",
                                   .command = {"app"},
                                   .host = "host",
-                                  .run = "run",
                                   .start_unix_us = 1,
                                   .cores = 2,
                                   .ended_by = std::string(format::kEndedByExit),
@@ -142,7 +145,7 @@ class ProfileBuilder {
     Index stack = kNone;
     for (const auto frame : absl::StrSplit(path, ';')) {
       const Index location = LocationOf(std::string(frame));
-      stack = Intern(profile_.stacks, absl::StrCat(stack, " ", location), {stack, location});
+      stack = Intern(profile_.stacks, KeyOf({stack, location}), {stack, location});
     }
     return stack;
   }
@@ -153,13 +156,12 @@ class ProfileBuilder {
     if (line.Has("lock")) wait.lock = Intern(profile_.locks, lock, {lock});
     if (line.Has("holder")) wait.holder_thread = ThreadOf(line.options.at("holder"));
     if (line.Has("held_in")) wait.holder_stack = StackOf(line.options.at("held_in"));
-    const std::string key =
-        absl::StrCat(wait.reason, " ", wait.lock, " ", wait.holder_thread, " ", wait.holder_stack);
+    const std::string key = wait.reason + KeyOf({wait.lock, wait.holder_thread, wait.holder_stack});
     return Intern(profile_.waits, key, wait);
   }
 
   Index SectionSetOf(const std::string& names) {
-    std::vector<Index> set;
+    SectionSet set;
     for (const std::string& name : format::SplitList(names)) {
       set.push_back(Intern(profile_.sections, name, {name}));
     }
@@ -167,10 +169,10 @@ class ProfileBuilder {
   }
 
   void Add(const SampleLine& line) {
-    Sample sample{.duration_ns = line.duration_ns,
-                  .thread = ThreadOf(line.Get("thread", "main")),
+    Sample sample{.thread = ThreadOf(line.Get("thread", "main")),
                   .phase = PhaseOf(line.Get("phase", "1")),
-                  .stack = StackOf(line.stack)};
+                  .stack = StackOf(line.stack),
+                  .duration_ns = line.duration_ns};
     if (line.Has("wait") || line.Has("lock")) sample.wait = WaitOf(line);
     if (line.Has("section")) sample.section_set = SectionSetOf(line.options.at("section"));
     const std::string state = line.Get("state", sample.wait == kNone ? "running" : "blocked");
@@ -182,7 +184,7 @@ class ProfileBuilder {
     sample.count = std::stoi(line.Get("count", std::to_string(count)));
     sample.core = std::stoi(line.Get("core", seen && state == "running" ? "0" : "-1"));
 
-    const Index row = Intern(profile_.thread_totals, absl::StrCat(sample.thread, " ", sample.phase),
+    const Index row = Intern(profile_.thread_totals, KeyOf({sample.thread, sample.phase}),
                              {.thread = sample.thread, .phase = sample.phase});
     ThreadTotals& totals = profile_.thread_totals[row];
     sample.time_ns = line.Has("at") ? TimeOf(line.options.at("at")) : totals.wall_ns();

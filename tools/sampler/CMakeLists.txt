@@ -1,6 +1,6 @@
 sampler_add_subfolders()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp commands/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS main.cpp commands/*.cpp compare/*.cpp input/*.cpp output/*.cpp)
 add_executable(sampler ${sources})
 sampler_configure_target(sampler)
 set_target_properties(sampler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,1 +1,1 @@
-sampler_folder_library(sampler_diff DEPENDS sampler_profile sampler_view)
+sampler_folder_library(sampler_diff DEPENDS sampler_profile sampler_render)

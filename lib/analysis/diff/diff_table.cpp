@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "analysis/diff/wording.h"
-#include "analysis/view/text.h"
+#include "analysis/render/text.h"
 
 namespace sampler {
 namespace {
@@ -33,7 +33,7 @@ void AddChangeFields(const std::string& prefix, const std::optional<Change>& cha
 
 std::string DiffText(const Diff& diff, std::optional<double> fail_above_percent,
                      const TextStyle& style) {
-  Table shown;
+  Sheet shown;
   shown.columns = {{"name"},
                    {.key = "kind", .spare = true},
                    {.key = "old_s", .kind = Kind::kSeconds, .spare = true},
@@ -62,46 +62,46 @@ std::string DiffText(const Diff& diff, std::optional<double> fail_above_percent,
 
 }  // namespace
 
-Table DiffTable(const Diff& diff, std::optional<double> fail_above_percent) {
-  Table table;
-  table.summary = {{"clock", Kind::kText, std::string(ClockName(diff.options.clock))},
+Sheet DiffSheet(const Diff& diff, std::optional<double> fail_above_percent) {
+  Sheet sheet;
+  sheet.summary = {{"clock", Kind::kText, std::string(ClockName(diff.options.clock))},
                    {"old_runs", Kind::kCount, diff.old_runs},
                    {"new_runs", Kind::kCount, diff.new_runs},
                    {"interleaved", Kind::kText, diff.options.interleaved},
                    {"old_s", Kind::kSeconds, diff.whole.old_s},
                    {"new_s", Kind::kSeconds, diff.whole.new_s}};
-  AddChangeFields("", diff.whole.change, table.summary);
-  table.summary.push_back(
+  AddChangeFields("", diff.whole.change, sheet.summary);
+  sheet.summary.push_back(
       {"own_change_pct", Kind::kPercent, PercentOrNull(diff.attributable_ratio)});
-  AddChangeFields("common_", diff.common, table.summary);
+  AddChangeFields("common_", diff.common, sheet.summary);
   if (fail_above_percent) {
-    table.summary.push_back({"fail_above_pct", Kind::kPercent, *fail_above_percent});
-    table.summary.push_back(
+    sheet.summary.push_back({"fail_above_pct", Kind::kPercent, *fail_above_percent});
+    sheet.summary.push_back(
         {"failed", Kind::kText, !Regressions(diff, *fail_above_percent).empty()});
   }
-  table.notes = DiffCaveats(diff);
+  sheet.notes = DiffCaveats(diff);
 
-  table.columns = {{"name", Kind::kFunction},      {"kind"},
+  sheet.columns = {{"name", Kind::kFunction},      {"kind"},
                    {"old_s", Kind::kSeconds},      {"new_s", Kind::kSeconds},
                    {"change_pct", Kind::kPercent}, {"low_pct", Kind::kPercent},
                    {"high_pct", Kind::kPercent},   {"verdict"},
                    {"runs_needed", Kind::kCount},  {"at_stake_s", Kind::kSeconds},
                    {"old_count", Kind::kNumber},   {"new_count", Kind::kNumber}};
   const bool by_line = diff.options.by == RowKind::kLine;
-  if (by_line) table.columns.push_back({"function", Kind::kFunction});
+  if (by_line) sheet.columns.push_back({"function", Kind::kFunction});
   for (const DiffRow& row : diff.rows) {
     const Change& change = row.change;
-    table.rows.push_back({row.name, std::string(RowKindName(row.kind)), row.old_s, row.new_s,
+    sheet.rows.push_back({row.name, std::string(RowKindName(row.kind)), row.old_s, row.new_s,
                           PercentOrNull(change.ratio), PercentOrNull(change.low),
                           PercentOrNull(change.high), std::string(VerdictName(change.verdict)),
                           NumberOrNull(change.runs_needed), row.at_stake_s,
                           NumberOrNull(row.old_count), NumberOrNull(row.new_count)});
-    if (by_line) table.rows.back().emplace_back(row.function);
+    if (by_line) sheet.rows.back().emplace_back(row.function);
   }
-  table.text = [&diff, fail_above_percent](const Table& /*table*/, const TextStyle& style) {
+  sheet.text = [&diff, fail_above_percent](const Sheet& /*sheet*/, const TextStyle& style) {
     return DiffText(diff, fail_above_percent, style);
   };
-  return table;
+  return sheet;
 }
 
 }  // namespace sampler

@@ -7,8 +7,8 @@
 
 #include "analysis/diff/diff_table.h"
 #include "analysis/diff/wording.h"
-#include "analysis/view/names.h"
-#include "analysis/view/text.h"
+#include "analysis/render/names.h"
+#include "analysis/render/text.h"
 
 namespace sampler {
 namespace {

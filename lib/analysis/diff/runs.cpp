@@ -8,7 +8,7 @@
 #include <tuple>
 
 #include "analysis/profile/stacks.h"
-#include "analysis/view/table.h"
+#include "analysis/render/sheet.h"
 
 namespace sampler::diffing {
 namespace {
@@ -87,7 +87,7 @@ Runs Runs::Only(const std::vector<bool>& kept) const {
   return part;
 }
 
-Index Runs::RunOfThread(Index thread) const {
+Index Runs::RunOfThread(Ref<Thread> thread) const {
   return run_of_process_[profile_->threads[thread].process];
 }
 
@@ -117,7 +117,7 @@ TimesByName Runs::BySection() const {
   for (std::size_t run = 0; run < count(); ++run) {
     for (const Row& row : rows_[run]) {
       if (row.section_set == kNone) continue;
-      for (const Index section : profile_->section_sets[row.section_set]) {
+      for (const Ref<Section> section : profile_->section_sets[row.section_set]) {
         PerRun& time_s = times.try_emplace(profile_->sections[section].name, count()).first->second;
         time_s[run] += Seconds(row.time_ns);
       }

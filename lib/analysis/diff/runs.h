@@ -26,7 +26,7 @@ class Runs {
 
   const Profile& profile() const { return *profile_; }
   std::size_t count() const { return rows_.size(); }
-  Index RunOfThread(Index thread) const;
+  Index RunOfThread(Ref<Thread> thread) const;
 
   // The time that one sample stands for.
   double sample_s() const { return sample_s_; }
@@ -41,8 +41,8 @@ class Runs {
 
  private:
   struct Row {
-    Index stack = 0;
-    Index section_set = kNone;
+    Ref<Stack> stack = 0;
+    Ref<SectionSet> section_set = kNone;
     Nanoseconds time_ns = 0;
   };
 

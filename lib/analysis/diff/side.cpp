@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "analysis/view/table.h"
+#include "analysis/render/sheet.h"
 
 namespace sampler::diffing {
 namespace {
@@ -24,7 +24,7 @@ std::string GroupName(const Profile& profile, const StableNames& names, const Lo
 
 Side::Side(const Profile& profile, const StableNames& names, const DiffOptions& options)
     : options_(options), runs_(profile, options.clock), total_s_(runs_.Total()) {
-  for (Index function = 0; function < std::ssize(profile.functions); ++function) {
+  for (Ref<Function> function = 0; function < std::ssize(profile.functions); ++function) {
     function_names_.push_back(names.OfFunction(profile, function));
   }
   const bool by_function = options.by != RowKind::kFile && options.by != RowKind::kModule;
@@ -62,7 +62,7 @@ TimesByRow Side::SampleRows(const Runs& runs) const {
 
 void Side::AddTimedRows() {
   const Profile& profile = runs_.profile();
-  const auto add = [&](TimesByRow& table, const RowKey& key, Index thread, double amount) {
+  const auto add = [&](TimesByRow& table, const RowKey& key, Ref<Thread> thread, double amount) {
     table.try_emplace(key, runs_.count()).first->second[runs_.RunOfThread(thread)] += amount;
   };
   for (const SectionTotals& totals : profile.section_totals) {

@@ -47,7 +47,7 @@ StableNames::StableNames(const std::vector<const Profile*>& profiles) {
   }
 }
 
-std::string StableNames::OfFunction(const Profile& profile, Index function) const {
+std::string StableNames::OfFunction(const Profile& profile, Ref<Function> function) const {
   const Function& row = profile.functions[function];
   if (row.named || row.module == kNone) return StableName(row.name);
   const std::string module = OfModule(profile, row.module);
@@ -57,7 +57,7 @@ std::string StableNames::OfFunction(const Profile& profile, Index function) cons
   return absl::StrCat(module, "+0x", absl::Hex(row.offset));
 }
 
-std::string StableNames::OfModule(const Profile& profile, Index module) const {
+std::string StableNames::OfModule(const Profile& profile, Ref<Module> module) const {
   const Module& row = profile.modules[module];
   return row.is_program && !program_.empty() ? program_ : row.name;
 }

@@ -22,10 +22,10 @@ class StableNames {
 
   // The name of a function's row. Code without symbols is one row for each module, unless the
   // module is the same build in all profiles, so that its offsets mean the same.
-  std::string OfFunction(const Profile& profile, Index function) const;
+  std::string OfFunction(const Profile& profile, Ref<Function> function) const;
 
   // Where each profile has one program, all go by the newest one's name.
-  std::string OfModule(const Profile& profile, Index module) const;
+  std::string OfModule(const Profile& profile, Ref<Module> module) const;
 
  private:
   std::set<std::string> shared_build_ids_;

@@ -10,8 +10,8 @@
 #include "analysis/diff/side.h"
 #include "analysis/diff/steps.h"
 #include "analysis/diff/wording.h"
-#include "analysis/view/names.h"
-#include "analysis/view/text.h"
+#include "analysis/render/names.h"
+#include "analysis/render/text.h"
 
 namespace sampler::diffing {
 namespace {
@@ -104,7 +104,7 @@ std::string TrendText(const std::vector<Trend>& trends, const std::vector<std::s
       std::min(labels.size(), std::max<std::size_t>(room / kUsualColumnCells, 2));
   const std::size_t first = labels.size() - columns;
 
-  Table shown;
+  Sheet shown;
   shown.columns = {{"name"}, {"kind"}};
   for (const std::string& label : std::span(labels).last(columns)) {
     const std::string heading = Printable(label);
@@ -132,13 +132,13 @@ std::string TrendText(const std::vector<Trend>& trends, const std::vector<std::s
 }
 
 void AddTrendRows(const Trend& trend, const std::vector<Side>& sides,
-                  const std::vector<std::string>& labels, Table& table) {
+                  const std::vector<std::string>& labels, Sheet& sheet) {
   for (std::size_t revision = 0; revision < sides.size(); ++revision) {
     const Step* step = trend.StepAt(revision);
     const bool has_size = step != nullptr && std::isfinite(step->ratio);
     const Verdict verdict =
         step != nullptr && step->ratio > 1 ? Verdict::kSlower : Verdict::kFaster;
-    table.rows.push_back({trend.key.name, std::string(RowKindName(trend.key.kind)),
+    sheet.rows.push_back({trend.key.name, std::string(RowKindName(trend.key.kind)),
                           labels[revision], std::ssize(sides[revision].total_s()),
                           trend.mean_s[revision], step != nullptr,
                           has_size ? Value(ChangePercent(step->ratio)) : Value(),
@@ -151,7 +151,7 @@ void AddTrendRows(const Trend& trend, const std::vector<Side>& sides,
 
 namespace sampler {
 
-Table TrendTable(const std::vector<Revision>& revisions, const DiffOptions& options,
+Sheet TrendSheet(const std::vector<Revision>& revisions, const DiffOptions& options,
                  std::size_t functions) {
   std::vector<const Profile*> profiles;
   std::vector<std::string> labels;
@@ -165,8 +165,8 @@ Table TrendTable(const std::vector<Revision>& revisions, const DiffOptions& opti
   for (const Profile* profile : profiles) sides.emplace_back(*profile, names, options);
   const std::vector<diffing::Trend> trends = diffing::FindTrends(sides, options, functions);
 
-  Table table;
-  table.columns = {{"name", Kind::kFunction},
+  Sheet sheet;
+  sheet.columns = {{"name", Kind::kFunction},
                    {"kind"},
                    {"revision"},
                    {"runs", Kind::kCount},
@@ -176,24 +176,24 @@ Table TrendTable(const std::vector<Revision>& revisions, const DiffOptions& opti
                    {"verdict"}};
   std::int64_t changes = 0;
   for (const diffing::Trend& trend : trends) {
-    diffing::AddTrendRows(trend, sides, labels, table);
+    diffing::AddTrendRows(trend, sides, labels, sheet);
     changes += std::ssize(trend.steps);
   }
-  table.summary = {{"clock", Kind::kText, std::string(ClockName(options.clock))},
+  sheet.summary = {{"clock", Kind::kText, std::string(ClockName(options.clock))},
                    {"revisions", Kind::kCount, std::ssize(revisions)},
                    {"changes", Kind::kCount, changes}};
   if (!trends.front().steps.empty()) {
-    table.notes.emplace_back("A step in the whole run alone may be the machine's.");
+    sheet.notes.emplace_back("A step in the whole run alone may be the machine's.");
   }
   const auto has_one_run = [](const diffing::Side& side) { return side.total_s().size() == 1; };
   if (std::ranges::any_of(sides, has_one_run)) {
-    table.notes.emplace_back(
+    sheet.notes.emplace_back(
         "With one run of a revision, only large or lasting changes are marked.");
   }
-  table.text = [trends, labels](const Table& /*table*/, const TextStyle& style) {
+  sheet.text = [trends, labels](const Sheet& /*sheet*/, const TextStyle& style) {
     return diffing::TrendText(trends, labels, style);
   };
-  return table;
+  return sheet;
 }
 
 }  // namespace sampler

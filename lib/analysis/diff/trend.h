@@ -7,7 +7,7 @@
 
 #include "analysis/diff/diff.h"
 #include "analysis/profile/profile.h"
-#include "analysis/view/table.h"
+#include "analysis/render/sheet.h"
 
 namespace sampler {
 
@@ -18,7 +18,7 @@ struct Revision {
 
 // A row for each name and revision. It follows the whole run, every section and probed function,
 // and the `functions` that take the most time in any revision. Revisions come oldest first.
-Table TrendTable(const std::vector<Revision>& revisions, const DiffOptions& options,
+Sheet TrendSheet(const std::vector<Revision>& revisions, const DiffOptions& options,
                  std::size_t functions);
 
 }  // namespace sampler

@@ -8,8 +8,8 @@
 #include <cmath>
 
 #include "analysis/diff/estimate.h"
-#include "analysis/view/names.h"
-#include "analysis/view/text.h"
+#include "analysis/render/names.h"
+#include "analysis/render/text.h"
 
 namespace sampler {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "analysis/diff/diff.h"
-#include "analysis/view/style.h"
+#include "analysis/render/style.h"
 
 namespace sampler {
 

@@ -10,7 +10,7 @@ namespace {
 std::vector<bool> FindRecursion(const Profile& profile) {
   std::vector<std::vector<Index>> children(profile.stacks.size());
   std::vector<Index> pending;
-  for (Index stack = 0; stack < std::ssize(profile.stacks); ++stack) {
+  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
     const Index parent = profile.stacks[stack].parent;
     (parent == kNone ? pending : children[parent]).push_back(stack);
   }
@@ -18,7 +18,7 @@ std::vector<bool> FindRecursion(const Profile& profile) {
   std::vector<int> times_on_path(profile.functions.size());
   std::vector<Index> path;
   while (!pending.empty()) {
-    const Index stack = pending.back();
+    const Ref<Stack> stack = pending.back();
     pending.pop_back();
     for (; !path.empty() && path.back() != profile.stacks[stack].parent; path.pop_back()) {
       --times_on_path[LeafFunction(profile, path.back())];
@@ -53,7 +53,7 @@ std::vector<FunctionCosts> BuildCallGraph(const Profile& profile) {
   // Children come after their parents, so a stack's total is complete when the loop reaches it.
   for (auto stack = static_cast<Index>(profile.stacks.size()) - 1; stack >= 0; --stack) {
     const auto [parent, location] = profile.stacks[stack];
-    const Index function = LeafFunction(profile, stack);
+    const Ref<Function> function = LeafFunction(profile, stack);
     if (self[stack].wall_ns > 0) graph[function].self[location] += self[stack];
     if (parent == kNone || total[stack].wall_ns == 0) continue;
     total[parent] += total[stack];

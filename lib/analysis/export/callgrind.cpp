@@ -8,7 +8,7 @@
 #include "analysis/export/call_graph.h"
 #include "analysis/export/export.h"
 #include "analysis/export/rows.h"
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
 
 namespace sampler {
 namespace {
@@ -42,7 +42,7 @@ class CallgrindWriter {
       for (const auto& [location, cost] : function.self) total += cost;
     }
     WriteHeader(total);
-    for (Index function = 0; function < std::ssize(graph); ++function) {
+    for (Ref<Function> function = 0; function < std::ssize(graph); ++function) {
       WriteFunction(function, graph[function]);
     }
     absl::StrAppend(&out_, "\ntotals: ", Events(total), "\n");
@@ -61,7 +61,7 @@ class CallgrindWriter {
                           Events(total));
   }
 
-  void WriteFunction(Index function, const exporting::FunctionCosts& costs) {
+  void WriteFunction(Ref<Function> function, const exporting::FunctionCosts& costs) {
     if (costs.self.empty() && costs.calls.empty()) return;
     current_file_ = home_files_[function];
     absl::StrAppend(&out_, "\nob=", ObjectOf(function), "\nfl=", File(current_file_), "\n");
@@ -87,7 +87,8 @@ class CallgrindWriter {
   }
 
   void SwitchFile(const Location& location) {
-    const Index file = location.file == kNone ? home_files_[location.function] : location.file;
+    const Ref<SourceFile> file =
+        location.file == kNone ? home_files_[location.function] : location.file;
     if (file != current_file_) absl::StrAppend(&out_, "fi=", File(file), "\n");
     current_file_ = file;
   }
@@ -102,17 +103,17 @@ class CallgrindWriter {
                                  : absl::StrCat(cost.wall_ns, " ", cost.cpu_ns);
   }
 
-  std::string ObjectOf(Index function) {
-    const Index module = profile_.functions[function].module;
+  std::string ObjectOf(Ref<Function> function) {
+    const Ref<Module> module = profile_.functions[function].module;
     return objects_.Refer(
         module, module == kNone ? kCallgrindUnknown : exporting::PathOf(profile_.modules[module]));
   }
 
-  std::string File(Index file) {
+  std::string File(Ref<SourceFile> file) {
     return files_.Refer(file, file == kNone ? kCallgrindUnknown : profile_.files[file].path);
   }
 
-  std::string Name(Index function) {
+  std::string Name(Ref<Function> function) {
     return functions_.Refer(function, profile_.functions[function].name);
   }
 

@@ -8,7 +8,7 @@
 #include "analysis/profile/origins.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/profile/thread_state.h"
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
 #include "format/units.h"
 
 namespace sampler {
@@ -36,15 +36,15 @@ std::string WaitCells(const Profile& profile, Index index) {
                       wait.lock == kNone ? "" : CsvCell(profile.locks[wait.lock].name));
 }
 
-std::string SectionsCell(const Profile& profile, Index section_set) {
+std::string SectionsCell(const Profile& profile, Ref<SectionSet> section_set) {
   if (section_set == kNone) return "";
-  const auto append_name = [&](std::string* text, Index section) {
+  const auto append_name = [&](std::string* text, Ref<Section> section) {
     text->append(profile.sections[section].name);
   };
   return CsvCell(absl::StrJoin(profile.section_sets[section_set], ";", append_name));
 }
 
-std::string StackCells(const Profile& profile, Index stack) {
+std::string StackCells(const Profile& profile, Ref<Stack> stack) {
   const Location& leaf = profile.locations[profile.stacks[stack].location];
   const Function& function = profile.functions[leaf.function];
   const std::string code = function.module == kNone

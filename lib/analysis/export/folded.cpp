@@ -6,7 +6,7 @@
 
 #include "analysis/export/export.h"
 #include "analysis/profile/stacks.h"
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
 
 namespace sampler {
 namespace {
@@ -30,10 +30,10 @@ absl::StatusOr<Export> ExportFolded(const Profile& profile, Clock clock) {
   // Stacks that differ only in their call sites make one line.
   std::map<std::string, Nanoseconds> time_by_path;
   const std::vector<Nanoseconds> self_ns = SelfTimeByStack(profile, clock);
-  for (Index stack = 0; stack < std::ssize(self_ns); ++stack) {
+  for (Ref<Stack> stack = 0; stack < std::ssize(self_ns); ++stack) {
     if (self_ns[stack] == 0) continue;
     std::string path;
-    for (const Index location : FramesOf(profile, stack)) {
+    for (const Ref<Location> location : FramesOf(profile, stack)) {
       absl::StrAppend(&path, path.empty() ? "" : ";", names[profile.locations[location].function]);
     }
     time_by_path[std::move(path)] += self_ns[stack];

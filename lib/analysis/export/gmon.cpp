@@ -11,8 +11,8 @@
 #include "analysis/export/gmon_arcs.h"
 #include "analysis/export/rows.h"
 #include "analysis/profile/stacks.h"
-#include "analysis/view/table.h"
-#include "analysis/view/text.h"
+#include "analysis/render/sheet.h"
+#include "analysis/render/text.h"
 #include "format/units.h"
 
 namespace sampler {
@@ -90,8 +90,8 @@ void AppendArcs(std::string& out, const exporting::Arcs& arcs) {
 std::vector<Nanoseconds> SelfTimeByModule(const Profile& profile,
                                           const std::vector<Nanoseconds>& self_by_stack) {
   std::vector<Nanoseconds> time_ns(profile.modules.size());
-  for (Index stack = 0; stack < std::ssize(self_by_stack); ++stack) {
-    const Index module = profile.functions[LeafFunction(profile, stack)].module;
+  for (Ref<Stack> stack = 0; stack < std::ssize(self_by_stack); ++stack) {
+    const Ref<Module> module = profile.functions[LeafFunction(profile, stack)].module;
     if (module != kNone) time_ns[module] += self_by_stack[stack];
   }
   return time_ns;
@@ -103,7 +103,7 @@ Index ChooseGmonModule(const Profile& profile, const std::vector<Nanoseconds>& t
   const auto merit = [&](Index index) {
     return std::pair(profile.modules[index].is_program, time_by_module[index]);
   };
-  for (Index index = 0; index < std::ssize(profile.modules); ++index) {
+  for (Ref<Module> index = 0; index < std::ssize(profile.modules); ++index) {
     const bool is_file = !exporting::PathOf(profile.modules[index]).starts_with('[');
     if (!is_file || time_by_module[index] == 0) continue;
     if (chosen == kNone || merit(index) > merit(chosen)) chosen = index;
@@ -123,12 +123,12 @@ bool IsHiddenFromGprof(const Function& function) {
 absl::StatusOr<Export> ExportGmon(const Profile& profile, Clock clock) {
   const std::vector<Nanoseconds> self_ns = SelfTimeByStack(profile, Clock::kCpu);
   const std::vector<Nanoseconds> time_by_module = SelfTimeByModule(profile, self_ns);
-  const Index module = ChooseGmonModule(profile, time_by_module);
+  const Ref<Module> module = ChooseGmonModule(profile, time_by_module);
   if (module == kNone) return Error("gmon holds only the CPU time of a file's code: there is none");
 
   GmonBins bins;
   Nanoseconds hidden_ns = 0;
-  for (Index stack = 0; stack < std::ssize(self_ns); ++stack) {
+  for (Ref<Stack> stack = 0; stack < std::ssize(self_ns); ++stack) {
     const Location& location = profile.locations[profile.stacks[stack].location];
     const Function& function = profile.functions[location.function];
     if (function.module != module || self_ns[stack] == 0) continue;

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "analysis/profile/stacks.h"
-#include "analysis/view/text.h"
+#include "analysis/render/text.h"
 
 namespace sampler::exporting {
 namespace {
@@ -18,8 +18,8 @@ struct ProbeCalls {
 
 // A kept call's stack ends in the function that was called. Its caller, for gprof, is the nearest
 // frame in the same module, which skips library code such as qsort.
-void AddKeptCall(const Profile& profile, Index module, const Call& call, ProbeCalls& calls) {
-  Index stack = call.stack;
+void AddKeptCall(const Profile& profile, Ref<Module> module, const Call& call, ProbeCalls& calls) {
+  Ref<Stack> stack = call.stack;
   while (profile.locations[profile.stacks[stack].location].inlined &&
          profile.stacks[stack].parent != kNone) {
     stack = profile.stacks[stack].parent;
@@ -49,7 +49,7 @@ void ShareOut(const ProbeCalls& calls, Arcs& arcs) {
 
 }  // namespace
 
-Arcs FindArcs(const Profile& profile, Index module) {
+Arcs FindArcs(const Profile& profile, Ref<Module> module) {
   if (profile.call_totals.empty()) {
     return {.notes = {"there are no call counts without probes (SAMPLER_COUNT), and so no call "
                       "graph: use gprof -p"}};

@@ -19,6 +19,6 @@ struct Arcs {
 
 // A function's arcs add up to its exact count. Only the kept calls name a caller, so where not all
 // were kept, the count is divided in their proportions.
-Arcs FindArcs(const Profile& profile, Index module);
+Arcs FindArcs(const Profile& profile, Ref<Module> module);
 
 }  // namespace sampler::exporting

@@ -18,7 +18,7 @@
 #include "analysis/export/rows.h"
 #include "analysis/profile/origins.h"
 #include "analysis/profile/thread_state.h"
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
 #include "format/units.h"
 
 namespace sampler::pprof {
@@ -176,7 +176,7 @@ class Writer {
     return entry->second;
   }
 
-  std::vector<std::uint64_t> LocationIds(Index stack) {
+  std::vector<std::uint64_t> LocationIds(Ref<Stack> stack) {
     std::vector<std::uint64_t> ids;
     std::vector<Index> chain;
     while (stack != kNone) {
@@ -206,7 +206,7 @@ class Writer {
     if (row.core != kNone) labels.emplace_back("core", absl::StrCat(row.core));
     if (row.wait != kNone) labels.emplace_back("wait", profile_.waits[row.wait].reason);
     if (row.section_set != kNone) {
-      for (const Index section : profile_.section_sets[row.section_set]) {
+      for (const Ref<Section> section : profile_.section_sets[row.section_set]) {
         labels.emplace_back("section", profile_.sections[section].name);
       }
     }

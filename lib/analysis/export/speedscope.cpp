@@ -9,7 +9,7 @@
 #include "analysis/export/export.h"
 #include "analysis/export/rows.h"
 #include "analysis/profile/stacks.h"
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
 
 namespace sampler {
 namespace {
@@ -28,7 +28,7 @@ std::string SpeedscopeFrames(const Profile& profile) {
   return absl::StrJoin(frames, ",\n");
 }
 
-std::string SpeedscopeStack(const Profile& profile, Index stack) {
+std::string SpeedscopeStack(const Profile& profile, Ref<Stack> stack) {
   std::vector<Index> frames = FramesOf(profile, stack);
   for (Index& frame : frames) frame = profile.locations[frame].function;
   return absl::StrCat("[", absl::StrJoin(frames, ","), "]");

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "analysis/drilldown/call_tree.h"
 #include "analysis/export/export.h"
 #include "analysis/profile/stacks.h"
-#include "analysis/view/names.h"
-#include "analysis/view/text.h"
+#include "analysis/render/names.h"
+#include "analysis/render/text.h"
+#include "analysis/views/code/call_tree.h"
 
 namespace sampler {
 namespace {

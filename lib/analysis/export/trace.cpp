@@ -13,8 +13,8 @@
 #include "analysis/profile/origins.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/profile/thread_state.h"
-#include "analysis/view/names.h"
-#include "analysis/view/table.h"
+#include "analysis/render/names.h"
+#include "analysis/render/sheet.h"
 #include "format/units.h"
 
 namespace sampler {
@@ -128,7 +128,7 @@ class TraceWriter {
   std::vector<Index> NestOf(const Sample& sample) {
     std::vector<Index> nest = {StateOf(sample)};
     if (!IsOnClock(sample, clock_)) return nest;
-    for (const Index location : FramesOf(profile_, sample.stack)) {
+    for (const Ref<Location> location : FramesOf(profile_, sample.stack)) {
       nest.push_back(profile_.locations[location].function);
     }
     return nest;
@@ -137,7 +137,7 @@ class TraceWriter {
   // A row's start is an estimate and its length is not. So a row that would overlap the one before,
   // or leave only a sliver free, starts where that ends.
   void WriteTimeline(const std::vector<const Sample*>& timeline) {
-    const Index thread = timeline.front()->thread;
+    const Ref<Thread> thread = timeline.front()->thread;
     exporting::SliceBuilder stacks;
     std::map<Index, exporting::SliceBuilder> sections;
     Nanoseconds end_ns = 0;
@@ -169,7 +169,7 @@ class TraceWriter {
     }
   }
 
-  void WriteStackSlice(const exporting::Slice& slice, Index thread) {
+  void WriteStackSlice(const exporting::Slice& slice, Ref<Thread> thread) {
     const Track& track = thread_tracks_[thread];
     const bool is_state = slice.depth == 0;
     WriteEvent(
@@ -195,7 +195,7 @@ class TraceWriter {
   }
 
   // Async events are drawn under the process, not the thread.
-  std::string ThreadArgument(Index thread) const {
+  std::string ThreadArgument(Ref<Thread> thread) const {
     return absl::StrCat(R"("thread":)", JsonString(profile_.threads[thread].name));
   }
 

@@ -9,9 +9,9 @@
 #include "analysis/filter/matching.h"
 #include "analysis/filter/selection.h"
 #include "analysis/filter/time_window.h"
-#include "analysis/profile/compact.h"
 #include "analysis/profile/frames.h"
 #include "analysis/profile/origins.h"
+#include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
 #include "format/units.h"
 
@@ -22,7 +22,7 @@ using Items = std::vector<std::string>;
 
 std::vector<bool> StacksThrough(const Profile& profile, const std::vector<bool>& functions) {
   std::vector<bool> through(profile.stacks.size());
-  for (Index stack = 0; stack < std::ssize(profile.stacks); ++stack) {
+  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
     const Index parent = profile.stacks[stack].parent;
     through[stack] =
         functions[LeafFunction(profile, stack)] || (parent != kNone && through[parent]);
@@ -175,7 +175,8 @@ class FilterRun {
   absl::StatusOr<Match> SelectModules(const Items& items) {
     SAMPLER_ASSIGN_OR_RETURN(Match match, Required(MatchModules(profile_, items)));
     KeepStacks(RowsWhere(profile_.stacks, [&](const Stack& stack) {
-      const Index module = profile_.functions[profile_.locations[stack.location].function].module;
+      const Ref<Module> module =
+          profile_.functions[profile_.locations[stack.location].function].module;
       return module != kNone && match.rows[module];
     }));
     return match;

@@ -22,7 +22,7 @@ void HideFunctions(Profile& profile, const std::vector<bool>& hidden) {
   for (const Index index : promoted) profile.locations[index].inlined = false;
 
   std::vector<std::vector<Index>> replacements(profile.locations.size());
-  for (Index index = 0; index < std::ssize(profile.locations); ++index) {
+  for (Ref<Location> index = 0; index < std::ssize(profile.locations); ++index) {
     if (!is_hidden(profile.locations[index])) replacements[index] = {index};
   }
   ReplaceFrames(profile, replacements);

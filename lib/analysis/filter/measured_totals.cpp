@@ -6,8 +6,8 @@
 #include <tuple>
 
 #include "analysis/filter/shares.h"
-#include "analysis/profile/compact.h"
 #include "analysis/profile/durations.h"
+#include "analysis/profile/references.h"
 
 namespace sampler {
 namespace {
@@ -19,7 +19,7 @@ using TotalsKey = std::tuple<Index, Index, Index>;
 void ScaleHistogram(Durations& durations, Share share) {
   std::vector<std::int64_t> counts;
   counts.reserve(durations.histogram.size());
-  for (const Durations::Bucket& bucket : durations.histogram) counts.push_back(bucket.count);
+  for (const DurationBucket& bucket : durations.histogram) counts.push_back(bucket.count);
   counts = Apportion(share.Of(CountOf(durations)), std::move(counts));
   for (std::size_t index = 0; index < counts.size(); ++index) {
     durations.histogram[index].count = counts[index];
@@ -75,7 +75,7 @@ bool ShrinkSectionTotals(Profile& profile, std::span<const Nanoseconds> kept_ns,
   absl::flat_hash_map<TotalsKey, Share> shares;
   for (std::size_t row = 0; row < profile.samples.size(); ++row) {
     const Sample& sample = profile.samples[row];
-    const auto add_to = [&](Index section) {
+    const auto add_to = [&](Ref<Section> section) {
       const TotalsKey key(section, sample.thread, sample.phase);
       Share& share = shares.try_emplace(key, Share{.part = 0, .whole = 0}).first->second;
       share.part += kept_ns[row];
@@ -83,7 +83,7 @@ bool ShrinkSectionTotals(Profile& profile, std::span<const Nanoseconds> kept_ns,
     };
     add_to(kNone);
     if (sample.section_set == kNone) continue;
-    for (const Index section : profile.section_sets[sample.section_set]) add_to(section);
+    for (const Ref<Section> section : profile.section_sets[sample.section_set]) add_to(section);
   }
 
   bool estimated = false;
@@ -107,7 +107,7 @@ bool ShrinkSectionTotals(Profile& profile, std::span<const Nanoseconds> kept_ns,
       totals.count = count;
     }
   }
-  KeepRows(profile.section_totals, stays);
+  KeepRows<SectionTotals>(profile, stays);
   return estimated;
 }
 
@@ -117,7 +117,7 @@ bool ShrinkCalls(Profile& profile, const std::vector<bool>& kept) {
     const Call& call = profile.calls[row];
     all_evidence[TotalsKey(call.probe, call.thread, call.phase)].Add(call, kept[row]);
   }
-  KeepRows(profile.calls, kept);
+  KeepRows<Call>(profile, kept);
 
   bool estimated = false;
   for (CallTotals& totals : profile.call_totals) {

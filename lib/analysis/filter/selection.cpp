@@ -6,8 +6,8 @@
 #include "analysis/filter/shares.h"
 #include "analysis/filter/thread_accounting.h"
 #include "analysis/filter/time_window.h"
-#include "analysis/profile/compact.h"
 #include "analysis/profile/frames.h"
+#include "analysis/profile/references.h"
 
 namespace sampler {
 namespace {
@@ -19,16 +19,6 @@ std::vector<CpuAndWall> TimeByPhase(const Profile& profile) {
     if (IsOnClock(sample, Clock::kCpu)) times[sample.phase].cpu_ns += sample.duration_ns;
   }
   return times;
-}
-
-// Calls `action` on each table whose rows have a thread and a phase.
-template <typename Action>
-void ForEachTableByThread(Profile& profile, const Action& action) {
-  action(profile.samples);
-  action(profile.thread_totals);
-  action(profile.section_totals);
-  action(profile.call_totals);
-  action(profile.calls);
 }
 
 // The time during which at least one of the spans lasts.
@@ -60,7 +50,7 @@ CpuAndWall Selection::Remaining() const {
 }
 
 void Selection::KeepThreads(const std::vector<bool>& threads) {
-  ForEachTableByThread(profile_, [&](auto& table) {
+  ForEachTableOfThreads(profile_, [&](auto& table) {
     std::erase_if(table, [&](const auto& row) { return !threads[row.thread]; });
   });
   FitSamplesToThreadTotals(profile_);
@@ -74,7 +64,7 @@ void Selection::KeepThreads(const std::vector<bool>& threads) {
 }
 
 void Selection::KeepPhases(const std::vector<bool>& phases) {
-  ForEachTableByThread(profile_, [&](auto& table) {
+  ForEachTableOfThreads(profile_, [&](auto& table) {
     std::erase_if(table, [&](const auto& row) { return !phases[row.phase]; });
   });
   for (std::size_t phase = 0; phase < phases.size(); ++phase) {
@@ -87,10 +77,10 @@ void Selection::KeepSections(const std::vector<bool>& sections) {
   // only as far as samples saw them open at the same time.
   std::vector<bool> seen_inside(sections.size());
   std::vector<bool> kept_sets;
-  for (const std::vector<Index>& open : profile_.section_sets) {
-    kept_sets.push_back(std::ranges::any_of(open, [&](Index one) { return sections[one]; }));
+  for (const SectionSet& open : profile_.section_sets) {
+    kept_sets.push_back(std::ranges::any_of(open, [&](Ref<Section> one) { return sections[one]; }));
     if (!kept_sets.back()) continue;
-    for (const Index section : open) seen_inside[section] = true;
+    for (const Ref<Section> section : open) seen_inside[section] = true;
   }
   std::vector<SectionTotals> chosen = profile_.section_totals;
   std::erase_if(chosen, [&](const SectionTotals& totals) { return !sections[totals.section]; });
@@ -174,30 +164,14 @@ void Selection::DropUnusedRunRows() {
     return std::ranges::none_of(deadlock.members,
                                 [&](const auto& member) { return has_time[member.thread]; });
   });
-  DropUnreferenced(profile_.waits, [&](const auto& visit) {
-    for (Sample& sample : profile_.samples) visit(sample.wait);
-  });
+  DropUnreferenced<Wait>(profile_);
   // A thread that was not selected stays, without totals, if it holds a lock that one waits for.
-  DropUnreferenced(profile_.threads, [&](const auto& visit) {
-    ForEachTableByThread(profile_, [&](auto& table) {
-      for (auto& row : table) visit(row.thread);
-    });
-    for (Wait& wait : profile_.waits) visit(wait.holder_thread);
-    for (Deadlock& deadlock : profile_.deadlocks) {
-      for (Deadlock::Member& member : deadlock.members) visit(member.thread);
-    }
-  });
+  DropUnreferenced<Thread>(profile_);
 
   // Filters that have no phase in common leave them all, empty: a profile needs a process.
   if (std::ranges::count(kept_phases_, true) == 0) return;
-  const std::vector<Index> new_phase = KeepRows(profile_.phases, kept_phases_);
-  ForEachTableByThread(profile_, [&](auto& table) {
-    for (auto& row : table) row.phase = new_phase[row.phase];
-  });
-  DropUnreferenced(profile_.processes, [&](const auto& visit) {
-    for (Phase& phase : profile_.phases) visit(phase.process);
-    for (Thread& thread : profile_.threads) visit(thread.process);
-  });
+  KeepRows<Phase>(profile_, kept_phases_);
+  DropUnreferenced<Process>(profile_);
 }
 
 void Selection::Finish() {

@@ -12,7 +12,7 @@ namespace {
 
 // One thread's time in one phase and state.
 struct Account {
-  Index thread = 0;
+  Ref<Thread> thread = 0;
   Index totals = kNone;  // Its row of thread_totals.
   Nanoseconds kernel_ns = 0;
   Nanoseconds sampled_ns = 0;
@@ -24,7 +24,7 @@ struct Account {
 
 // The accounts that balance each other.
 struct Pool {
-  Index phase = 0;
+  Ref<Phase> phase = 0;
   ThreadState state = ThreadState::kRunning;
   std::vector<Account> accounts;
 
@@ -44,7 +44,7 @@ Nanoseconds TimeInState(const ThreadTotals& totals, ThreadState state) {
 std::vector<Pool> GatherPools(const Profile& profile) {
   std::vector<Pool> pools(profile.phases.size() * kThreadStates.size());
   absl::flat_hash_map<std::pair<std::size_t, Index>, std::size_t> positions;
-  const auto account_of = [&](Index phase, ThreadState state, Index thread) -> Account& {
+  const auto account_of = [&](Ref<Phase> phase, ThreadState state, Ref<Thread> thread) -> Account& {
     const std::size_t pool_index = phase * kThreadStates.size() + static_cast<std::size_t>(state);
     Pool& pool = pools[pool_index];
     pool.phase = phase;
@@ -89,15 +89,15 @@ void SetTimeInState(ThreadTotals& totals, ThreadState state, Nanoseconds time_ns
 }
 
 // The stack of [unsampled], which is added if the profile has none.
-Index UnsampledStack(Profile& profile) {
-  for (Index stack = 0; stack < std::ssize(profile.stacks); ++stack) {
+Ref<Stack> UnsampledStack(Profile& profile) {
+  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
     const Location& location = profile.locations[profile.stacks[stack].location];
     if (profile.functions[location.function].name == format::kUnsampledFrame) return stack;
   }
   profile.functions.push_back({.name = std::string(format::kUnsampledFrame)});
-  profile.locations.push_back({.function = static_cast<Index>(profile.functions.size() - 1)});
-  profile.stacks.push_back({.location = static_cast<Index>(profile.locations.size() - 1)});
-  return static_cast<Index>(profile.stacks.size() - 1);
+  profile.locations.push_back({.function = profile.functions.size() - 1});
+  profile.stacks.push_back({.location = profile.locations.size() - 1});
+  return profile.stacks.size() - 1;
 }
 
 void TrimSamples(Profile& profile, const Account& account, Nanoseconds excess_ns) {
@@ -132,7 +132,7 @@ void ShrinkThreadTotals(Profile& profile, std::span<const Nanoseconds> kept_ns) 
 }
 
 void FitSamplesToThreadTotals(Profile& profile) {
-  const Index unsampled = UnsampledStack(profile);
+  const Ref<Stack> unsampled = UnsampledStack(profile);
   for (const Pool& pool : GatherPools(profile)) {
     Nanoseconds excess_ns = 0;
     for (const Account& account : pool.accounts) {
@@ -149,13 +149,13 @@ void FitSamplesToThreadTotals(Profile& profile) {
         TrimSamples(profile, account, amounts[index]);
         continue;
       }
-      profile.samples.push_back({.time_ns = profile.phases[pool.phase].start_ns,
-                                 .duration_ns = amounts[index],
-                                 .thread = account.thread,
+      profile.samples.push_back({.thread = account.thread,
                                  .phase = pool.phase,
                                  .stack = unsampled,
-                                 .count = 0,
-                                 .state = pool.state});
+                                 .state = pool.state,
+                                 .time_ns = profile.phases[pool.phase].start_ns,
+                                 .duration_ns = amounts[index],
+                                 .count = 0});
     }
   }
 }

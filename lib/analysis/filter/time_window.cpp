@@ -3,8 +3,8 @@
 #include <limits>
 
 #include "analysis/filter/shares.h"
-#include "analysis/profile/compact.h"
 #include "analysis/profile/origins.h"
+#include "analysis/profile/references.h"
 
 namespace sampler {
 namespace {
@@ -76,7 +76,7 @@ void TimeWindow::Clip(Profile& profile) const {
     sample.time_ns = std::max(sample.time_ns, For(profile.threads[sample.thread]).start_ns);
   }
   std::erase_if(profile.deadlocks, [&](const Deadlock& deadlock) {
-    return std::ranges::all_of(deadlock.members, [&](const Deadlock::Member& member) {
+    return std::ranges::all_of(deadlock.members, [&](const DeadlockMember& member) {
       return deadlock.time_ns >= For(profile.threads[member.thread]).end_ns;
     });
   });

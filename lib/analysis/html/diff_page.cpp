@@ -9,7 +9,7 @@
 #include "analysis/html/json_pieces.h"
 #include "analysis/html/page.h"
 #include "analysis/profile/stacks.h"
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
 
 namespace sampler {
 namespace {
@@ -39,14 +39,14 @@ class JointPaths {
  private:
   struct Path {
     Index parent = kNone;
-    Index function = 0;
+    Ref<Function> function = 0;
     Nanoseconds old_ns = 0;  // Self time in the mean run.
     Nanoseconds new_ns = 0;
   };
 
   void AddSide(const Profile& profile, std::int64_t runs, Nanoseconds Path::*side_ns) {
     std::vector<Index> joint_functions;
-    for (Index function = 0; function < std::ssize(profile.functions); ++function) {
+    for (Ref<Function> function = 0; function < std::ssize(profile.functions); ++function) {
       const auto [entry, is_new] =
           function_of_name_.try_emplace(stable_names_.OfFunction(profile, function), names_.size());
       if (is_new) names_.push_back(entry->first);
@@ -56,7 +56,7 @@ class JointPaths {
     const std::vector<Nanoseconds> self_ns = SelfTimeByStack(profile, clock_);
     const std::vector<Nanoseconds> total_ns = TotalTimeByStack(profile, self_ns);
     std::vector<Index> path_of_stack(profile.stacks.size());
-    for (Index stack = 0; stack < std::ssize(profile.stacks); ++stack) {
+    for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
       if (total_ns[stack] == 0) continue;
       const Index caller = profile.stacks[stack].parent;
       const Path path{.parent = caller == kNone ? kNone : path_of_stack[caller],

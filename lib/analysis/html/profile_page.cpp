@@ -7,10 +7,10 @@
 #include "analysis/html/json_pieces.h"
 #include "analysis/html/page.h"
 #include "analysis/profile/write.h"
-#include "analysis/report/run_summary.h"
-#include "analysis/report/system_code.h"
-#include "analysis/report/thread_totals.h"
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
+#include "analysis/views/run/run_summary.h"
+#include "analysis/views/run/system_code.h"
+#include "analysis/views/run/thread_totals.h"
 #include "format/function_name.h"
 
 namespace sampler {

@@ -3,6 +3,8 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include <any>
+#include <array>
 #include <cstdint>
 #include <string>
 #include <tuple>
@@ -28,18 +30,11 @@ inline auto IdentityOf(const Function& row) {
   return std::tuple(row.module, row.offset, row.name, row.symbol);
 }
 inline auto IdentityOf(const SourceFile& row) { return row.path; }
-inline auto IdentityOf(const Location& row) {
-  return std::tuple(row.function, row.offset, row.file, row.line, row.inlined);
-}
-inline auto IdentityOf(const Stack& row) { return std::tuple(row.parent, row.location); }
-inline auto IdentityOf(const Lock& row) { return row.name; }
-inline auto IdentityOf(const Wait& row) {
-  return std::tuple(row.reason, row.lock, row.holder_thread, row.holder_stack);
-}
-inline auto IdentityOf(const Section& row) { return row.name; }
-inline auto IdentityOf(const std::vector<Index>& section_set) { return section_set; }
-inline auto IdentityOf(const Probe& row) {
-  return std::tuple(row.name, row.module, row.timed, row.problem, row.caveat, row.instrumented);
+inline auto IdentityOf(const SectionSet& row) { return row; }
+// Any other row is all of its fields.
+template <Described Row>
+auto IdentityOf(const Row& row) {
+  return WithFields<Row>([&](const auto&... fields) { return std::tuple(row.*fields.member...); });
 }
 
 // Folds what a second file says about a row into it. The result is the same in either order.
@@ -53,13 +48,17 @@ class DistinctRows {
  public:
   Profile& profile() { return profile_; }
 
-  // The index of `row` in `table`, where it is appended if new. The row's own indexes must
-  // already refer to this profile.
+  // Where `row` is in its table, to which it is appended if new. Its own references must already
+  // lead into this profile.
   template <typename Row>
-  Index Add(std::vector<Row> Profile::*table, const Row& row) {
-    std::vector<Row>& rows = profile_.*table;
-    auto& known = std::get<Known<Row>>(known_).indexes;
-    const auto [entry, is_new] = known.try_emplace(IdentityOf(row), rows.size());
+  Ref<Row> Add(const Row& row) {
+    using Known = absl::flat_hash_map<decltype(IdentityOf(row)), Ref<Row>>;
+    std::any& known = known_[kTableNumber<Row>];
+    if (!known.has_value()) known = Known();
+
+    Table<Row>& rows = TableOf<Row>(profile_);
+    const auto [entry, is_new] =
+        std::any_cast<Known&>(known).try_emplace(IdentityOf(row), rows.size());
     if (is_new) {
       rows.push_back(row);
     } else {
@@ -69,16 +68,8 @@ class DistinctRows {
   }
 
  private:
-  template <typename Row>
-  struct Known {
-    absl::flat_hash_map<decltype(IdentityOf(Row())), Index> indexes;
-  };
-
   Profile profile_;
-  std::tuple<Known<Process>, Known<Thread>, Known<Module>, Known<Function>, Known<SourceFile>,
-             Known<Location>, Known<Stack>, Known<Lock>, Known<Wait>, Known<Section>,
-             Known<std::vector<Index>>, Known<Probe>>
-      known_;
+  std::array<std::any, kTableCount> known_;
 };
 
 }  // namespace sampler

@@ -19,26 +19,23 @@ namespace sampler {
 namespace {
 
 template <typename Row>
-std::vector<Index> IndexesOf(const std::vector<Row>& table) {
-  std::vector<Index> indexes(table.size());
-  std::iota(indexes.begin(), indexes.end(), 0);
-  return indexes;
+std::vector<Ref<Row>> RowsOf(const Table<Row>& table) {
+  std::vector<Ref<Row>> rows(table.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return rows;
 }
 
 template <typename Row>
-std::vector<Index> SortedByIdentity(std::vector<Index> indexes, const std::vector<Row>& table) {
-  std::ranges::sort(indexes, {}, [&](Index index) { return IdentityOf(table[index]); });
-  return indexes;
+std::vector<Ref<Row>> SortedByIdentity(std::vector<Ref<Row>> rows, const Table<Row>& table) {
+  std::sort(rows.begin(), rows.end(), [&](Ref<Row> left, Ref<Row> right) {
+    return IdentityOf(table[left]) < IdentityOf(table[right]);
+  });
+  return rows;
 }
 
 template <typename Row>
-void DistributeByPhase(const std::vector<Row>& rows, std::vector<Row> PhaseRecord::*table,
-                       RowCopier& copier, std::vector<PhaseRecord>& phases) {
-  for (Row row : rows) {
-    copier.Repoint(row);
-    (phases[row.phase].*table).push_back(std::move(row));
-  }
-  for (PhaseRecord& phase : phases) (phase.*table).shrink_to_fit();
+void CopyAll(const std::vector<Ref<Row>>& rows, RowCopier& copier) {
+  for (const Ref<Row> row : rows) copier.Copy(row);
 }
 
 // A record for each process of `profile`.
@@ -46,11 +43,13 @@ std::vector<ProcessRecord> SplitByProcess(const Profile& profile, RowCopier& cop
   std::vector<PhaseRecord> phases;
   phases.reserve(profile.phases.size());
   for (const Phase& phase : profile.phases) phases.push_back({.phase = phase});
-  DistributeByPhase(profile.samples, &PhaseRecord::samples, copier, phases);
-  DistributeByPhase(profile.thread_totals, &PhaseRecord::thread_totals, copier, phases);
-  DistributeByPhase(profile.section_totals, &PhaseRecord::section_totals, copier, phases);
-  DistributeByPhase(profile.call_totals, &PhaseRecord::call_totals, copier, phases);
-  DistributeByPhase(profile.calls, &PhaseRecord::calls, copier, phases);
+  ForEachTableOfThreads(profile, [&]<typename Row>(const Table<Row>& table) {
+    for (Row row : table) {
+      copier.Repoint(row);
+      TableOf<Row>(phases[row.phase].rows).push_back(std::move(row));
+    }
+    for (PhaseRecord& phase : phases) TableOf<Row>(phase.rows).shrink_to_fit();
+  });
 
   std::vector<ProcessRecord> records;
   records.reserve(profile.processes.size());
@@ -58,17 +57,17 @@ std::vector<ProcessRecord> SplitByProcess(const Profile& profile, RowCopier& cop
     records.push_back({.process = process, .has_lines = !profile.files.empty()});
   }
   for (PhaseRecord& phase : phases) records[phase.phase.process].phases.push_back(std::move(phase));
-  for (const Index thread : IndexesOf(profile.threads)) {
-    records[profile.threads[thread].process].threads.push_back(copier.CopyThread(thread));
+  for (const Ref<Thread> thread : RowsOf(profile.threads)) {
+    records[profile.threads[thread].process].threads.push_back(copier.Copy(thread));
   }
   for (Deadlock deadlock : profile.deadlocks) {
     if (deadlock.members.empty()) continue;
-    const Index process = profile.threads[deadlock.members.front().thread].process;
+    const Ref<Process> process = profile.threads[deadlock.members.front().thread].process;
     copier.Repoint(deadlock);
     records[process].deadlocks.push_back(std::move(deadlock));
   }
-  std::vector<Index> probes;
-  for (const Index probe : IndexesOf(profile.probes)) probes.push_back(copier.CopyProbe(probe));
+  std::vector<Ref<Probe>> probes;
+  for (const Ref<Probe> probe : RowsOf(profile.probes)) probes.push_back(copier.Copy(probe));
   for (ProcessRecord& record : records) record.probes = probes;
   return records;
 }
@@ -102,25 +101,18 @@ Process DescribeProcess(const std::vector<ProcessRecord>& records) {
   return process;
 }
 
-// Takes `rows` by value, so that their memory is released as the merged table grows.
-template <typename Row>
-void AppendRows(std::vector<Row> rows, Index phase, RowCopier& copier, std::vector<Row>& table) {
-  for (Row& row : rows) {
-    copier.Repoint(row);
-    row.phase = phase;
-    table.push_back(std::move(row));
-  }
-}
-
-void AppendPhase(PhaseRecord& rows, RowCopier& copier, Index process, Profile& merged) {
-  const auto phase = static_cast<Index>(merged.phases.size());
-  merged.phases.push_back(rows.phase);
+void AppendPhase(PhaseRecord& record, RowCopier& copier, Ref<Process> process, Profile& merged) {
+  const Ref<Phase> phase = merged.phases.size();
+  merged.phases.push_back(record.phase);
   merged.phases.back().process = process;
-  AppendRows(std::move(rows.samples), phase, copier, merged.samples);
-  AppendRows(std::move(rows.thread_totals), phase, copier, merged.thread_totals);
-  AppendRows(std::move(rows.section_totals), phase, copier, merged.section_totals);
-  AppendRows(std::move(rows.call_totals), phase, copier, merged.call_totals);
-  AppendRows(std::move(rows.calls), phase, copier, merged.calls);
+  ForEachTableOfThreads(record.rows, [&]<typename Row>(Table<Row>& table) {
+    // Taken out, so that their memory is released as the merged table grows.
+    for (Row& row : std::exchange(table, {})) {
+      copier.Repoint(row);
+      row.phase = phase;
+      TableOf<Row>(merged).push_back(std::move(row));
+    }
+  });
 }
 
 // A deadlock lasts, so every later snapshot holds it again.
@@ -130,7 +122,7 @@ void AppendDeadlocks(const std::vector<ProcessRecord>& records, RowCopier& copie
   for (const ProcessRecord& record : records) {
     for (Deadlock deadlock : record.deadlocks) {
       std::set<Index> threads;
-      for (const Deadlock::Member& member : deadlock.members) threads.insert(member.thread);
+      for (const DeadlockMember& member : deadlock.members) threads.insert(member.thread);
       if (!seen.insert(threads).second) continue;
       copier.Repoint(deadlock);
       merged.deadlocks.push_back(std::move(deadlock));
@@ -138,8 +130,9 @@ void AppendDeadlocks(const std::vector<ProcessRecord>& records, RowCopier& copie
   }
 }
 
-std::vector<Index> Gather(const std::vector<ProcessRecord>& records,
-                          std::vector<Index> ProcessRecord::*list) {
+template <typename Row>
+std::vector<Ref<Row>> Gather(const std::vector<ProcessRecord>& records,
+                             std::vector<Ref<Row>> ProcessRecord::*list) {
   std::set<Index> all;
   for (const ProcessRecord& record : records)
     all.insert((record.*list).begin(), (record.*list).end());
@@ -159,11 +152,11 @@ ProfileMerger::~ProfileMerger() = default;
 
 void ProfileMerger::Add(const Profile& profile) {
   RowCopier copier(profile, state_->shared);
-  for (const Index module : IndexesOf(profile.modules)) copier.CopyModule(module);
-  for (const Index section : IndexesOf(profile.sections)) copier.CopySection(section);
+  CopyAll(RowsOf(profile.modules), copier);
+  CopyAll(RowsOf(profile.sections), copier);
   std::vector<ProcessRecord> records = SplitByProcess(profile, copier);
-  for (const Index process : IndexesOf(records)) {
-    state_->records_by_process[copier.CopyProcess(process)].push_back(std::move(records[process]));
+  for (const Ref<Process> process : RowsOf(profile.processes)) {
+    state_->records_by_process[copier.Copy(process)].push_back(std::move(records[process]));
   }
   state_->sample_rows += profile.samples.size();
 }
@@ -174,22 +167,16 @@ Profile ProfileMerger::Finish() && {
   Profile& merged = result.profile();
   merged.samples.reserve(state_->sample_rows);
   RowCopier copier(shared, result);
-  for (const Index module : SortedByIdentity(IndexesOf(shared.modules), shared.modules)) {
-    copier.CopyModule(module);
-  }
-  for (const Index section : SortedByIdentity(IndexesOf(shared.sections), shared.sections)) {
-    copier.CopySection(section);
-  }
+  CopyAll(SortedByIdentity(RowsOf(shared.modules), shared.modules), copier);
+  CopyAll(SortedByIdentity(RowsOf(shared.sections), shared.sections), copier);
 
-  for (const Index index : SortedByIdentity(IndexesOf(shared.processes), shared.processes)) {
+  for (const Ref<Process> index : SortedByIdentity(RowsOf(shared.processes), shared.processes)) {
     std::vector<ProcessRecord> records = std::move(state_->records_by_process[index]);
     const std::vector<ChosenPhase> phases = DropSupersededRecords(records);
-    const Index process = copier.CopyProcess(index);
+    const Ref<Process> process = copier.Copy(index);
     merged.processes[process] = DescribeProcess(records);
-    const std::vector<Index> threads = Gather(records, &ProcessRecord::threads);
-    for (const Index thread : SortedByIdentity(threads, shared.threads)) copier.CopyThread(thread);
-    const std::vector<Index> probes = Gather(records, &ProcessRecord::probes);
-    for (const Index probe : SortedByIdentity(probes, shared.probes)) copier.CopyProbe(probe);
+    CopyAll(SortedByIdentity(Gather(records, &ProcessRecord::threads), shared.threads), copier);
+    CopyAll(SortedByIdentity(Gather(records, &ProcessRecord::probes), shared.probes), copier);
     for (const ChosenPhase& phase : phases) AppendPhase(*phase.rows, copier, process, merged);
     AppendDeadlocks(records, copier, merged);
   }

@@ -14,7 +14,7 @@ auto TrustIn(const ProcessRecord& record) {
   std::size_t rows = 0;
   for (const PhaseRecord& phase : record.phases) {
     end_ns = std::max(end_ns, phase.phase.end_ns);
-    rows += phase.samples.size();
+    rows += phase.rows.samples.size();
   }
   const std::string& ended_by = record.process.ended_by;
   const bool is_final =

@@ -11,19 +11,15 @@ namespace sampler {
 // A phase and the rows that belong to it.
 struct PhaseRecord {
   Phase phase;
-  std::vector<Sample> samples;
-  std::vector<ThreadTotals> thread_totals;
-  std::vector<SectionTotals> section_totals;
-  std::vector<CallTotals> call_totals;
-  std::vector<Call> calls;
+  Profile rows;  // Only the tables whose rows have a thread and a phase.
 };
 
 // Its indexes refer to tables that all records share.
 struct ProcessRecord {
   Process process;
   std::vector<PhaseRecord> phases;
-  std::vector<Index> threads;
-  std::vector<Index> probes;
+  std::vector<Ref<Thread>> threads;
+  std::vector<Ref<Probe>> probes;
   std::vector<Deadlock> deadlocks;
   bool has_lines = false;
 };

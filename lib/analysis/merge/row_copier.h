@@ -1,52 +1,57 @@
 // Copies rows from one profile to another, along with the rows that they refer to.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "analysis/merge/distinct_rows.h"
-#include "analysis/profile/profile.h"
+#include "analysis/profile/references.h"
 
 namespace sampler {
 
 class RowCopier {
  public:
-  RowCopier(const Profile& from, DistinctRows& to);
+  RowCopier(const Profile& from, DistinctRows& to) : from_(from), to_(to) {}
 
-  // Each takes an index in `from`, or kNone, and returns the index of the copy.
-  Index CopyProcess(Index index);
-  Index CopyThread(Index index);
-  Index CopyModule(Index index);
-  Index CopySection(Index index);
-  Index CopyProbe(Index index);
+  // Takes a row of `from`, and returns its copy.
+  template <typename Row>
+  Ref<Row> Copy(Ref<Row> original) {
+    const Table<Row>& table = TableOf<Row>(from_);
+    std::vector<Index>& copies = copies_[kTableNumber<Row>];
+    if (copies.empty()) copies.resize(table.size(), kNone);
+    if (copies[original] != kNone) return copies[original];
 
-  // Each points a row's indexes, except that of its phase, at the copies.
-  void Repoint(Sample& row);
-  void Repoint(ThreadTotals& row);
-  void Repoint(SectionTotals& row);
-  void Repoint(CallTotals& row);
-  void Repoint(Call& row);
-  void Repoint(Deadlock& row);
+    // What a row refers to in its own table goes first. That takes a loop, because a stack can be
+    // deeper than recursion could follow.
+    std::vector<Ref<Row>> pending = {original};
+    for (std::size_t next = 0; next < pending.size(); ++next) {
+      ForEachReference(table[pending[next]], [&](const Ref<Row>& earlier) {
+        if (copies[earlier] == kNone) pending.push_back(earlier);
+      });
+    }
+    for (; !pending.empty(); pending.pop_back()) {
+      Row row = table[pending.back()];
+      Repoint(row);
+      copies[pending.back()] = to_.Add(row);
+    }
+    return copies[original];
+  }
+
+  // Points a row's references at the copies, except that to its phase: the merger chooses those.
+  template <typename Row>
+  void Repoint(Row& row) {
+    ForEachReference(row, [&]<typename Target>(Ref<Target>& reference) {
+      if constexpr (!std::same_as<Target, Phase>) reference = Copy(reference);
+    });
+    if constexpr (std::same_as<Row, SectionSet>) std::sort(row.begin(), row.end());
+  }
 
  private:
-  Index CopyStack(Index index);
-
-  void Repoint(Thread& row);
-  void Repoint(Function& row);
-  void Repoint(Location& row);
-  void Repoint(Wait& row);
-  void Repoint(std::vector<Index>& section_set);
-  // The other tables refer to none.
-  template <typename Row>
-  void Repoint(Row& /*row*/) {}
-
-  template <typename Row>
-  Index Copy(std::vector<Row> Profile::*table, std::vector<Index>& copies, Index index);
-
   const Profile& from_;
   DistinctRows& to_;
   // For each table, where each row went, or kNone if it has not been needed yet.
-  std::vector<Index> processes_, threads_, modules_, functions_, files_, locations_, stacks_,
-      locks_, waits_, sections_, section_sets_, probes_;
+  std::array<std::vector<Index>, kTableCount> copies_;
 };
 
 }  // namespace sampler

@@ -1,4 +1,4 @@
-// Turns one JSON value into a member of the model, by the list in fields.h.
+// Turns one JSON value into a member of the model, by their description.
 #pragma once
 
 #include <cmath>
@@ -8,7 +8,7 @@
 #include <string>
 #include <utility>
 
-#include "analysis/profile/fields.h"
+#include "analysis/profile/profile.h"
 #include "analysis/profile/status.h"
 
 namespace sampler::decode {
@@ -82,7 +82,7 @@ struct Decoder {
     return absl::OkStatus();
   }
 
-  static absl::Status Decode(const Json& json, Durations::Bucket& target) {
+  static absl::Status Decode(const Json& json, DurationBucket& target) {
     if (!json.is_array() || json.size() != 3) return Mismatch("[low_ns, high_ns, count]", json);
     SAMPLER_RETURN_IF_ERROR(Decode(json[0], target.low_ns));
     SAMPLER_RETURN_IF_ERROR(Decode(json[1], target.high_ns));
@@ -93,7 +93,7 @@ struct Decoder {
     return Decode(json, target.emplace());
   }
 
-  static absl::Status Decode(const Json& json, std::map<std::string, std::int64_t>& target) {
+  static absl::Status Decode(const Json& json, EventCounts& target) {
     if (!json.is_object()) return Mismatch("an object", json);
     for (const auto& [key, value] : json.get_ref<const Json::object_t&>()) {
       const absl::Status status = Decode(value, target[key]);
@@ -113,15 +113,23 @@ struct Decoder {
   }
 
   template <typename Row>
-  requires std::is_class_v<Row>
+  static absl::Status Decode(const Json& json, Ref<Row>& target) {
+    Index index = 0;
+    SAMPLER_RETURN_IF_ERROR(Decode(json, index));
+    target = index;
+    return absl::OkStatus();
+  }
+
+  template <Described Row>
   static absl::Status Decode(const Json& json, Row& target) {
     if (!json.is_object()) return Mismatch("an object", json);
     absl::Status first_fault;
-    fields::ForEach(fields::Of<Row>{}, [&](const char* key, auto member, fields::Rule rule) {
-      const Json* value = Find(json, key);
-      if (value == nullptr && rule.optional) return;
-      const absl::Status status = value ? Decode(*value, target.*member) : Error(" is missing");
-      if (!status.ok()) first_fault.Update(Within(absl::StrCat(".", key), status));
+    ForEachField<Row>([&](const auto& field) {
+      const Json* value = Find(json, field.key.data());
+      if (value == nullptr && field.rule.optional) return;
+      const absl::Status status =
+          value ? Decode(*value, target.*field.member) : Error(" is missing");
+      if (!status.ok()) first_fault.Update(Within("." + std::string(field.key), status));
     });
     return first_fault;
   }

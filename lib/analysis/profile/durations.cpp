@@ -8,14 +8,14 @@ namespace sampler {
 namespace {
 
 // Sorted, with equal ranges joined.
-std::vector<Durations::Bucket> SortedBuckets(std::vector<Durations::Bucket> buckets) {
-  const auto range = [](const Durations::Bucket& bucket) {
+std::vector<DurationBucket> SortedBuckets(std::vector<DurationBucket> buckets) {
+  const auto range = [](const DurationBucket& bucket) {
     return std::pair(bucket.low_ns, bucket.high_ns);
   };
   std::sort(buckets.begin(), buckets.end(),
             [&](const auto& left, const auto& right) { return range(left) < range(right); });
-  std::vector<Durations::Bucket> joined;
-  for (const Durations::Bucket& bucket : buckets) {
+  std::vector<DurationBucket> joined;
+  for (const DurationBucket& bucket : buckets) {
     if (!joined.empty() && range(joined.back()) == range(bucket)) {
       joined.back().count += bucket.count;
     } else {
@@ -29,7 +29,7 @@ std::vector<Durations::Bucket> SortedBuckets(std::vector<Durations::Bucket> buck
 
 std::int64_t CountOf(const Durations& durations) {
   std::int64_t count = 0;
-  for (const Durations::Bucket& bucket : durations.histogram) count += bucket.count;
+  for (const DurationBucket& bucket : durations.histogram) count += bucket.count;
   return count;
 }
 
@@ -48,7 +48,7 @@ Nanoseconds Percentile(const Durations& durations, double fraction) {
   auto rank = static_cast<std::int64_t>(std::ceil(fraction * static_cast<double>(count)));
   if (rank >= count) return durations.max_ns;
   if (rank <= 1) return durations.min_ns;
-  for (const Durations::Bucket& bucket : SortedBuckets(durations.histogram)) {
+  for (const DurationBucket& bucket : SortedBuckets(durations.histogram)) {
     if (rank > bucket.count) {
       rank -= bucket.count;
       continue;

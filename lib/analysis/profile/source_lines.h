@@ -10,7 +10,8 @@
 namespace sampler {
 
 // Null unless the profile holds that line. `file` may be kNone.
-inline const std::string* SourceTextAt(const Profile& profile, Index file, std::int32_t line) {
+inline const std::string* SourceTextAt(const Profile& profile, Ref<SourceFile> file,
+                                       std::int32_t line) {
   if (file == kNone) return nullptr;
   const std::vector<SourceLine>& lines = profile.files[file].lines;
   const auto found = std::ranges::lower_bound(lines, line, {}, &SourceLine::number);

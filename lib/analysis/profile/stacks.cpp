@@ -5,7 +5,7 @@
 
 namespace sampler {
 
-std::vector<Index> FramesOf(const Profile& profile, Index stack) {
+std::vector<Index> FramesOf(const Profile& profile, Ref<Stack> stack) {
   std::vector<Index> frames;
   for (; stack != kNone; stack = profile.stacks[stack].parent) {
     frames.push_back(profile.stacks[stack].location);
@@ -14,9 +14,9 @@ std::vector<Index> FramesOf(const Profile& profile, Index stack) {
   return frames;
 }
 
-std::string CallPath(const Profile& profile, Index stack) {
+std::string CallPath(const Profile& profile, Ref<Stack> stack) {
   std::string path;
-  for (const Index location : FramesOf(profile, stack)) {
+  for (const Ref<Location> location : FramesOf(profile, stack)) {
     if (!path.empty()) path += ';';
     path += profile.functions[profile.locations[location].function].name;
   }
@@ -50,17 +50,17 @@ std::vector<SelfAndTotal> TimeByGroup(const Profile& profile,
   std::vector<Index> first_child(profile.stacks.size(), kNone);
   std::vector<Index> next_sibling(profile.stacks.size(), kNone);
   Index first_root = kNone;
-  for (Index stack = 0; stack < std::ssize(profile.stacks); ++stack) {
+  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
     const Index parent = profile.stacks[stack].parent;
     next_sibling[stack] = std::exchange(parent == kNone ? first_root : first_child[parent], stack);
   }
 
   std::vector<SelfAndTotal> times(group_count);
   std::vector<std::int32_t> frames_on_path(group_count);
-  const auto group_of = [&](Index stack) {
+  const auto group_of = [&](Ref<Stack> stack) {
     return group_of_location[profile.stacks[stack].location];
   };
-  for (Index stack = first_root; stack != kNone;) {
+  for (Ref<Stack> stack = first_root; stack != kNone;) {
     if (const Index group = group_of(stack); group != kNone) {
       times[group].self_ns += self_by_stack[stack];
       if (frames_on_path[group]++ == 0) times[group].total_ns += total_by_stack[stack];

@@ -11,15 +11,15 @@
 namespace sampler {
 
 // The function of a stack's innermost frame.
-inline Index LeafFunction(const Profile& profile, Index stack) {
+inline Ref<Function> LeafFunction(const Profile& profile, Ref<Stack> stack) {
   return profile.locations[profile.stacks[stack].location].function;
 }
 
 // The locations of a stack, root first. Empty for kNone.
-std::vector<Index> FramesOf(const Profile& profile, Index stack);
+std::vector<Index> FramesOf(const Profile& profile, Ref<Stack> stack);
 
 // The function names of a stack, root first: "main;a;b".
-std::string CallPath(const Profile& profile, Index stack);
+std::string CallPath(const Profile& profile, Ref<Stack> stack);
 
 // For each stack, the time of the samples that have exactly that stack.
 std::vector<Nanoseconds> SelfTimeByStack(const Profile& profile, Clock clock);

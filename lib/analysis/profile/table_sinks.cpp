@@ -12,27 +12,27 @@ void TableSinks::AddRows(const std::string& name, std::vector<Row>& table, bool 
 
 template <typename Row>
 void TableSinks::AddColumns(const std::string& name, std::vector<Row>& table) {
-  fields::ForEach(fields::Of<Row>{}, [&](const char* key, auto member, fields::Rule rule) {
+  ForEachField<Row>([&](const auto& field) {
     // Whichever column comes first makes the rows.
-    const auto take = [&table, member](std::size_t index, const decode::Json& item) {
+    const auto take = [&table, member = field.member](std::size_t index, const decode::Json& item) {
       if (index >= table.size()) table.resize(index + 1);
       return decode::Decoder::Decode(item, table[index].*member);
     };
-    const std::string path = name + "." + key;
-    sinks_[path] = {.take = take, .optional = rule.optional};
+    const std::string path = name + "." + std::string(field.key);
+    sinks_[path] = {.take = take, .optional = field.rule.optional};
     column_tables_[name].push_back(path);
   });
 }
 
 TableSinks::TableSinks(Profile& profile) {
-  fields::ForEach(fields::Of<Profile>{},
-                  [&]<typename Table>(const char* name, Table Profile::*member, fields::Rule rule) {
-                    if constexpr (fields::StoredInColumns<Table>) {
-                      AddColumns(name, profile.*member);
-                    } else {
-                      AddRows(name, profile.*member, rule.optional);
-                    }
-                  });
+  ForEachTable(profile, [&]<typename Row>(Table<Row>& table) {
+    const std::string name(kTableOf<Row>.key);
+    if constexpr (StoredInColumns<Row>) {
+      AddColumns(name, table);
+    } else {
+      AddRows(name, table, kTableOf<Row>.rule.optional);
+    }
+  });
 }
 
 ArraySink* TableSinks::Find(const std::string& path) {

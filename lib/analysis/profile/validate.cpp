@@ -5,56 +5,54 @@
 #include <array>
 #include <utility>
 
-#include "analysis/profile/fields.h"
+#include "analysis/profile/references.h"
 #include "analysis/profile/size_limits.h"
 
 namespace sampler {
 namespace {
 
-// Holds each number of the model to its rule in fields.h. Each Check is false at the first fault.
+// Holds each number of the model to its rule in the description. Each Check is false at the first
+// fault.
 class RuleChecker {
  public:
   static absl::Status Run(const Profile& profile) {
-    RuleChecker checker;
-    fields::ForEach(fields::Of<Profile>{}, [&](const char* name, auto member, fields::Rule) {
-      checker.sizes_[name] = static_cast<std::int64_t>((profile.*member).size());
-    });
+    RuleChecker checker(profile);
     if (checker.Check(profile, {})) return absl::OkStatus();
     return Error(checker.fault_.substr(1));
   }
 
  private:
-  bool Check(const std::string& /*text*/, const fields::Rule& /*rule*/) { return true; }
-  bool Check(bool /*value*/, const fields::Rule& /*rule*/) { return true; }
-  bool Check(ThreadState /*state*/, const fields::Rule& /*rule*/) { return true; }
-  bool Check(std::uint64_t /*offset*/, const fields::Rule& /*rule*/) { return true; }
-  bool Check(double number, const fields::Rule& /*rule*/) {
-    return number >= 0 || Fail(" is negative");
-  }
+  explicit RuleChecker(const Profile& profile) : profile_(profile) {}
 
-  bool Check(std::signed_integral auto number, const fields::Rule& rule) {
+  bool Check(const std::string& /*text*/, const Rule& /*rule*/) { return true; }
+  bool Check(bool /*value*/, const Rule& /*rule*/) { return true; }
+  bool Check(ThreadState /*state*/, const Rule& /*rule*/) { return true; }
+  bool Check(std::uint64_t /*offset*/, const Rule& /*rule*/) { return true; }
+  bool Check(double number, const Rule& /*rule*/) { return number >= 0 || Fail(" is negative"); }
+
+  bool Check(std::signed_integral auto number, const Rule& rule) {
     return CheckNumber(number, rule);
   }
 
-  bool Check(const std::optional<std::int64_t>& number, const fields::Rule& rule) {
+  bool Check(const std::optional<std::int64_t>& number, const Rule& rule) {
     return !number || CheckNumber(*number, rule);
   }
 
-  bool Check(const std::map<std::string, std::int64_t>& counts, const fields::Rule& rule) {
+  bool Check(const EventCounts& counts, const Rule& rule) {
     for (const auto& [name, count] : counts) {
       if (!CheckNumber(count, rule)) return Fail("." + name);
     }
     return true;
   }
 
-  bool Check(const Durations::Bucket& bucket, const fields::Rule& /*rule*/) {
+  bool Check(const DurationBucket& bucket, const Rule& /*rule*/) {
     if (bucket.low_ns > bucket.high_ns) return Fail(" ends before it starts");
     return CheckNumber(bucket.low_ns, {}) && CheckNumber(bucket.high_ns, {}) &&
-           CheckNumber(bucket.count, fields::kAmount);
+           CheckNumber(bucket.count, kSummed);
   }
 
   template <typename Item>
-  bool Check(const std::vector<Item>& items, const fields::Rule& rule) {
+  bool Check(const std::vector<Item>& items, const Rule& rule) {
     for (std::size_t index = 0; index < items.size(); ++index) {
       if (!Check(items[index], rule)) return Fail(absl::StrCat("[", index, "]"));
     }
@@ -62,12 +60,22 @@ class RuleChecker {
   }
 
   template <typename Row>
-  requires std::is_class_v<Row>
-  bool Check(const Row& row, const fields::Rule& /*rule*/) {
+  bool Check(Ref<Row> row, const Rule& /*rule*/) {
+    const std::int64_t size = std::ssize(TableOf<Row>(profile_));
+    return (row >= 0 && row < size) || FailOutside(row, kTableOf<Row>.key, size);
+  }
+
+  template <Described Row>
+  bool Check(const Row& row, const Rule& /*rule*/) {
     bool good = true;
-    fields::ForEach(fields::Of<Row>{}, [&](const char* key, auto member, const fields::Rule& rule) {
+    static const Row kDefaults;
+    ForEachField<Row>([&]<typename Type>(const FieldInfo<Row, Type>& field) {
+      const Type& value = row.*field.member;
       if constexpr (std::same_as<Row, Profile>) table_sum_ = 0;
-      good = good && (Check(row.*member, rule) || Fail(absl::StrCat(".", key)));
+      if constexpr (std::same_as<Type, Index> || kIsRef<Type>) {
+        if (value == kNone && kDefaults.*field.member == kNone) return;
+      }
+      good = good && (Check(value, field.rule) || Fail("." + std::string(field.key)));
     });
     if constexpr (requires { row.end_ns; }) {
       good = good && (row.start_ns <= row.end_ns || Fail(" ends before it starts"));
@@ -75,18 +83,16 @@ class RuleChecker {
     return good;
   }
 
-  bool CheckNumber(std::int64_t number, const fields::Rule& rule) {
-    if (number == kNone && rule.may_be_none) return true;
-    if (!rule.table.empty()) {
-      const std::int64_t size = sizes_[rule.table];
-      if (number >= 0 && number < size) return true;
-      return Fail(absl::StrCat(" is ", number, ", but ", std::string(rule.table), " has ", size,
-                               size == 1 ? " entry" : " entries"));
-    }
+  bool CheckNumber(std::int64_t number, const Rule& rule) {
     if (number < 0) return Fail(absl::StrCat(" is negative (", number, ")"));
     if (number > kMaxQuantity) return Fail(absl::StrCat(" is too large (", number, ")"));
     if (rule.summed) table_sum_ += number;
     return table_sum_ <= kMaxQuantity || Fail(" makes its table's sum too large");
+  }
+
+  bool FailOutside(Index row, std::string_view table, std::int64_t size) {
+    return Fail(absl::StrCat(" is ", row, ", but ", std::string(table), " has ", size,
+                             size == 1 ? " entry" : " entries"));
   }
 
   // The message grows outward from the fault.
@@ -95,7 +101,7 @@ class RuleChecker {
     return false;
   }
 
-  std::map<std::string_view, std::int64_t> sizes_;
+  const Profile& profile_;
   std::int64_t table_sum_ = 0;
   std::string fault_;
 };
@@ -104,11 +110,12 @@ absl::Status CheckStackTree(const Profile& profile) {
   std::vector<std::int32_t> depths;
   depths.reserve(profile.stacks.size());
   for (const Stack& stack : profile.stacks) {
-    if (std::cmp_greater_equal(stack.parent, depths.size())) {
-      return Error("stacks[", depths.size(), "].parent is ", stack.parent,
+    const Index parent = stack.parent;
+    if (std::cmp_greater_equal(parent, depths.size())) {
+      return Error("stacks[", depths.size(), "].parent is ", parent,
                    ", but a parent must come before its child");
     }
-    depths.push_back(stack.parent == kNone ? 1 : depths[stack.parent] + 1);
+    depths.push_back(parent == kNone ? 1 : depths[parent] + 1);
     if (depths.back() > kMaxStackFrames) {
       return Error("a stack is deeper than the limit of ", kMaxStackFrames, " frames");
     }

@@ -13,12 +13,12 @@ namespace sampler {
 class CodeTables {
  public:
   explicit CodeTables(Profile& profile) : profile_(profile) {
-    for (Index index = 0; index < std::ssize(profile.functions); ++index) {
+    for (Ref<Function> index = 0; index < std::ssize(profile.functions); ++index) {
       const Function& function = profile.functions[index];
       functions_.try_emplace({function.module, function.name}, index);
       if (function.named) symbols_.try_emplace({function.module, function.offset}, index);
     }
-    for (Index index = 0; index < std::ssize(profile.files); ++index) {
+    for (Ref<SourceFile> index = 0; index < std::ssize(profile.files); ++index) {
       files_.try_emplace(profile.files[index].path, index);
     }
   }

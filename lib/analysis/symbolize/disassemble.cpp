@@ -93,7 +93,7 @@ void AddInstructionLines(DebugInfo& debug, std::vector<Instruction>& instruction
 }  // namespace
 
 absl::StatusOr<std::vector<Instruction>> Disassemble(Symbolizer& symbolizer, const Profile& profile,
-                                                     Index module,
+                                                     Ref<Module> module,
                                                      const std::vector<Index>& locations) {
   ModuleFiles& files = symbolizer.FilesOf(profile, profile.modules[module]);
   if (files.binary() == nullptr) {

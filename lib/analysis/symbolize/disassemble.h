@@ -24,7 +24,7 @@ struct Instruction {
 // The code of each function of `module` that holds one of the `locations`, in order of address.
 // A function without unwind tables ends with the last of them.
 absl::StatusOr<std::vector<Instruction>> Disassemble(Symbolizer& symbolizer, const Profile& profile,
-                                                     Index module,
+                                                     Ref<Module> module,
                                                      const std::vector<Index>& locations);
 
 }  // namespace sampler

@@ -7,7 +7,7 @@
 #include <fstream>
 #include <map>
 
-#include "analysis/profile/compact.h"
+#include "analysis/profile/references.h"
 #include "analysis/symbolize/code_tables.h"
 #include "analysis/symbolize/module_files.h"
 #include "format/setting_values.h"
@@ -61,11 +61,11 @@ std::vector<std::vector<Index>> GeneratedLocations(const Profile& profile,
                                                    const std::vector<bool>& is_generated) {
   std::vector<std::vector<Index>> locations(profile.processes.size());
   std::vector<Index> last_visitor(profile.stacks.size(), kNone);
-  const auto visit = [&](Index thread, Index stack) {
-    const Index process = profile.threads[thread].process;
+  const auto visit = [&](Ref<Thread> thread, Ref<Stack> stack) {
+    const Ref<Process> process = profile.threads[thread].process;
     for (; stack != kNone && last_visitor[stack] != process; stack = profile.stacks[stack].parent) {
       last_visitor[stack] = process;
-      const Index location = profile.stacks[stack].location;
+      const Ref<Location> location = profile.stacks[stack].location;
       if (is_generated[profile.locations[location].function])
         locations[process].push_back(location);
     }

@@ -34,7 +34,7 @@ std::vector<WantedSource> WantedSources(const Profile& profile) {
     if (location.file == kNone || location.line <= 0) continue;
     WantedSource& source = sources[location.file];
     source.lines.insert(location.line);
-    const Index module = profile.functions[location.function].module;
+    const Ref<Module> module = profile.functions[location.function].module;
     source.built_unix_us =
         std::max(source.built_unix_us, module == kNone ? ran_unix_us : built_unix_us[module]);
   }

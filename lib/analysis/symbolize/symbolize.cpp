@@ -22,9 +22,9 @@ constexpr std::size_t kMostOpenModules = 250;
 std::vector<std::vector<Index>> PendingLocations(const Profile& profile) {
   std::vector<std::vector<Index>> pending(profile.modules.size());
   // In a merge of symbolized and raw profiles, a module has locations of both kinds.
-  for (Index index = 0; index < std::ssize(profile.locations); ++index) {
+  for (Ref<Location> index = 0; index < std::ssize(profile.locations); ++index) {
     const Location& location = profile.locations[index];
-    const Index module = profile.functions[location.function].module;
+    const Ref<Module> module = profile.functions[location.function].module;
     if (module == kNone || profile.modules[module].symbolized) continue;
     if (location.file == kNone && !location.inlined) pending[module].push_back(index);
   }
@@ -46,7 +46,7 @@ class CodeEditor {
  public:
   explicit CodeEditor(Profile& profile) : profile_(profile), tables_(profile) {}
 
-  void NameFunctions(ModuleFiles& files, Index module, std::vector<Index> locations) {
+  void NameFunctions(ModuleFiles& files, Ref<Module> module, std::vector<Index> locations) {
     std::erase_if(locations, [&](Index index) {
       return profile_.functions[profile_.locations[index].function].named;
     });
@@ -67,12 +67,12 @@ class CodeEditor {
     }
   }
 
-  void AddLines(Index module, const std::vector<Index>& locations,
+  void AddLines(Ref<Module> module, const std::vector<Index>& locations,
                 const std::vector<InlineChain>& chains) {
     // Inlined copies of a function that also ran on its own take the name of its symbol.
     absl::flat_hash_map<const DeclaredFunction*, Index> functions;
     for (std::size_t position = 0; position < chains.size(); ++position) {
-      const Index function = profile_.locations[locations[position]].function;
+      const Ref<Function> function = profile_.locations[locations[position]].function;
       const std::string& name = profile_.functions[function].name;
       if (chains[position].empty() || format::WithoutCloneSuffix(name) != name) continue;
       functions.try_emplace(chains[position].front().function, function);
@@ -146,7 +146,7 @@ std::vector<std::string> Symbolizer::Symbolize(Profile& profile, CodeDetail deta
   std::vector<std::string> notes;
   CodeEditor editor(profile);
   const std::vector<std::vector<Index>> pending = PendingLocations(profile);
-  for (Index module = 0; module < std::ssize(pending); ++module) {
+  for (Ref<Module> module = 0; module < std::ssize(pending); ++module) {
     const std::vector<Index>& locations = pending[module];
     if (locations.empty()) continue;
     ModuleFiles& files = FilesOf(profile, profile.modules[module]);

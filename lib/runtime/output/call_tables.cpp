@@ -6,43 +6,35 @@ namespace {
 
 constexpr auto kKeptAsWords = std::to_array<std::string_view>({"first", "sampled", "slowest"});
 
-void WriteInstrumentedName(const ProfileOutput& out, Index location) {
-  CodeTable& code = out.recording.code;
-  if (location == kNone) {
-    out.json.Key("name").Text("[beyond the memory cap]");
-    return;
-  }
-  out.json.Key("name").Text(code.function(code.FunctionOf(location)).name);
-  out.json.Key("module").Text(code.module(static_cast<Index>(code.location(location).module)).name);
-}
-
-void WriteProbe(const ProfileOutput& out, Index index) {
-  JsonStream& json = out.json;
+model::Probe ProbeRow(const ProfileOutput& out, Index index) {
   const Probe& probe = *g_probes[index];
-  if (probe.instrumented) {
-    WriteInstrumentedName(out, out.recording.probe_locations[index]);
-    json.Key("instrumented").Boolean(true);
+  const char* problem = probe.problem;
+  model::Probe row{.timed = (probe.actions & kTimeCalls) != 0,
+                   .problem = problem == nullptr ? "" : problem,
+                   .caveat = std::string(probe.caveat),
+                   .instrumented = probe.instrumented};
+  if (!probe.instrumented) {
+    row.name = probe.name;
+    row.module = probe.module;
+  } else if (const Index location = out.recording.probe_locations[index]; location != kNone) {
+    CodeTable& code = out.recording.code;
+    row.name = code.function(code.FunctionOf(location)).name;
+    row.module = code.module(static_cast<Index>(code.location(location).module)).name;
   } else {
-    json.Key("name").Text(probe.name);
-    if (!probe.module.empty()) json.Key("module").Text(probe.module);
+    row.name = "[beyond the memory cap]";
   }
-  if ((probe.actions & kTimeCalls) != 0) json.Key("timed").Boolean(true);
-  if (const char* problem = probe.problem) json.Key("problem").Text(problem);
-  if (!probe.caveat.empty()) json.Key("caveat").Text(probe.caveat);
+  return row;
 }
 
-void WriteCall(const ProfileOutput& out, Index probe, const CallRow& call) {
-  JsonStream& json = out.json;
-  const Selection& used = out.selection;
-  const Account& account = out.recording.ledger.accounts[call.account];
-  json.Key("probe").Number(used.probes[probe]);
-  json.Key("thread").Number(used.threads[account.thread]);
-  json.Key("phase").Number(account.phase - used.first_phase);
-  json.Key("stack").Number(used.stacks[call.stack]);
-  json.Key("core").Number(call.core);
-  json.Key("time_ns").Number(out.SinceStart(call.time));
-  if (call.length) json.Key("duration_ns").Number(*call.length);
-  json.Key("kept_as").Text(kKeptAsWords[static_cast<std::size_t>(call.kept_as)]);
+model::Call KeptCallRow(const ProfileOutput& out, Index probe, const CallRow& call) {
+  return {.probe = out.selection.probes[probe],
+          .thread = out.ThreadOf(call.account),
+          .phase = out.PhaseOf(call.account),
+          .stack = out.selection.stacks[call.stack],
+          .core = call.core,
+          .time_ns = out.SinceStart(call.time),
+          .duration_ns = call.length,
+          .kept_as = std::string(kKeptAsWords[static_cast<std::size_t>(call.kept_as)])};
 }
 
 }  // namespace
@@ -50,11 +42,11 @@ void WriteCall(const ProfileOutput& out, Index probe, const CallRow& call) {
 void WriteCallTables(const ProfileOutput& out) {
   const Selection& used = out.selection;
   if (used.probes.empty()) return;
-  out.Table("probes", used.probes, [&](Index probe) { WriteProbe(out, probe); });
+  out.Rows(used.probes, [&](Index probe) { return ProbeRow(out, probe); });
   WriteCallTotals(out, used.probes);
-  out.Table("calls", [&] {
+  out.json.Rows<model::Call>([&] {
     out.recording.kept_calls.ForEachFrom(used.first_account, [&](Index probe, const CallRow& call) {
-      if (used.probes[probe] != kNone) out.json.Entry([&] { WriteCall(out, probe, call); });
+      if (used.probes[probe] != kNone) out.json.Entry(KeptCallRow(out, probe, call));
     });
   });
 }

@@ -4,38 +4,39 @@
 namespace sampler::runtime {
 
 void WriteCodeTables(const ProfileOutput& out) {
-  JsonStream& json = out.json;
   CodeTable& code = out.recording.code;
   const StackTable& stacks = out.recording.stacks;
   const Selection& used = out.selection;
   const auto offset_of = [](const Place& place) {
-    return place.module == kNone ? 0 : static_cast<std::int64_t>(place.offset);
+    return place.module == kNone ? 0 : place.offset;
   };
 
-  out.Table("modules", used.modules, [&](Index index) {
+  out.Rows(used.modules, [&](Index index) {
     const Module& module = code.module(index);
-    json.Key("name").Text(module.name);
-    json.Key("path").Text(module.path);
-    json.Key("build_id").Text(module.build_id);
-    if (module.is_program) json.Key("is_program").Boolean(true);
+    return model::Module{.name = module.name,
+                         .path = module.path,
+                         .build_id = module.build_id,
+                         .is_program = module.is_program};
   });
-  out.Table("functions", used.functions, [&](Index index) {
+  out.Rows(used.functions, [&](Index index) {
     const Function& function = code.function(index);
     const Place& start = code.function_start(index);
-    json.Key("name").Text(function.name);
-    if (!function.symbol.empty()) json.Key("symbol").Text(function.symbol);
-    json.Key("module").Number(used.modules[static_cast<Index>(start.module)]);
-    json.Key("offset").Number(offset_of(start));
-    json.Key("named").Boolean(function.named);
+    return model::Function{.name = function.name,
+                           .symbol = function.symbol,
+                           .module = used.modules[static_cast<Index>(start.module)],
+                           .offset = offset_of(start),
+                           .named = function.named};
   });
-  json.KeyOnNewLine("locations").Object([&] {
-    out.Column("function", used.locations,
+  out.json.Columns<model::Location>([&] {
+    out.Column(&model::Location::function, used.locations,
                [&](Index i) { return used.functions[code.FunctionOf(i)]; });
-    out.Column("offset", used.locations, [&](Index i) { return offset_of(code.location(i)); });
+    out.Column(&model::Location::offset, used.locations,
+               [&](Index i) { return offset_of(code.location(i)); });
   });
-  json.KeyOnNewLine("stacks").Object([&] {
-    out.Column("parent", used.stacks, [&](Index i) { return used.stacks[stacks[i].parent]; });
-    out.Column("location", used.stacks,
+  out.json.Columns<model::Stack>([&] {
+    out.Column(&model::Stack::parent, used.stacks,
+               [&](Index i) { return used.stacks[stacks[i].parent]; });
+    out.Column(&model::Stack::location, used.stacks,
                [&](Index i) { return used.locations[stacks[i].location]; });
   });
 }

@@ -1,6 +1,7 @@
 // The groups of tables that make up a profile. Private to this folder.
 #pragma once
 
+#include "format/json_writer.h"
 #include "runtime/output/json_stream.h"
 #include "runtime/output/profile_writer.h"
 #include "runtime/output/selection.h"
@@ -8,7 +9,7 @@
 namespace sampler::runtime {
 
 struct ProfileOutput {
-  JsonStream& json;
+  format::JsonWriter<JsonStream>& json;
   const ProfileHeader& header;
   Recording& recording;
   const Selection& selection;
@@ -17,21 +18,24 @@ struct ProfileOutput {
     return std::max<Nanoseconds>(time - header.process.start, 0);
   }
 
-  template <typename Body>
-  void Table(std::string_view name, Body body) const {
-    json.KeyOnNewLine(name).Array(body);
+  Ref<model::Thread> ThreadOf(Index account) const {
+    return selection.threads[recording.ledger.accounts[account].thread];
+  }
+  Ref<model::Phase> PhaseOf(Index account) const {
+    return recording.ledger.accounts[account].phase - selection.first_phase;
   }
 
-  // A table with an object for each used entry.
-  template <typename Body>
-  void Table(std::string_view name, const Subset& subset, Body body) const {
-    Table(name, [&] { subset.ForEach([&](Index entry) { json.Entry([&] { body(entry); }); }); });
+  // A table with the row that `row_of` makes of each used entry.
+  void Rows(const Subset& used, const auto& row_of) const {
+    json.Rows<decltype(row_of(0))>(
+        [&] { used.ForEach([&](Index entry) { json.Entry(row_of(entry)); }); });
   }
 
   // A column with a number for each used entry.
-  template <typename Value>
-  void Column(std::string_view name, const Subset& subset, Value value) const {
-    Table(name, [&] { subset.ForEach([&](Index entry) { json.Number(value(entry)); }); });
+  template <typename Row, typename Type>
+  void Column(Type Row::*member, const Subset& used, const auto& value_of) const {
+    json.Column(member,
+                [&] { used.ForEach([&](Index entry) { json.Cell(Type(value_of(entry))); }); });
   }
 };
 

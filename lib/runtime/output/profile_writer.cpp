@@ -8,11 +8,9 @@ long WriteProfile(int descriptor, const ProfileHeader& header, Recording& record
                   Index first_phase) {
   recording.code.NameNewLocations();
   const Selection selection(recording, first_phase);
-  JsonStream json(descriptor);
-  json.Object([&] {
-    json.Key("format").Text(format::kFormatName);
-    json.Key("version").Number(format::kFormatVersion);
-    json.Key("generator").Text(format::kGenerator);
+  JsonStream stream(descriptor);
+  format::JsonWriter json(stream);
+  json.Document([&] {
     const ProfileOutput out{json, header, recording, selection};
     WriteRunTables(out);
     WriteCodeTables(out);
@@ -20,7 +18,7 @@ long WriteProfile(int descriptor, const ProfileHeader& header, Recording& record
     WriteSectionTables(out);
     WriteCallTables(out);
   });
-  return json.Finish();
+  return stream.Flush();
 }
 
 std::string RunMarkOf(const ProcessInfo& process) { return "\"run\":" + JsonString(process.run); }

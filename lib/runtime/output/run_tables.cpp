@@ -5,7 +5,7 @@ namespace sampler::runtime {
 namespace {
 
 // Samples for each second of CPU time, to one decimal.
-std::string AchievedRate(const ProfileOutput& out) {
+double AchievedRate(const ProfileOutput& out) {
   constexpr std::int64_t kTenths = 10;
   const Ledger& ledger = out.recording.ledger;
   const std::deque<Row>& rows = out.recording.samples.rows();
@@ -19,119 +19,95 @@ std::string AchievedRate(const ProfileOutput& out) {
       [&](const Row& row) { samples += row.state == ThreadState::kRunning ? row.count : 0; });
   const auto rate =
       static_cast<std::int64_t>(cpu_ns == 0 ? 0 : samples * kNsPerSecond * kTenths / cpu_ns);
-  return std::to_string(rate / kTenths) + "." + std::to_string(rate % kTenths);
+  return static_cast<double>(rate) / kTenths;
 }
 
-void WriteIdentity(JsonStream& json, const ProcessInfo& process) {
-  json.Key("run").Text(process.run);  // First: see RunMarkOf.
-  json.Key("pid").Number(process.pid);
-  json.Key("parent_pid").Number(process.parent_pid);
-  json.Key("program").Text(process.program);
-  json.Key("command").Array([&] {
-    for (const std::string& argument : process.command) json.Text(argument);
-  });
-  json.Key("host").Text(process.host);
-  if (!process.label.empty()) json.Key("label").Text(process.label);
-  if (process.rank) json.Key("rank").Number(*process.rank);
-  json.Key("start_unix_us").Number(process.start_unix_us);
-  json.Key("cores").Number(process.cores);
-}
-
-void WriteProcess(const ProfileOutput& out) {
-  JsonStream& json = out.json;
+model::Process ProcessRow(const ProfileOutput& out) {
   const ProfileHeader& header = out.header;
-  WriteIdentity(json, header.process);
-  json.Key("ended_by").Text(header.ended_by);
-  if (header.signal != 0) json.Key("signal").Number(header.signal);
-  json.Key("engine").Text(header.used_task_clock ? "perf-task-clock" : "cpu-timer");
-  json.Key("requested_hz").Number(header.requested_hz);
-  json.Key("rate_hz").Literal(AchievedRate(out));
-  json.Key("wait_hz").Number(header.wait_hz);
-  json.Key("time_resolution_ns").Number(out.recording.samples.time_resolution());
-  json.Key("counters").Array([&] {
-    for (const CounterStatus& counter : header.counters) {
-      json.Object([&] {
-        json.Key("name").Text(counter.name);
-        json.Key("supported").Boolean(counter.supported);
-        json.Key("reason").Text(counter.reason);
-      });
-    }
-  });
-  json.Key("notes").Array([&] {
-    for (const auto& note : out.recording.notes.by_code()) {
-      json.Object([&] {
-        json.Key("code").Text(note.first);
-        json.Key("text").Text(note.second);
-      });
-    }
-  });
+  const ProcessInfo& process = header.process;
+  model::Process row{.run = process.run,
+                     .pid = process.pid,
+                     .parent_pid = process.parent_pid,
+                     .program = process.program,
+                     .command = process.command,
+                     .host = process.host,
+                     .label = process.label,
+                     .rank = process.rank,
+                     .start_unix_us = process.start_unix_us,
+                     .cores = process.cores,
+                     .ended_by = std::string(header.ended_by),
+                     .signal = header.signal,
+                     .engine = header.used_task_clock ? "perf-task-clock" : "cpu-timer",
+                     .requested_hz = header.requested_hz,
+                     .rate_hz = AchievedRate(out),
+                     .wait_hz = header.wait_hz,
+                     .time_resolution_ns = out.recording.samples.time_resolution()};
+  for (const CounterStatus& counter : header.counters) {
+    row.counters.push_back({counter.name, counter.supported, counter.reason});
+  }
+  for (const auto& [code, text] : out.recording.notes.by_code()) {
+    row.notes.push_back({std::string(code), text});
+  }
+  return row;
 }
 
-void WritePhase(const ProfileOutput& out, const Phase& phase) {
-  JsonStream& json = out.json;
-  json.Key("process").Number(0);
-  json.Key("number").Number(phase.number);
-  if (phase.last_number != phase.number) json.Key("last_number").Number(phase.last_number);
-  if (!phase.name.empty()) json.Key("name").Text(phase.name);
-  if (phase.snapshot != 0) json.Key("snapshot").Number(phase.snapshot);
-  json.Key("start_ns").Number(out.SinceStart(phase.start));
-  json.Key("end_ns").Number(out.SinceStart(phase.end));
-  json.Key("wall_ns").Number(phase.wall_ns);
-  json.Key("sampler_cpu_ns").Number(phase.sampler_cpu_ns);
-  json.Key("lost_samples").Number(phase.lost_samples);
-  json.Key("peak_memory_bytes").Number(phase.peak_memory_bytes);
+model::Phase PhaseRow(const ProfileOutput& out, const Phase& phase) {
+  return {.number = phase.number,
+          .last_number =
+              phase.last_number > phase.number ? phase.last_number : model::Phase().last_number,
+          .name = phase.name,
+          .snapshot = phase.snapshot,
+          .start_ns = out.SinceStart(phase.start),
+          .end_ns = out.SinceStart(phase.end),
+          .wall_ns = phase.wall_ns,
+          .sampler_cpu_ns = phase.sampler_cpu_ns,
+          .lost_samples = phase.lost_samples,
+          .peak_memory_bytes = phase.peak_memory_bytes};
 }
 
-void WriteThread(const ProfileOutput& out, const Thread& thread) {
-  JsonStream& json = out.json;
-  json.Key("process").Number(0);
-  json.Key("tid").Number(thread.tid);
-  json.Key("name").Text(thread.name);
-  json.Key("start_ns").Number(out.SinceStart(thread.start));
-  json.Key("end_ns").Number(out.SinceStart(thread.end));
-  if (thread.tid == 0) json.Key("count").Number(thread.count);
+model::Thread ThreadRow(const ProfileOutput& out, const Thread& thread) {
+  return {.tid = thread.tid,
+          .name = thread.name,
+          .start_ns = out.SinceStart(thread.start),
+          .end_ns = out.SinceStart(thread.end),
+          .count = thread.tid == 0 ? thread.count : 1};
 }
 
-void WriteAccount(const ProfileOutput& out, const Account& account) {
-  JsonStream& json = out.json;
-  const Totals& totals = account.totals;
-  json.Key("thread").Number(out.selection.threads[account.thread]);
-  json.Key("phase").Number(account.phase - out.selection.first_phase);
-  json.Key("user_ns").Number(totals.running_ns() - totals[Totals::kSystemNs]);
-  json.Key("system_ns").Number(totals[Totals::kSystemNs]);
-  json.Key("ready_ns").Number(totals.ready_ns());
-  json.Key("blocked_ns").Number(totals.blocked_ns());
-  json.Key("voluntary_switches").Number(totals[Totals::kVoluntarySwitches]);
-  json.Key("involuntary_switches").Number(totals[Totals::kInvoluntarySwitches]);
-  json.Key("minor_faults").Number(totals[Totals::kMinorFaults]);
-  json.Key("major_faults").Number(totals[Totals::kMajorFaults]);
-  json.Key("migrations").Number(totals[Totals::kMigrations]);
+model::ThreadTotals TotalsRow(const ProfileOutput& out, Index account) {
+  const Totals& totals = out.recording.ledger.accounts[account].totals;
+  model::ThreadTotals row{.thread = out.ThreadOf(account),
+                          .phase = out.PhaseOf(account),
+                          .user_ns = totals.running_ns() - totals[Totals::kSystemNs],
+                          .system_ns = totals[Totals::kSystemNs],
+                          .ready_ns = totals.ready_ns(),
+                          .blocked_ns = totals.blocked_ns(),
+                          .voluntary_switches = totals[Totals::kVoluntarySwitches],
+                          .involuntary_switches = totals[Totals::kInvoluntarySwitches],
+                          .minor_faults = totals[Totals::kMinorFaults],
+                          .major_faults = totals[Totals::kMajorFaults],
+                          .migrations = totals[Totals::kMigrations]};
   const std::span<const CounterStatus> counters = out.header.counters;
-  if (counters.empty()) return;
-  json.Key("counters").Object([&] {
-    for (std::size_t i = 0; i < counters.size(); ++i) {
-      if (counters[i].supported)
-        json.Key(counters[i].name).Number(totals[Totals::kFirstCounter + i]);
-    }
-  });
+  for (std::size_t i = 0; i < counters.size(); ++i) {
+    if (counters[i].supported) row.counters[counters[i].name] = totals[Totals::kFirstCounter + i];
+  }
+  return row;
 }
 
 }  // namespace
 
 void WriteRunTables(const ProfileOutput& out) {
   const Ledger& ledger = out.recording.ledger;
-  out.Table("processes", [&] { out.json.Entry([&] { WriteProcess(out); }); });
-  out.Table("phases", [&] {
-    for (Index phase = out.selection.first_phase; phase < SizeOf(ledger.phases); ++phase) {
-      out.json.Entry([&] { WritePhase(out, ledger.phases[phase]); });
+  const Selection& used = out.selection;
+  out.json.Rows<model::Process>([&] { out.json.Entry(ProcessRow(out)); });
+  out.json.Rows<model::Phase>([&] {
+    for (Index phase = used.first_phase; phase < SizeOf(ledger.phases); ++phase) {
+      out.json.Entry(PhaseRow(out, ledger.phases[phase]));
     }
   });
-  out.Table("threads", out.selection.threads,
-            [&](Index thread) { WriteThread(out, ledger.threads[thread]); });
-  out.Table("thread_totals", [&] {
-    for (Index account = out.selection.first_account; account < SizeOf(ledger.accounts);
-         ++account) {
-      out.json.Entry([&] { WriteAccount(out, ledger.accounts[account]); });
+  out.Rows(used.threads, [&](Index thread) { return ThreadRow(out, ledger.threads[thread]); });
+  out.json.Rows<model::ThreadTotals>([&] {
+    for (Index account = used.first_account; account < SizeOf(ledger.accounts); ++account) {
+      out.json.Entry(TotalsRow(out, account));
     }
   });
 }

@@ -32,61 +32,53 @@ void ForEachRow(const ProfileOutput& out, const Weights& weights, Visit visit) {
 
 void WriteSampleColumns(const ProfileOutput& out) {
   const Selection& used = out.selection;
-  const std::deque<Account>& accounts = out.recording.ledger.accounts;
+  using model::Sample;
   Weights weights(out.recording, used.first_account, used.first_row, g_sampling.timer_period);
-  const auto column = [&](std::string_view name, auto value) {
-    out.Table(name, [&] {
-      ForEachRow(out, weights, [&](const Row& row) { out.json.Number(value(row)); });
+  const auto column = [&](auto member, auto value) {
+    out.json.Column(member, [&] {
+      ForEachRow(out, weights, [&](const Row& row) { out.json.Cell(value(row)); });
     });
   };
-  column("thread", [&](const Row& row) { return used.threads[accounts[row.account].thread]; });
-  column("phase", [&](const Row& row) { return accounts[row.account].phase - used.first_phase; });
-  column("stack", [&](const Row& row) { return used.stacks[row.stack]; });
-  column("state", [](const Row& row) { return static_cast<int>(row.state); });
-  column("time_ns", [&](const Row& row) { return out.SinceStart(row.time); });
-  column("duration_ns",
+  column(&Sample::thread, [&](const Row& row) { return out.ThreadOf(row.account); });
+  column(&Sample::phase, [&](const Row& row) { return out.PhaseOf(row.account); });
+  column(&Sample::stack, [&](const Row& row) { return used.stacks[row.stack]; });
+  column(&Sample::state, [](const Row& row) { return row.state; });
+  column(&Sample::time_ns, [&](const Row& row) { return out.SinceStart(row.time); });
+  column(&Sample::duration_ns,
          [&](const Row& row) { return row.count == 0 ? row.duration : weights.Scale(row); });
-  column("count", [](const Row& row) { return std::min<std::int64_t>(row.count, INT32_MAX); });
-  column("core", [](const Row& row) { return row.core; });
-  column("wait", [&](const Row& row) { return used.waits[row.wait]; });
+  column(&Sample::count,
+         [](const Row& row) { return std::min<std::int64_t>(row.count, INT32_MAX); });
+  column(&Sample::core, [](const Row& row) { return row.core; });
+  column(&Sample::wait, [&](const Row& row) { return used.waits[row.wait]; });
   if (used.section_sets.empty()) return;
-  column("section_set", [&](const Row& row) { return used.section_sets[row.section_set]; });
+  column(&Sample::section_set, [&](const Row& row) { return used.section_sets[row.section_set]; });
 }
 
-void WriteDeadlock(const ProfileOutput& out, const Deadlock& deadlock) {
-  JsonStream& json = out.json;
-  json.Key("time_ns").Number(out.SinceStart(deadlock.time));
-  json.Key("members").Array([&] {
-    for (const DeadlockMember& member : deadlock.members) {
-      json.Object([&] {
-        json.Key("thread").Number(out.selection.threads[member.thread]);
-        json.Key("stack").Number(out.selection.stacks[member.stack]);
-        json.Key("lock").Number(out.selection.locks[member.lock]);
-      });
-    }
-  });
+model::Deadlock DeadlockRow(const ProfileOutput& out, const Deadlock& deadlock) {
+  const Selection& used = out.selection;
+  model::Deadlock row{.time_ns = out.SinceStart(deadlock.time)};
+  for (const auto& [thread, stack, lock] : deadlock.members) {
+    row.members.push_back({used.threads[thread], used.stacks[stack], used.locks[lock]});
+  }
+  return row;
 }
 
 }  // namespace
 
 void WriteSampleTables(const ProfileOutput& out) {
-  JsonStream& json = out.json;
   const Selection& used = out.selection;
   const WaitTable& waits = out.recording.waits;
-  json.KeyOnNewLine("samples").Object([&] { WriteSampleColumns(out); });
-  out.Table("waits", used.waits, [&](Index index) {
+  out.json.Columns<model::Sample>([&] { WriteSampleColumns(out); });
+  out.Rows(used.waits, [&](Index index) {
     const Wait& wait = waits[index];
-    json.Key("reason").Text(waits.reason(wait.reason));
-    if (wait.lock != kNone) json.Key("lock").Number(used.locks[wait.lock]);
-    if (wait.holder_thread != kNone)
-      json.Key("holder_thread").Number(used.threads[wait.holder_thread]);
-    if (wait.holder_stack != kNone) json.Key("holder_stack").Number(used.stacks[wait.holder_stack]);
+    return model::Wait{.reason = waits.reason(wait.reason),
+                       .lock = used.locks[wait.lock],
+                       .holder_thread = used.threads[wait.holder_thread],
+                       .holder_stack = used.stacks[wait.holder_stack]};
   });
-  out.Table("locks", used.locks,
-            [&](Index lock) { json.Key("name").Text(waits.lock_names()[lock]); });
-  out.Table("deadlocks", [&] {
-    for (const Deadlock& deadlock : waits.deadlocks())
-      json.Entry([&] { WriteDeadlock(out, deadlock); });
+  out.Rows(used.locks, [&](Index lock) { return model::Lock{waits.lock_names()[lock]}; });
+  out.json.Rows<model::Deadlock>([&] {
+    for (const Deadlock& deadlock : waits.deadlocks()) out.json.Entry(DeadlockRow(out, deadlock));
   });
 }
 

@@ -125,7 +125,7 @@ TEST_CASE("A cycle of mutexes is a deadlock") {
   const Profile profile = run.profile();
   REQUIRE(profile.deadlocks.size() == 1);
   std::map<std::string, std::string> path_by_lock;
-  for (const Deadlock::Member& member : profile.deadlocks[0].members) {
+  for (const DeadlockMember& member : profile.deadlocks[0].members) {
     path_by_lock[profile.locks[member.lock].name] = PathOf(profile, member.stack);
   }
   CHECK(path_by_lock.size() == 2);

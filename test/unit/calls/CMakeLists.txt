@@ -1,1 +1,1 @@
-sampler_test(DEPENDS sampler_calls)
+sampler_test(DEPENDS sampler_call_views)

@@ -181,7 +181,7 @@ TEST_CASE("A deadlock that every snapshot saw is one deadlock") {
                                        {.thread = 1, .stack = run.samples[1].stack, .lock = 1}}});
   const Profile merged = Merged({SnapshotOf(run, 1, 1), SnapshotOf(run, 2, 2)});
   REQUIRE(merged.deadlocks.size() == 1);
-  const Deadlock::Member& member = merged.deadlocks[0].members.at(1);
+  const DeadlockMember& member = merged.deadlocks[0].members.at(1);
   CHECK(merged.threads[member.thread].name == "other");
   CHECK(CallPath(merged, member.stack) == "main;b");
   CHECK(merged.locks[member.lock].name == "y");

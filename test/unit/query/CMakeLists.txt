@@ -1,1 +1,1 @@
-sampler_test(DEPENDS sampler_filter sampler_drilldown)
+sampler_test(DEPENDS sampler_filter sampler_code_views)

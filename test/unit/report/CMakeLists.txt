@@ -1,1 +1,1 @@
-sampler_test(DEPENDS sampler_report)
+sampler_test(DEPENDS sampler_run_views)

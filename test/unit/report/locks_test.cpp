@@ -1,4 +1,4 @@
-#include "analysis/report/own_paths.h"
+#include "analysis/views/run/own_paths.h"
 #include "rendered.h"
 
 namespace sampler::test {
@@ -26,27 +26,27 @@ TEST_CASE("locks joins the waits of one place, and never guesses a holder's func
       "main;get 100ms lock=cache holder=writer",
       "main;nap 900ms wait=sleep",
   });
-  CHECK(RenderCsv(LocksTable(profile)) ==
+  CHECK(RenderCsv(LocksSheet(profile)) ==
         "lock,waiter,holder,wait_s,waiter_thread,holder_thread,holder_tid\n"
         "cache,\"main;get\",\"run;refill\",0.5,main,writer,101\n"
         "cache,\"main;get\",[unknown],0.1,main,writer,101\n");
-  CHECK_THAT(AsText(LocksTable(profile)), !HasText("deadlock"));
+  CHECK_THAT(AsText(LocksSheet(profile)), !HasText("deadlock"));
 }
 
 TEST_CASE("A deadlock is told with its stacks") {
   Profile profile = MakeProfile({"main;ab 1s lock=b", "run;ba 1s lock=a thread=other"});
   profile.deadlocks = {{0, {{0, profile.samples[0].stack, 0}, {1, profile.samples[1].stack, 1}}}};
-  CHECK(AsJson(LocksTable(profile)).summary.Number("deadlocks") == 1);
-  CHECK_THAT(AsText(LocksTable(profile)),
+  CHECK(AsJson(LocksSheet(profile)).summary.Number("deadlocks") == 1);
+  CHECK_THAT(AsText(LocksSheet(profile)),
              HasText("main (tid 100) waits for b, held by other (tid 101), in main;ab\n"
                      "other (tid 101) waits for a, held by main (tid 100), in run;ba\n"));
-  CHECK_THAT(AsText(ReportTable(profile, Clock::kCpu)), HasText("deadlock"));
+  CHECK_THAT(AsText(ReportSheet(profile, Clock::kCpu)), HasText("deadlock"));
 }
 
 TEST_CASE("No rows because waits were not recorded is not told as no contention") {
   Profile profile = MakeProfile({"main 4ms"});
   profile.processes[0].wait_hz = 0;
-  CHECK_THAT(AsText(LocksTable(profile)), HasText("not recorded"));
+  CHECK_THAT(AsText(LocksSheet(profile)), HasText("not recorded"));
 }
 
 }  // namespace

@@ -1,17 +1,17 @@
-// A table as the user gets it.
+// A sheet as the user gets it.
 #pragma once
 
 #include <string>
 
-#include "analysis/report/views.h"
-#include "analysis/view/render.h"
+#include "analysis/render/render.h"
+#include "analysis/views/run/views.h"
 #include "support/catch.h"
 #include "support/product.h"
 #include "support/synthetic.h"
 
 namespace sampler::test {
 
-inline View AsJson(const Table& table) { return ParseView(RenderJson(table)); }
-inline std::string AsText(const Table& table) { return RenderText(table, {}); }
+inline View AsJson(const Sheet& sheet) { return ParseView(RenderJson(sheet)); }
+inline std::string AsText(const Sheet& sheet) { return RenderText(sheet, {}); }
 
 }  // namespace sampler::test

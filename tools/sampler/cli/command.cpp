@@ -9,7 +9,7 @@
 #include <map>
 
 #include "analysis/profile/files.h"
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
 #include "format/profile_format.h"
 
 namespace sampler {

@@ -1,7 +1,7 @@
-#include "analysis/drilldown/annotate.h"
+#include "analysis/views/code/annotate.h"
 
 #include "analysis/symbolize/source_text.h"
-#include "view_command.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
@@ -18,13 +18,13 @@ class AnnotateCommand : public ViewCommand {
 
   CodeNeeds Needs() const override { return kSourceWithInlining; }
 
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
     if (context_lines_ < 0 || context_lines_ > kSourceContextLines) {
       return Error("--context takes a number from 0 to ", kSourceContextLines);
     }
     if (instructions_)
-      return InstructionsTable(input.profile, input.clock, name_, *input.symbolizer);
-    return SourceLinesTable(input.profile, input.clock, name_, static_cast<int>(context_lines_));
+      return InstructionsSheet(input.profile, input.clock, name_, *input.symbolizer);
+    return SourceLinesSheet(input.profile, input.clock, name_, static_cast<int>(context_lines_));
   }
 
   std::string name_;

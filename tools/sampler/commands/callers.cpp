@@ -1,6 +1,6 @@
-#include "analysis/drilldown/callers.h"
+#include "analysis/views/code/callers.h"
 
-#include "view_command.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
@@ -13,8 +13,8 @@ class CallersCommand : public ViewCommand {
 
   CodeNeeds Needs() const override { return kSourceWithInlining; }
 
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
-    return CallersTable(input.profile, input.clock, function_);
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
+    return CallersSheet(input.profile, input.clock, function_);
   }
 
   std::string function_;

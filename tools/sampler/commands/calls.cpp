@@ -1,6 +1,6 @@
-#include "analysis/calls/call_tables.h"
-#include "analysis/calls/inlined_probes.h"
-#include "view_command.h"
+#include "analysis/views/calls/call_tables.h"
+#include "analysis/views/calls/inlined_probes.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
@@ -10,9 +10,9 @@ class CallsCommand : public ViewCommand {
     flags.Switch("--log", log_, "List the kept calls in time order, with their stacks");
   }
 
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
-    if (log_) return CallLogTable(input.profile);
-    return CallTotalsTable(input.profile, FindInlinedProbes(input.profile, *input.symbolizer));
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
+    if (log_) return CallLogSheet(input.profile);
+    return CallTotalsSheet(input.profile, FindInlinedProbes(input.profile, *input.symbolizer));
   }
 
   bool log_ = false;

@@ -4,8 +4,8 @@
 #include <filesystem>
 
 #include "cli/command.h"
-#include "diff_flags.h"
-#include "interleaved_runs.h"
+#include "compare/diff_flags.h"
+#include "compare/interleaved_runs.h"
 
 namespace sampler {
 namespace {

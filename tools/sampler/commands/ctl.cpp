@@ -1,16 +1,16 @@
-#include "analysis/view/names.h"
+#include "analysis/render/names.h"
 #include "cli/command.h"
 #include "control/client.h"
 #include "format/control_protocol.h"
 #include "format/setting_values.h"
-#include "output.h"
+#include "output/output.h"
 
 namespace sampler {
 namespace {
 
-Table ProcessStatusTable(const std::vector<ProcessStatus>& processes) {
-  Table table;
-  table.columns = {{"pid", Kind::kId},
+Sheet ProcessStatusSheet(const std::vector<ProcessStatus>& processes) {
+  Sheet sheet;
+  sheet.columns = {{"pid", Kind::kId},
                    {"program"},
                    {"state"},
                    {"phase", Kind::kId},
@@ -21,14 +21,14 @@ Table ProcessStatusTable(const std::vector<ProcessStatus>& processes) {
                    {"elapsed_s", Kind::kSeconds},
                    {.key = "output", .in_text = false},
                    {.key = "file", .in_text = false}};
-  table.if_empty = "No process of yours is being profiled.";
+  sheet.if_empty = "No process of yours is being profiled.";
   for (const ProcessStatus& process : processes) {
-    table.rows.push_back({process.pid, process.program, process.state, process.phase,
+    sheet.rows.push_back({process.pid, process.program, process.state, process.phase,
                           process.phase_name, process.snapshots, process.threads, process.samples,
                           Seconds(process.elapsed_ns), process.output,
                           process.file.empty() ? Value() : process.file});
   }
-  return table;
+  return sheet;
 }
 
 class CtlCommand : public Command {
@@ -42,7 +42,7 @@ class CtlCommand : public Command {
   }
 
   absl::Status Run() override {
-    if (!pid_) return output_.Write(ProcessStatusTable(ListProfiledProcesses()));
+    if (!pid_) return output_.Write(ProcessStatusSheet(ListProfiledProcesses()));
     const std::string name(format::Trim(name_));
     SAMPLER_RETURN_IF_ERROR(CheckRequest(*pid_, name));
     SAMPLER_ASSIGN_OR_RETURN(const ProcessStatus status,
@@ -51,7 +51,7 @@ class CtlCommand : public Command {
     if (!status.file.empty() && output_.format() == "text") {
       return output_.WriteBytes(Printable(status.file) + "\n");
     }
-    return output_.Write(ProcessStatusTable({status}));
+    return output_.Write(ProcessStatusSheet({status}));
   }
 
   absl::Status CheckRequest(std::int64_t pid, const std::string& name) const {

@@ -1,5 +1,5 @@
 #include "cli/command.h"
-#include "diff_flags.h"
+#include "compare/diff_flags.h"
 
 namespace sampler {
 namespace {

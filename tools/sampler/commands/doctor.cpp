@@ -5,11 +5,11 @@
 
 #include <fstream>
 
-#include "analysis/view/text.h"
+#include "analysis/render/text.h"
 #include "cli/command.h"
 #include "doctor/examination.h"
 #include "doctor/patient.h"
-#include "output.h"
+#include "output/output.h"
 
 namespace sampler {
 namespace {
@@ -59,20 +59,20 @@ class DoctorCommand : public Command {
   absl::Status Run() override {
     if (!patient_task_.empty()) return doctor::RunPatient(patient_task_, testimony_path_);
     const doctor::Examination examination = doctor::Examine();
-    Table table;
-    table.summary = SystemSummary();
-    table.columns = {{"check"}, {"result"}, {"detail"}, {"advice"}};
-    table.notes = {examination.notes.begin(), examination.notes.end()};
+    Sheet sheet;
+    sheet.summary = SystemSummary();
+    sheet.columns = {{"check"}, {"result"}, {"detail"}, {"advice"}};
+    sheet.notes = {examination.notes.begin(), examination.notes.end()};
     for (const doctor::Finding& finding : examination.findings) {
-      table.rows.push_back({finding.check, ResultOf(finding), finding.detail, finding.advice});
+      sheet.rows.push_back({finding.check, ResultOf(finding), finding.detail, finding.advice});
       if (finding.essential && !finding.works) set_exit_code(1);
     }
-    table.text = [&](const Table& whole, const TextStyle& style) {
+    sheet.text = [&](const Sheet& whole, const TextStyle& style) {
       std::string text = SummaryText(whole, style);
       for (const auto& finding : examination.findings) text += FindingText(finding, style);
       return text + (exit_code() == 0 ? "\nThe essentials work.\n" : "\nEssentials fail here.\n");
     };
-    return output_.Write(table);
+    return output_.Write(sheet);
   }
 
   OutputFlags output_;

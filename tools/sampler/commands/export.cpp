@@ -7,8 +7,8 @@
 #include <array>
 
 #include "cli/command.h"
-#include "input.h"
-#include "output.h"
+#include "input/input.h"
+#include "output/output.h"
 
 namespace sampler {
 namespace {

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "input.h"
-#include "page_output.h"
+#include "input/input.h"
+#include "output/page_output.h"
 
 namespace sampler {
 namespace {

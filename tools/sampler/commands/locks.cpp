@@ -1,12 +1,12 @@
-#include "analysis/report/views.h"
-#include "view_command.h"
+#include "analysis/views/run/views.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
 
 class LocksCommand : public ViewCommand {
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
-    return LocksTable(input.profile);
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
+    return LocksSheet(input.profile);
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include "analysis/profile/write.h"
 #include "cli/command.h"
-#include "input.h"
+#include "input/input.h"
 
 namespace sampler {
 namespace {

@@ -1,12 +1,12 @@
-#include "analysis/report/views.h"
-#include "view_command.h"
+#include "analysis/views/run/views.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
 
 class PhasesCommand : public ViewCommand {
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
-    return PhasesTable(input.profile, input.clock);
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
+    return PhasesSheet(input.profile, input.clock);
   }
 };
 

@@ -1,13 +1,13 @@
-#include "analysis/view/processes.h"
+#include "analysis/views/run/processes.h"
 
-#include "view_command.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
 
 class ProcessesCommand : public ViewCommand {
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
-    return ProcessesTable(input.profile, input.clock);
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
+    return ProcessesSheet(input.profile, input.clock);
   }
 };
 

@@ -1,7 +1,7 @@
-#include "analysis/drilldown/groups.h"
-#include "analysis/report/views.h"
-#include "by_flag.h"
-#include "view_command.h"
+#include "analysis/views/code/groups.h"
+#include "analysis/views/run/views.h"
+#include "commands/view_command.h"
+#include "input/by_flag.h"
 
 namespace sampler {
 namespace {
@@ -11,11 +11,11 @@ class ReportCommand : public ViewCommand {
 
   CodeNeeds Needs() const override { return by_.Needs(); }
 
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
     const std::optional<Grouping> grouping = by_.grouping();
-    if (!grouping) return ReportTable(input.profile, input.clock);
+    if (!grouping) return ReportSheet(input.profile, input.clock);
     return WithReportHeading(input.profile, input.clock,
-                             GroupsTable(input.profile, input.clock, *grouping));
+                             GroupsSheet(input.profile, input.clock, *grouping));
   }
 
   ByFlag by_;

@@ -2,14 +2,14 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "analysis/report/views.h"
-#include "analysis/view/text.h"
+#include "analysis/render/text.h"
+#include "analysis/views/run/views.h"
+#include "commands/view_command.h"
 #include "format/setting_values.h"
 #include "launch/launch.h"
-#include "page_output.h"
-#include "setting_flags.h"
-#include "store_symbols.h"
-#include "view_command.h"
+#include "launch/setting_flags.h"
+#include "output/page_output.h"
+#include "output/store_symbols.h"
 
 namespace sampler {
 namespace {
@@ -64,7 +64,7 @@ class RunCommand : public Command {
 
   absl::Status Report(const ProfiledRun& run) const {
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files));
-    Table report = ReportTable(input.profile, input.clock);
+    Sheet report = ReportSheet(input.profile, input.clock);
     AddInputNotes(input, report);
     if (output_.format() != "text") return output_.Write(report);
     SAMPLER_RETURN_IF_ERROR(output_.WriteBytes("\n"));

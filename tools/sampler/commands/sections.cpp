@@ -1,13 +1,13 @@
-#include "analysis/view/sections.h"
+#include "analysis/views/calls/sections.h"
 
-#include "view_command.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
 
 class SectionsCommand : public ViewCommand {
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
-    return SectionsTable(input.profile);
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
+    return SectionsSheet(input.profile);
   }
 };
 

@@ -1,7 +1,7 @@
 #include <random>
 
-#include "analysis/drilldown/random_stacks.h"
-#include "view_command.h"
+#include "analysis/views/code/random_stacks.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
@@ -18,12 +18,12 @@ class StacksCommand : public ViewCommand {
 
   CodeNeeds Needs() const override { return kSourceWithInlining; }
 
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
     if (count_ < 1 || count_ > kLargestCount) {
       return Error("-n takes a number from 1 to ", kLargestCount);
     }
     const std::int64_t seed = seed_.value_or(std::random_device()() % kSeedsEasyToType);
-    return RandomStacksTable(input.profile, input.clock, count_, seed);
+    return RandomStacksSheet(input.profile, input.clock, count_, seed);
   }
 
   std::int64_t count_ = kDefaultCount;

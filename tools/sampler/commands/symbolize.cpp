@@ -3,9 +3,9 @@
 #include "analysis/profile/read.h"
 #include "analysis/profile/write.h"
 #include "cli/command.h"
-#include "input_files.h"
-#include "store_symbols.h"
-#include "symbol_flags.h"
+#include "input/files.h"
+#include "input/symbol_flags.h"
+#include "output/store_symbols.h"
 
 namespace sampler {
 namespace {

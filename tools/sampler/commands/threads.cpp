@@ -1,14 +1,14 @@
-#include "analysis/report/views.h"
-#include "view_command.h"
+#include "analysis/views/run/views.h"
+#include "commands/view_command.h"
 
 namespace sampler {
 namespace {
 
 class ThreadsCommand : public ViewCommand {
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
-    Table table = ThreadsTable(input.profile, input.clock);
-    NoteEstimatedEvents(input, table);
-    return table;
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
+    Sheet sheet = ThreadsSheet(input.profile, input.clock);
+    NoteEstimatedEvents(input, sheet);
+    return sheet;
   }
 };
 

@@ -1,7 +1,7 @@
-#include "analysis/drilldown/tree.h"
+#include "analysis/views/code/tree.h"
 
-#include "by_flag.h"
-#include "view_command.h"
+#include "commands/view_command.h"
+#include "input/by_flag.h"
 
 namespace sampler {
 namespace {
@@ -17,19 +17,19 @@ class TreeCommand : public ViewCommand {
 
   CodeNeeds Needs() const override { return by_.Needs(); }
 
-  absl::StatusOr<Table> BuildTable(const Input& input) override {
+  absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
     if (options_.min_percent < 0 || options_.min_percent > 100) {
       return Error("--min-pct takes a share from 0 to 100");
     }
     if (options_.levels.value_or(1) < 1) return Error("--depth takes a number from 1");
     const std::optional<Grouping> grouping = by_.grouping();
     if (grouping) regrouped_ = GroupsAsFunctions(input.profile, *grouping);
-    return TreeTable(grouping ? regrouped_ : input.profile, input.clock, options_);
+    return TreeSheet(grouping ? regrouped_ : input.profile, input.clock, options_);
   }
 
   TreeOptions options_;
   ByFlag by_;
-  Profile regrouped_;  // The table refers to it.
+  Profile regrouped_;  // The sheet refers to it.
 };
 
 const Registration<TreeCommand> kTree("tree", "The call tree, top-down or inverted");

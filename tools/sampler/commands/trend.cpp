@@ -1,8 +1,8 @@
 #include "analysis/diff/trend.h"
 
 #include "cli/command.h"
-#include "diff_flags.h"
-#include "revisions.h"
+#include "compare/diff_flags.h"
+#include "compare/revisions.h"
 
 namespace sampler {
 namespace {
@@ -34,9 +34,9 @@ class TrendCommand : public Command {
       if (input.has_estimated_events) options.exact_totals = false;
       revisions.push_back({label, std::move(input.profile)});
     }
-    Table table = TrendTable(revisions, options, static_cast<std::size_t>(functions_));
-    table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
-    return output_.Write(table);
+    Sheet sheet = TrendSheet(revisions, options, static_cast<std::size_t>(functions_));
+    sheet.notes.insert(sheet.notes.begin(), notes.begin(), notes.end());
+    return output_.Write(sheet);
   }
 
   static constexpr std::int64_t kDefaultFunctions = 10;

@@ -1,4 +1,4 @@
-sampler_folder_library(sampler_launch DEPENDS sampler_profile)
+sampler_folder_library(sampler_launch DEPENDS sampler_cli sampler_profile)
 target_include_directories(sampler_launch PUBLIC ${PROJECT_SOURCE_DIR}/tools/sampler)
 
 include(GNUInstallDirs)

@@ -1,1 +1,0 @@
-sampler_folder_library(sampler_calls DEPENDS sampler_view sampler_symbolize)

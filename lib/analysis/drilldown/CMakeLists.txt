@@ -1,1 +1,0 @@
-sampler_folder_library(sampler_drilldown DEPENDS sampler_view sampler_filter sampler_symbolize)

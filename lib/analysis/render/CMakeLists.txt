@@ -1,0 +1,1 @@
+sampler_folder_library(sampler_render DEPENDS sampler_profile)

@@ -1,1 +1,0 @@
-sampler_folder_library(sampler_report DEPENDS sampler_view)

@@ -1,1 +1,0 @@
-sampler_folder_library(sampler_view DEPENDS sampler_profile)

@@ -1,0 +1,1 @@
+sampler_add_subfolders()

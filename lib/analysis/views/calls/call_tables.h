@@ -1,0 +1,18 @@
+// The sheets of `sampler calls`.
+#pragma once
+
+#include <vector>
+
+#include "analysis/profile/profile.h"
+#include "analysis/render/sheet.h"
+
+namespace sampler {
+
+// A row for each function that was asked for, with all that qualifies its figures. `inlined` is
+// the result of FindInlinedProbes.
+Sheet CallTotalsSheet(const Profile& profile, const std::vector<bool>& inlined);
+
+// A row for each kept call, in time order.
+Sheet CallLogSheet(const Profile& profile);
+
+}  // namespace sampler

@@ -1,0 +1,127 @@
+#include "analysis/views/code/groups.h"
+
+#include <absl/container/flat_hash_map.h>
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+
+#include "analysis/views/code/code_values.h"
+
+namespace sampler {
+namespace {
+
+constexpr std::size_t kGroupsInText = 20;
+
+// What locations share in a group; the rest is kNone or 0.
+struct Group {
+  Ref<Module> module = kNone;
+  Ref<SourceFile> file = kNone;
+  std::int32_t line = 0;
+  Ref<Function> function = kNone;
+
+  auto Key() const { return std::tuple(module, file, line, function); }
+};
+
+Group GroupOf(const Profile& profile, const Location& location, Grouping grouping) {
+  const Ref<Module> module = profile.functions[location.function].module;
+  if (grouping == Grouping::kLine && HasLine(location)) {
+    return {.file = location.file, .line = location.line};
+  }
+  if (grouping == Grouping::kFile && location.file != kNone) return {.file = location.file};
+  if (grouping == Grouping::kLine || module == kNone) return {.function = location.function};
+  return {.module = module};
+}
+
+std::string GroupName(const Profile& profile, const Group& group, Grouping grouping) {
+  if (group.function != kNone) return profile.functions[group.function].name;
+  if (group.module != kNone) {
+    const std::string& name = profile.modules[group.module].name;
+    return grouping == Grouping::kModule ? name : name + " (file unknown)";
+  }
+  const std::string& path = profile.files[group.file].path;
+  return grouping == Grouping::kFile ? path : absl::StrCat(BaseName(path), ":", group.line);
+}
+
+Column NameColumn(Grouping grouping) {
+  if (grouping == Grouping::kLine)
+    return {.key = "name", .kind = Kind::kFunction, .heading = "line"};
+  return {.key = "name", .heading = grouping == Grouping::kFile ? "file" : "module"};
+}
+
+struct GroupNumbers {
+  std::vector<Index> of_location;
+  std::vector<Location> examples;  // One location of each group.
+};
+
+GroupNumbers NumberGroups(const Profile& profile, Grouping grouping) {
+  absl::flat_hash_map<decltype(Group().Key()), Index> known;
+  GroupNumbers groups;
+  for (const Location& location : profile.locations) {
+    const auto [entry, is_new] =
+        known.try_emplace(GroupOf(profile, location, grouping).Key(), groups.examples.size());
+    if (is_new) groups.examples.push_back(location);
+    groups.of_location.push_back(entry->second);
+  }
+  return groups;
+}
+
+}  // namespace
+
+Profile GroupsAsFunctions(Profile profile, Grouping grouping) {
+  const GroupNumbers groups = NumberGroups(profile, grouping);
+  std::vector<Function> functions;
+  for (const Location& example : groups.examples) {
+    functions.push_back({.name = GroupName(profile, GroupOf(profile, example, grouping), grouping),
+                         .module = profile.functions[example.function].module});
+  }
+  profile.functions = std::move(functions);
+  for (std::size_t index = 0; index < profile.locations.size(); ++index) {
+    profile.locations[index].function = groups.of_location[index];
+  }
+  return profile;
+}
+
+Sheet GroupsSheet(const Profile& profile, Clock clock, Grouping grouping) {
+  const GroupNumbers groups = NumberGroups(profile, grouping);
+  const std::vector<Location>& examples = groups.examples;
+  const ClockTime clock_time(profile, clock);
+  const std::vector<SelfAndTotal> times =
+      TimeByGroup(profile, clock_time.self_by_stack, groups.of_location, examples.size());
+  std::vector<std::size_t> order(examples.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::erase_if(order, [&](std::size_t group) { return times[group].total_ns == 0; });
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t group) {
+    return std::pair(times[group].self_ns, times[group].total_ns);
+  });
+
+  Sheet sheet{.text_rows = kGroupsInText};
+  sheet.columns = {{"self_s", Kind::kSeconds},
+                   {.key = "self_pct", .kind = Kind::kPercent, .bar = true, .heading = "%"},
+                   {"total_s", Kind::kSeconds},
+                   {.key = "total_pct", .kind = Kind::kPercent, .heading = "%"},
+                   NameColumn(grouping)};
+  if (grouping == Grouping::kLine) {
+    sheet.columns.insert(sheet.columns.end(), {{"function", Kind::kFunction},
+                                               {"file", Kind::kText, false},
+                                               {"line", Kind::kId, false},
+                                               {"source", Kind::kText}});
+  }
+  for (const std::size_t group : order) {
+    const Location& location = examples[group];
+    const auto [self_ns, total_ns] = times[group];
+    Row row = {Seconds(self_ns), Percent(self_ns, clock_time.total_ns), Seconds(total_ns),
+               Percent(total_ns, clock_time.total_ns),
+               GroupName(profile, GroupOf(profile, location, grouping), grouping)};
+    if (grouping == Grouping::kLine) {
+      const std::string* source = SourceTextAt(profile, location.file, location.line);
+      row.insert(row.end(),
+                 {profile.functions[location.function].name, FileValue(profile, location),
+                  LineValue(location), source == nullptr ? Value() : UnindentedSource(*source)});
+    }
+    sheet.rows.push_back(std::move(row));
+  }
+  return sheet;
+}
+
+}  // namespace sampler

@@ -1,0 +1,12 @@
+// `sampler tree`: a row for each node of the call tree.
+#pragma once
+
+#include "analysis/profile/clock.h"
+#include "analysis/render/sheet.h"
+#include "analysis/views/code/call_tree.h"
+
+namespace sampler {
+
+Sheet TreeSheet(const Profile& profile, Clock clock, const TreeOptions& options);
+
+}  // namespace sampler

@@ -1,0 +1,1 @@
+sampler_folder_library(sampler_run_views DEPENDS sampler_render)

@@ -1,0 +1,101 @@
+#include "analysis/views/run/function_rows.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "analysis/profile/stacks.h"
+#include "analysis/views/run/system_code.h"
+
+namespace sampler {
+namespace {
+
+bool IsMostlyInCallees(const SelfAndTotal& time) {
+  return time.self_ns < time.total_ns - time.self_ns;
+}
+
+// By total time alone, the top callers of every program would be _start, libc's inner workings and
+// chains of wrappers. This leaves those out: libc counts where the program calls it, and a chain
+// by its last link.
+std::vector<bool> NotableCallers(const Profile& profile, const std::vector<SelfAndTotal>& times) {
+  const std::vector<bool> is_system = SystemFunctions(profile);
+  std::vector<bool> is_called_by_program(times.size());
+  std::vector<bool> is_redundant(times.size());
+  for (const Stack& stack : profile.stacks) {
+    if (stack.parent == kNone) continue;
+    const Index caller = LeafFunction(profile, stack.parent);
+    const Ref<Function> callee = profile.locations[stack.location].function;
+    if (!is_system[caller]) is_called_by_program[callee] = true;
+    if (StartsTheProgram(profile.functions[callee]))
+      is_redundant[caller] = is_redundant[callee] = true;
+    // Where both stand for the same time, the outer one goes.
+    const bool wraps =
+        times[caller].self_ns == 0 && times[caller].total_ns == times[callee].total_ns;
+    if (wraps && caller != callee && !is_system[callee] && IsMostlyInCallees(times[callee])) {
+      is_redundant[caller] = true;
+    }
+  }
+  std::vector<bool> is_notable(times.size());
+  for (std::size_t function = 0; function < times.size(); ++function) {
+    is_notable[function] = IsMostlyInCallees(times[function]) && !is_redundant[function] &&
+                           (!is_system[function] || is_called_by_program[function]);
+  }
+  return is_notable;
+}
+
+// Adds the counts of the probes to the rows of their functions, or as rows without time.
+void AddCalls(const Profile& profile, std::vector<FunctionRow>& rows) {
+  struct Counted {
+    std::int64_t calls = 0;
+    int rows = 0;
+  };
+  std::map<std::pair<std::string_view, std::string_view>, Counted> counted;
+  for (const Probe& probe : profile.probes) {
+    if (probe.problem.empty()) counted[{probe.name, probe.module}];
+  }
+  for (const CallTotals& totals : profile.call_totals) {
+    const Probe& probe = profile.probes[totals.probe];
+    counted[{probe.name, probe.module}].calls += totals.count;
+  }
+  const auto find = [&](const FunctionRow& row) -> Counted* {
+    auto found = counted.find({row.name, row.module});
+    if (found == counted.end()) found = counted.find({row.name, ""});
+    return found == counted.end() ? nullptr : &found->second;
+  };
+  for (const FunctionRow& row : rows) {
+    if (Counted* probe = find(row)) ++probe->rows;
+  }
+  // Of two static functions with one name, nobody knows which had the calls.
+  for (FunctionRow& row : rows) {
+    if (const Counted* probe = find(row); probe && probe->rows == 1) row.calls = probe->calls;
+  }
+  for (const auto& [key, probe] : counted) {
+    if (probe.rows == 1 || probe.calls == 0) continue;
+    rows.push_back({.name = key.first, .module = key.second, .calls = probe.calls});
+  }
+}
+
+}  // namespace
+
+std::vector<FunctionRow> FunctionRows(const Profile& profile, Clock clock) {
+  const std::vector<SelfAndTotal> times = TimeByFunction(profile, clock);
+  const std::vector<bool> is_notable = NotableCallers(profile, times);
+  std::vector<FunctionRow> rows;
+  for (std::size_t index = 0; index < times.size(); ++index) {
+    if (times[index].total_ns == 0) continue;
+    const Function& function = profile.functions[index];
+    FunctionRow row{.name = function.name,
+                    .self_ns = times[index].self_ns,
+                    .total_ns = times[index].total_ns,
+                    .is_notable_caller = is_notable[index]};
+    if (function.module != kNone) row.module = profile.modules[function.module].name;
+    rows.push_back(row);
+  }
+  AddCalls(profile, rows);
+  std::ranges::sort(rows, std::less(), [](const FunctionRow& row) {
+    return std::tuple(-row.self_ns, -row.total_ns, -row.calls.value_or(0), row.name, row.module);
+  });
+  return rows;
+}
+
+}  // namespace sampler

@@ -1,0 +1,131 @@
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+
+#include "analysis/render/style.h"
+#include "analysis/render/text.h"
+#include "analysis/views/run/own_paths.h"
+#include "analysis/views/run/thread_totals.h"
+#include "analysis/views/run/views.h"
+
+namespace sampler {
+namespace {
+
+constexpr std::size_t kLockRows = 20;
+
+struct Contention {
+  Ref<Lock> lock = kNone;
+  Index waiter_path = kNone;
+  Index holder_path = kNone;
+  Index unseen_holder = kNone;  // Without a path, the thread is what tells holders apart.
+
+  friend bool operator<(const Contention& left, const Contention& right) {
+    const auto key = [](const Contention& of) {
+      return std::tuple(of.lock, of.waiter_path, of.holder_path, of.unseen_holder);
+    };
+    return key(left) < key(right);
+  }
+};
+
+struct Waited {
+  Nanoseconds wait_ns = 0;
+  std::set<Index> waiters;
+  std::set<Index> holders;
+};
+
+std::map<Contention, Waited> ContentionsOf(const Profile& profile, const OwnPaths& paths) {
+  std::map<Contention, Waited> contentions;
+  for (const Sample& sample : profile.samples) {
+    if (sample.wait == kNone) continue;
+    const Wait& wait = profile.waits[sample.wait];
+    if (!IsMutexWait(wait)) continue;
+    Waited& waited = contentions[{wait.lock, paths.Of(sample.stack), paths.Of(wait.holder_stack),
+                                  wait.holder_stack == kNone ? wait.holder_thread : kNone}];
+    waited.wait_ns += sample.duration_ns;
+    waited.waiters.insert(sample.thread);
+    if (wait.holder_thread != kNone) waited.holders.insert(wait.holder_thread);
+  }
+  return contentions;
+}
+
+// The threads' name, or how many they are if their names differ.
+Value NameOfThreads(const Profile& profile, const std::set<Index>& threads) {
+  if (threads.empty()) return {};
+  const std::string& name = profile.threads[*threads.begin()].name;
+  const auto has_name = [&](Ref<Thread> thread) { return profile.threads[thread].name == name; };
+  return std::ranges::all_of(threads, has_name) ? name : Plural(std::ssize(threads), "thread");
+}
+
+Value TidOfThreads(const Profile& profile, const std::set<Index>& threads) {
+  return threads.size() == 1 ? Value(profile.threads[*threads.begin()].tid) : Value();
+}
+
+void AddDeadlockNotes(const Profile& profile, const Deadlock& deadlock, const OwnPaths& paths,
+                      std::vector<std::string>& notes) {
+  constexpr std::size_t kLongestPathCells = 1000;
+  const auto name_of = [&](const DeadlockMember& member) {
+    const Thread& thread = profile.threads[member.thread];
+    return absl::StrCat(thread.name, " (tid ", thread.tid, ")");
+  };
+  const std::vector<DeadlockMember>& members = deadlock.members;
+  notes.push_back(absl::StrCat("A deadlock of ", Plural(std::ssize(members), "thread"),
+                               ", seen at ", FormatDuration(deadlock.time_ns), ":"));
+  for (std::size_t index = 0; index < members.size(); ++index) {
+    const DeadlockMember& member = members[index];
+    const std::string path = paths.Text(paths.Of(member.stack));
+    notes.push_back(absl::StrCat(name_of(member), " waits for ", profile.locks[member.lock].name,
+                                 ", held by ", name_of(members[(index + 1) % members.size()]),
+                                 ", in ", TextStyle().CallPath(path, kLongestPathCells)));
+  }
+}
+
+std::string NoLocksText(const Profile& profile) {
+  const auto saw_waits = [](const Process& process) { return process.wait_hz > 0; };
+  if (std::ranges::any_of(profile.processes, saw_waits))
+    return "No thread was seen waiting for a mutex.";
+  return "Waits were not recorded in this profile (SAMPLER_MODE=cpu leaves them out).";
+}
+
+}  // namespace
+
+Sheet LocksSheet(const Profile& profile) {
+  Sheet sheet{.columns = {{"lock", Kind::kFunction},
+                          {"waiter", Kind::kCallPath},
+                          {"holder", Kind::kCallPath},
+                          {"wait_s", Kind::kSeconds},
+                          {"waiter_thread", Kind::kText, /*in_text=*/false},
+                          {"holder_thread", Kind::kText},
+                          {.key = "holder_tid", .kind = Kind::kId, .spare = true}},
+              .text_rows = kLockRows,
+              .if_empty = NoLocksText(profile)};
+  const OwnPaths paths(profile);
+  const std::map<Contention, Waited> by_key = ContentionsOf(profile, paths);
+  std::vector<std::pair<Contention, Waited>> contentions(by_key.begin(), by_key.end());
+  std::ranges::stable_sort(contentions, std::greater(),
+                           [](const auto& entry) { return entry.second.wait_ns; });
+  std::set<Index> locks;
+  Nanoseconds wait_ns = 0;
+  for (const auto& [key, waited] : contentions) {
+    locks.insert(key.lock);
+    wait_ns += waited.wait_ns;
+    sheet.rows.push_back({key.lock == kNone ? "[unknown]" : profile.locks[key.lock].name,
+                          paths.Text(key.waiter_path), paths.Text(key.holder_path),
+                          Seconds(waited.wait_ns), NameOfThreads(profile, waited.waiters),
+                          NameOfThreads(profile, waited.holders),
+                          TidOfThreads(profile, waited.holders)});
+  }
+  for (const Deadlock& deadlock : profile.deadlocks) {
+    AddDeadlockNotes(profile, deadlock, paths, sheet.notes);
+  }
+  sheet.summary = {{"locks", Kind::kCount, std::ssize(locks)},
+                   {"wait_s", Kind::kSeconds, Seconds(wait_ns)},
+                   {"deadlocks", Kind::kCount, std::ssize(profile.deadlocks)}};
+  // A search of the text for "deadlock" should find only real ones.
+  sheet.text = [](const Sheet& all, const TextStyle& style) { return RowsText(all, style); };
+  return sheet;
+}
+
+}  // namespace sampler

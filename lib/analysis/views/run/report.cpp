@@ -1,0 +1,130 @@
+
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+
+#include "analysis/render/names.h"
+#include "analysis/render/text.h"
+#include "analysis/views/run/function_rows.h"
+#include "analysis/views/run/report_parts.h"
+#include "analysis/views/run/run_summary.h"
+#include "analysis/views/run/views.h"
+
+namespace sampler {
+namespace {
+
+// With the heading, the waits and the threads, these fill a screen of 40 lines.
+constexpr std::size_t kRowsBySelf = 10;
+constexpr std::size_t kRowsByTotal = 5;
+
+constexpr std::size_t kModuleCells = 20;
+
+Value CallsValue(const FunctionRow& row) { return row.calls ? Value(*row.calls) : Value(); }
+
+bool HasCalls(const std::vector<FunctionRow>& rows) {
+  return std::ranges::any_of(rows, [](const FunctionRow& row) { return row.calls.has_value(); });
+}
+
+// `by_self` says which of the two times leads the sheet, and so gets the bar.
+std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self, Nanoseconds whole_ns,
+                          const TextStyle& style) {
+  Sheet sheet{.columns = {{by_self ? "self_s" : "total_s", Kind::kSeconds},
+                          {.key = "%", .kind = Kind::kPercent, .bar = true},
+                          {by_self ? "total_s" : "self_s", Kind::kSeconds},
+                          {"%", Kind::kPercent},
+                          {.key = "calls", .kind = Kind::kCount, .in_text = HasCalls(rows)},
+                          {.key = "module", .kind = Kind::kText, .spare = true},
+                          {by_self ? "function" : "caller", Kind::kFunction}},
+              .text_rows = by_self ? kRowsBySelf : kRowsByTotal};
+  for (const FunctionRow& row : rows) {
+    const Nanoseconds first_ns = by_self ? row.self_ns : row.total_ns;
+    const Nanoseconds second_ns = by_self ? row.total_ns : row.self_ns;
+    const std::string module =
+        Elide(Printable(row.module), style.full_names ? style.width : kModuleCells);
+    sheet.rows.push_back({Seconds(first_ns), Percent(first_ns, whole_ns), Seconds(second_ns),
+                          Percent(second_ns, whole_ns), CallsValue(row), module,
+                          std::string(row.name)});
+  }
+  return rows.empty() ? "" : RowsText(sheet, style);
+}
+
+std::vector<FunctionRow> WithSelfTime(std::vector<FunctionRow> rows) {
+  std::erase_if(rows, [](const FunctionRow& row) { return row.self_ns == 0 && !row.calls; });
+  return rows;
+}
+
+std::vector<FunctionRow> TopCallers(std::vector<FunctionRow> rows, std::size_t count) {
+  std::erase_if(rows, [](const FunctionRow& row) { return !row.is_notable_caller; });
+  std::ranges::stable_sort(rows, std::greater(), &FunctionRow::total_ns);
+  rows.resize(std::min(rows.size(), count));
+  return rows;
+}
+
+std::string ReportText(const Profile& profile, Clock clock, const RunSummary& run,
+                       const std::vector<FunctionRow>& rows, const TextStyle& style) {
+  std::vector<std::string> blocks = {HeadingText(profile, run, clock, style)};
+  if (!run.IsTooShortToSample() || HasCalls(rows)) {
+    blocks.push_back(FunctionsText(WithSelfTime(rows), /*by_self=*/true, run.clock_ns, style));
+    blocks.push_back(FunctionsText(TopCallers(rows, style.top.value_or(kRowsByTotal)),
+                                   /*by_self=*/false, run.clock_ns, style));
+  }
+  blocks.push_back(WaitsText(profile, style));
+  blocks.push_back(PoolsText(profile, style));
+  std::erase(blocks, "");
+  return absl::StrJoin(blocks, "\n");
+}
+
+}  // namespace
+
+Sheet ReportSheet(const Profile& profile, Clock clock) {
+  const RunSummary run = Summarize(profile, clock);
+  Sheet sheet{.summary = {{"program", Kind::kText, FirstProcess(profile).program},
+                          {"clock", Kind::kText, std::string(ClockName(clock))},
+                          {"wall_s", Kind::kSeconds, Seconds(run.wall_ns)},
+                          {"cpu_s", Kind::kSeconds, Seconds(run.cpu_ns)},
+                          {"total_s", Kind::kSeconds, Seconds(run.clock_ns)},
+                          {"processes", Kind::kCount, std::ssize(profile.processes)},
+                          {"threads", Kind::kCount, run.threads},
+                          {"samples", Kind::kCount, run.samples},
+                          {"rate_hz", Kind::kNumber, run.rate_hz},
+                          {"lost_samples", Kind::kCount, run.lost_samples},
+                          {"complete_stacks_pct", Kind::kPercent, run.complete_stacks_pct},
+                          {"unnamed_pct", Kind::kPercent, run.unnamed_pct},
+                          {"unsampled_pct", Kind::kPercent, run.unsampled_pct},
+                          {"sampler_cpu_s", Kind::kSeconds, Seconds(run.sampler_cpu_ns)},
+                          {"incomplete", Kind::kText, IsIncomplete(profile)}},
+              .columns = {{"name", Kind::kFunction},
+                          {"self_s", Kind::kSeconds},
+                          {"total_s", Kind::kSeconds},
+                          {"self_pct", Kind::kPercent},
+                          {"total_pct", Kind::kPercent},
+                          {"module", Kind::kText},
+                          {"calls", Kind::kCount}}};
+  std::vector<FunctionRow> rows = FunctionRows(profile, clock);
+  for (const FunctionRow& row : rows) {
+    sheet.rows.push_back({std::string(row.name), Seconds(row.self_ns), Seconds(row.total_ns),
+                          Percent(row.self_ns, run.clock_ns), Percent(row.total_ns, run.clock_ns),
+                          std::string(row.module), CallsValue(row)});
+  }
+  if (!profile.deadlocks.empty()) {
+    sheet.notes.emplace_back("Threads are in a deadlock: `sampler locks` shows their stacks.");
+  }
+  sheet.text = [&profile, clock, run, rows = std::move(rows)](const Sheet&,
+                                                              const TextStyle& style) {
+    return ReportText(profile, clock, run, rows, style);
+  };
+  return sheet;
+}
+
+Sheet WithReportHeading(const Profile& profile, Clock clock, Sheet rows) {
+  const Sheet report = ReportSheet(profile, clock);
+  rows.summary = report.summary;
+  rows.notes = report.notes;
+  rows.text = [&profile, clock](const Sheet& sheet, const TextStyle& style) {
+    return HeadingText(profile, Summarize(profile, clock), clock, style) + "\n" +
+           RowsText(sheet, style);
+  };
+  return rows;
+}
+
+}  // namespace sampler

@@ -1,0 +1,111 @@
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "analysis/profile/stacks.h"
+#include "analysis/render/names.h"
+#include "analysis/render/text.h"
+#include "analysis/views/run/report_parts.h"
+#include "analysis/views/run/thread_totals.h"
+#include "format/setting_values.h"
+
+namespace sampler {
+namespace {
+
+// On one line, and with quotes where an argument's ends would not show.
+std::string CommandText(const Process& process) {
+  if (process.command.empty()) return process.program;
+  std::vector<std::string> words = process.command;
+  for (std::string& word : words) {
+    const bool needs_quotes = word.empty() || std::ranges::any_of(word, absl::ascii_isspace);
+    absl::RemoveExtraAsciiWhitespace(&word);
+    std::ranges::replace_if(word, absl::ascii_isspace, ' ');
+    if (needs_quotes) word = absl::StrCat("'", word, "'");
+  }
+  return absl::StrJoin(words, " ");
+}
+
+std::string TitleText(const Profile& profile, const TextStyle& style) {
+  const Process& process = FirstProcess(profile);
+  std::string about = absl::StrCat("pid ", process.pid);
+  if (profile.processes.size() > 1) about = Plural(std::ssize(profile.processes), "process");
+  if (!process.label.empty()) absl::StrAppend(&about, ", ", Printable(process.label));
+  if (process.ended_by == format::kEndedBySnapshot) absl::StrAppend(&about, ", a snapshot");
+  if (process.ended_by == format::kEndedBySignal && process.signal < NSIG) {
+    absl::StrAppend(&about, ", ended by ", format::SignalName(static_cast<int>(process.signal)));
+  }
+  about = absl::StrCat(" (", about, ")");
+  const std::size_t room = style.width - std::min(style.width / 2, DisplayWidth(about));
+  return style.Paint(Ink::kBold, Elide(Printable(CommandText(process)), room)) + about + "\n";
+}
+
+std::string RunText(const RunSummary& run, Clock clock, const TextStyle& style) {
+  std::vector<std::string> size = {
+      FormatDuration(run.wall_ns) + " wall",
+      absl::StrFormat("%s CPU (%.2f cores)", FormatDuration(run.cpu_ns),
+                      Percent(run.cpu_ns, run.wall_ns) / 100),
+      Plural(run.threads, "thread")};
+  if (clock == Clock::kWall) size.push_back(FormatDuration(run.clock_ns) + " of thread time");
+
+  return JoinWrapped(size, ", ", style.width) + "\n";
+}
+
+std::string QualityText(const RunSummary& run, Clock clock, const TextStyle& style) {
+  constexpr std::int64_t kFewSamples = 100;
+  if (run.samples == 0) {
+    std::string why = absl::StrCat("No samples: there was too little ",
+                                   clock == Clock::kCpu ? "CPU " : "", "time for one.");
+    if (!run.IsTooShortToSample()) why = "No samples were taken.";
+    if (run.clock_ns == 0) why = "No samples: no time was recorded on this clock.";
+    if (run.lost_samples > 0)
+      why = "No samples: all " + FormatCount(run.lost_samples) + " were lost.";
+    return Paragraph(why, style.width) + "\n";
+  }
+  std::vector<std::string> quality = {
+      Plural(run.samples, "sample"), FormatPercent(run.complete_stacks_pct) + " complete stacks",
+      FormatCount(run.lost_samples) + " lost", FormatPercent(run.unnamed_pct) + " unnamed"};
+  if (clock == Clock::kCpu) absl::StrAppendFormat(&quality[0], " at %.0f Hz", run.rate_hz);
+  if (run.samples < kFewSamples) quality.emplace_back("too few for exact shares");
+  return JoinWrapped(quality, ", ", style.width) + "\n";
+}
+
+// The one thing that most stands in the way of reading the functions below, if any.
+std::string AdviceOn(const Profile& profile, const RunSummary& run, Clock clock) {
+  constexpr double kWorthSayingPct = 20;
+  Nanoseconds idle_ns = 0;
+  for (const auto& [thread, life_ns] : IdleThreads(profile)) idle_ns += life_ns;
+  const double idle_pct = Percent(idle_ns, run.clock_ns);
+  if (clock == Clock::kWall && idle_pct >= kWorthSayingPct && idle_ns < run.clock_ns) {
+    return "Idle threads are " + FormatPercent(idle_pct) + " of this time; --thread picks others.";
+  }
+  if (run.unnamed_pct < kWorthSayingPct) return "";
+  const auto is_generated = [&](const Sample& sample) {
+    return profile.functions[LeafFunction(profile, sample.stack)].name == format::kGeneratedCode;
+  };
+  Nanoseconds generated_ns = 0;
+  for (const Sample& sample : profile.samples) {
+    if (IsOnClock(sample, clock) && is_generated(sample)) generated_ns += sample.duration_ns;
+  }
+  if (Percent(generated_ns, run.clock_ns) > run.unnamed_pct / 2) {
+    return "A perf map names generated code: node --perf-basic-prof --no-short-builtin-calls, or "
+           "java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit.";
+  }
+  return "Stripped code reads module+0xoffset; its debug symbols would name it.";
+}
+
+}  // namespace
+
+std::string HeadingText(const Profile& profile, const RunSummary& run, Clock clock,
+                        const TextStyle& style) {
+  std::string text =
+      TitleText(profile, style) + RunText(run, clock, style) + QualityText(run, clock, style);
+  const std::string advice = run.samples == 0 ? "" : AdviceOn(profile, run, clock);
+  if (!advice.empty()) text += style.Paint(Ink::kDim, Paragraph(advice, style.width)) + "\n";
+  return text;
+}
+
+}  // namespace sampler

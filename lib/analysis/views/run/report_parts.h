@@ -1,0 +1,22 @@
+// The blocks of the text report around its functions.
+#pragma once
+
+#include <string>
+
+#include "analysis/profile/profile.h"
+#include "analysis/render/style.h"
+#include "analysis/views/run/run_summary.h"
+
+namespace sampler {
+
+// The run, and the quality of its data.
+std::string HeadingText(const Profile& profile, const RunSummary& run, Clock clock,
+                        const TextStyle& style);
+
+// The longest waits by call path and reason. Empty if no wait matters.
+std::string WaitsText(const Profile& profile, const TextStyle& style);
+
+// A line for each thread or pool, with the idle ones folded into one.
+std::string PoolsText(const Profile& profile, const TextStyle& style);
+
+}  // namespace sampler

@@ -1,0 +1,135 @@
+#include "analysis/views/run/run_summary.h"
+
+#include <absl/numeric/int128.h>
+#include <absl/strings/str_cat.h>
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "analysis/profile/stacks.h"
+#include "analysis/render/text.h"
+#include "analysis/views/run/thread_totals.h"
+
+namespace sampler {
+namespace {
+
+// For each stack, whether its root is [incomplete].
+std::vector<bool> IncompleteStacks(const Profile& profile) {
+  std::vector<bool> incomplete;
+  incomplete.reserve(profile.stacks.size());
+  for (const Stack& stack : profile.stacks) {
+    const Function& function = profile.functions[profile.locations[stack.location].function];
+    incomplete.push_back(stack.parent == kNone ? function.name == format::kIncompleteFrame
+                                               : incomplete[stack.parent]);
+  }
+  return incomplete;
+}
+
+// Over the processes, weighted by their CPU time.
+double AverageRate(const Profile& profile) {
+  if (profile.processes.size() == 1) return profile.processes[0].rate_hz;
+  double samples = 0;
+  double seconds = 0;
+  for (const ThreadTotals& totals : profile.thread_totals) {
+    const Process& process = profile.processes[profile.threads[totals.thread].process];
+    samples += process.rate_hz * Seconds(totals.cpu_ns());
+    seconds += Seconds(totals.cpu_ns());
+  }
+  return seconds > 0 ? samples / seconds : 0;
+}
+
+bool IsCheckpoint(const Process& process) { return process.ended_by == format::kEndedByCheckpoint; }
+
+std::vector<std::string> NotesOf(const Process& process) {
+  std::vector<std::string> notes;
+  if (IsCheckpoint(process)) {
+    notes.emplace_back(
+        "Incomplete: this is a checkpoint of a process that was killed or was still running.");
+  }
+  for (const Note& note : process.notes) notes.push_back(note.text);
+  return notes;
+}
+
+}  // namespace
+
+const Process& FirstProcess(const Profile& profile) {
+  return *std::ranges::min_element(profile.processes, std::less(), &Process::start_unix_us);
+}
+
+Nanoseconds WallTime(const Profile& profile) {
+  std::vector<std::pair<absl::int128, Nanoseconds>> spans;
+  spans.reserve(profile.phases.size());
+  for (const Phase& phase : profile.phases) {
+    const absl::int128 origin_us = profile.processes[phase.process].start_unix_us;
+    spans.emplace_back(origin_us * format::kNsPerUs + phase.start_ns, phase.wall_ns);
+  }
+  std::sort(spans.begin(), spans.end());
+  Nanoseconds wall_ns = 0;
+  absl::int128 covered_until = 0;
+  for (const auto& [start, length_ns] : spans) {
+    const absl::int128 end = std::max(start + length_ns, covered_until);
+    wall_ns += static_cast<Nanoseconds>(end - std::max(start, covered_until));
+    covered_until = end;
+  }
+  return wall_ns;
+}
+
+RunSummary Summarize(const Profile& profile, Clock clock) {
+  RunSummary run{.wall_ns = WallTime(profile), .rate_hz = AverageRate(profile)};
+  for (const Phase& phase : profile.phases) {
+    run.lost_samples += phase.lost_samples;
+    run.sampler_cpu_ns += phase.sampler_cpu_ns;
+  }
+  for (const ThreadTotals& totals : TotalsByThread(profile)) {
+    run.threads += profile.threads[totals.thread].count;
+  }
+
+  const std::vector<bool> incomplete = IncompleteStacks(profile);
+  std::int64_t complete_samples = 0;
+  Nanoseconds unnamed_ns = 0;
+  Nanoseconds unsampled_ns = 0;
+  for (const Sample& sample : profile.samples) {
+    if (IsOnClock(sample, Clock::kCpu)) run.cpu_ns += sample.duration_ns;
+    if (!IsOnClock(sample, clock)) continue;
+    run.clock_ns += sample.duration_ns;
+    run.samples += sample.count;
+    if (!incomplete[sample.stack]) complete_samples += sample.count;
+    const Function& leaf = profile.functions[LeafFunction(profile, sample.stack)];
+    if (sample.count == 0) {
+      unsampled_ns += sample.duration_ns;
+    } else if (!leaf.named) {
+      unnamed_ns += sample.duration_ns;
+    }
+  }
+  if (run.samples > 0) run.complete_stacks_pct = Percent(complete_samples, run.samples);
+  run.unnamed_pct = Percent(unnamed_ns, run.clock_ns);
+  run.unsampled_pct = Percent(unsampled_ns, run.clock_ns);
+  return run;
+}
+
+bool IsIncomplete(const Profile& profile) {
+  return std::ranges::any_of(profile.processes, IsCheckpoint);
+}
+
+std::vector<std::string> ProfileNotes(const Profile& profile) {
+  std::vector<std::string> notes;
+  std::map<std::string, std::vector<const Process*>> sources;
+  for (const Process& process : profile.processes) {
+    for (const std::string& note : NotesOf(process)) {
+      if (!sources.contains(note)) notes.push_back(note);
+      sources[note].push_back(&process);
+    }
+  }
+  if (profile.processes.size() == 1) return notes;
+  for (std::string& note : notes) {
+    const std::vector<const Process*>& from = sources[note];
+    const std::string who = from.size() == 1
+                                ? absl::StrCat(from[0]->program, " (pid ", from[0]->pid, ")")
+                                : Plural(std::ssize(from), "process");
+    note = absl::StrCat(who, ": ", note);
+  }
+  return notes;
+}
+
+}  // namespace sampler

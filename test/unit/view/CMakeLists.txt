@@ -1,1 +1,0 @@
-sampler_test(DEPENDS sampler_view)

@@ -1,0 +1,37 @@
+#include "commands/view_command.h"
+
+#include "analysis/views/run/run_summary.h"
+
+namespace sampler {
+
+void AddInputNotes(const Input& input, Sheet& sheet) {
+  std::vector<std::string> notes = ProfileNotes(input.profile);
+  notes.insert(notes.end(), input.notes.begin(), input.notes.end());
+  sheet.notes.insert(sheet.notes.begin(), notes.begin(), notes.end());
+  sheet.summary.insert(sheet.summary.end(), input.summary.begin(), input.summary.end());
+}
+
+void NoteEstimatedEvents(const Input& input, Sheet& sheet) {
+  if (!input.has_estimated_events) return;
+  sheet.notes.emplace_back(
+      "The filters cut through threads, so system time and counts of events are estimates.");
+}
+
+void ViewCommand::DeclareFlags(Flags& flags) {
+  DeclareViewFlags(flags);
+  input_.Declare(flags);
+  output_.Declare(flags);
+}
+
+absl::Status ViewCommand::Run() {
+  SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(Needs()));
+  absl::StatusOr<Sheet> sheet = BuildSheet(input);
+  if (!sheet.ok()) {
+    if (input.filters.empty()) return sheet.status();
+    return Error("after ", input.filters, ", ", sheet.status().message());
+  }
+  AddInputNotes(input, *sheet);
+  return output_.Write(*sheet);
+}
+
+}  // namespace sampler

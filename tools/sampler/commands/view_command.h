@@ -1,0 +1,37 @@
+// A subcommand that shows a sheet of a profile. It gets the input and output flags, and only
+// has to build the sheet; commands/cores.cpp is the shortest example.
+#pragma once
+
+#include "cli/command.h"
+#include "input/input.h"
+#include "output/output.h"
+
+namespace sampler {
+
+// Adds what the reader must know about the profile, and about what the input steps did to it.
+void AddInputNotes(const Input& input, Sheet& sheet);
+
+// For a view that shows the kernel's counts of events.
+void NoteEstimatedEvents(const Input& input, Sheet& sheet);
+
+class ViewCommand : public Command {
+ public:
+  void DeclareFlags(Flags& flags) final;
+  absl::Status Run() final;
+
+ protected:
+  // The view's own flags, and positional arguments that come before FILE.
+  virtual void DeclareViewFlags(Flags& /*flags*/) {}
+
+  // Called once the flags are parsed.
+  virtual CodeNeeds Needs() const { return {}; }
+
+  // `input` outlives the sheet, so Sheet::text may refer to it.
+  virtual absl::StatusOr<Sheet> BuildSheet(const Input& input) = 0;
+
+ private:
+  InputFlags input_;
+  OutputFlags output_;
+};
+
+}  // namespace sampler

@@ -1,0 +1,112 @@
+#include "input/refine.h"
+
+#include <absl/strings/str_join.h>
+
+#include <algorithm>
+
+#include "analysis/filter/matching.h"
+#include "analysis/profile/frames.h"
+#include "analysis/render/text.h"
+#include "format/setting_values.h"
+#include "input/input.h"
+
+namespace sampler {
+namespace {
+
+absl::StatusOr<std::optional<Nanoseconds>> TimeFlag(const char* flag,
+                                                    const std::optional<std::string>& text) {
+  const std::optional<Nanoseconds> time_ns = text ? format::ParseDurationNs(*text) : std::nullopt;
+  if (text && !time_ns) return Error(flag, " takes a time such as 1.5s, not \"", *text, "\"");
+  return time_ns;
+}
+
+void TellWhatWasRemoved(const FilterOutcome& outcome, Input& input) {
+  const Nanoseconds before_ns = outcome.before.On(input.clock);
+  Nanoseconds removed_ns = 0;
+  std::vector<std::string> steps;
+  for (const auto& [filter, removed] : outcome.steps) {
+    removed_ns += removed.On(input.clock);
+    absl::StrAppend(&input.filters, input.filters.empty() ? "" : " ", filter);
+    steps.push_back(outcome.steps.size() == 1
+                        ? filter
+                        : absl::StrCat(filter, " (", FormatDuration(removed.On(input.clock)), ")"));
+  }
+  input.notes.push_back(absl::StrCat("Removed ", FormatDuration(removed_ns), " of ",
+                                     FormatDuration(before_ns),
+                                     input.clock == Clock::kCpu ? " CPU" : " wall", " time (",
+                                     FormatPercent(Percent(removed_ns, before_ns)), ") by ",
+                                     absl::StrJoin(steps, ", "), ". Shares are of the rest."));
+  input.summary.push_back({"removed_s", Kind::kSeconds, Seconds(removed_ns)});
+  input.summary.push_back({"removed_pct", Kind::kPercent, Percent(removed_ns, before_ns)});
+
+  if (outcome.estimated.sections) {
+    input.notes.emplace_back("The filters cut through sections, so their totals are estimates.");
+  }
+  if (outcome.estimated.calls) {
+    input.notes.emplace_back("Under these filters, call totals are estimated from the kept calls.");
+  }
+  input.has_estimated_events = outcome.estimated.events;
+}
+
+}  // namespace
+
+void Refinement::Declare(Flags& flags) {
+  flags.Heading("Filters (lists take commas and globs)");
+  flags.Value("--exclude", "FUNCTIONS", filters_.exclude, "Drop the samples under these functions");
+  flags.Value("--focus", "FUNCTIONS", filters_.focus, "Keep only the samples under these");
+  flags.Value("--hide", "FUNCTIONS", filters_.hide, "Fold these frames into their callers");
+  flags.Value("--thread", "THREADS", filters_.threads, "Keep these threads, by name or tid");
+  flags.Value("--core", "CORES", filters_.cores, "Keep what ran on these cores, such as 0,2-3");
+  flags.Value("--phase", "PHASES", filters_.phases, "Keep these phases: NAME, N or a range 1-3");
+  flags.Value("--section", "SECTIONS", filters_.sections, "Keep what ran inside these sections");
+  flags.Value("--state", "STATES", filters_.states,
+              "Keep running, ready or blocked time, or waits such as mutex");
+  flags.Value("--module", "MODULES", filters_.modules, "Keep the self time of these binaries");
+  flags.Value("--from", "TIME", from_, "Drop what came before this time, such as 1.5s");
+  flags.Value("--to", "TIME", to_, "Drop what came after this time");
+  flags.Heading("Symbols");
+  flags.Switch("--inline", inline_, "Count inlined functions as functions of their own");
+  flags.Switch("--no-inline", no_inline_, "Count them as part of the function that holds them");
+  symbols_.Declare(flags);
+  flags.Heading("Options");
+}
+
+bool Refinement::SelectsWaiting() const {
+  return std::ranges::any_of(ListItems(filters_.states), [](const std::string& state) {
+    return format::Lowercase(state) != "running";
+  });
+}
+
+absl::StatusOr<Filters> Refinement::ParseFilters() const {
+  if (inline_ && no_inline_) return Error("--inline and --no-inline contradict each other");
+  Filters filters = filters_;
+  SAMPLER_ASSIGN_OR_RETURN(filters.from_ns, TimeFlag("--from", from_));
+  SAMPLER_ASSIGN_OR_RETURN(filters.to_ns, TimeFlag("--to", to_));
+  if (const absl::Status cores = MatchCores({}, ListItems(filters.cores)).status(); !cores.ok()) {
+    return Error("--core: ", cores.message());
+  }
+  return filters;
+}
+
+absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
+  SAMPLER_ASSIGN_OR_RETURN(Filters filters, ParseFilters());
+  input.asked_for_inlining = inline_;
+  filters.fold_inlined = no_inline_ || !(inline_ || needs.inlined_frames);
+
+  // A function that a filter names may have been inlined.
+  if (!no_inline_ && (inline_ || filters.NameFunctions())) {
+    needs.detail = std::max(needs.detail, CodeDetail::kLines);
+  }
+  SAMPLER_ASSIGN_OR_RETURN(const std::vector<std::string> notes,
+                           symbols_.Symbolize(input.profile, needs.detail));
+  input.notes.insert(input.notes.end(), notes.begin(), notes.end());
+  input.symbolizer = &symbols_.symbolizer();
+  if (no_inline_) FoldInlinedFrames(input.profile);
+
+  SAMPLER_ASSIGN_OR_RETURN(const FilterOutcome outcome, ApplyFilters(filters, input.profile));
+  input.notes.insert(input.notes.end(), outcome.warnings.begin(), outcome.warnings.end());
+  if (!outcome.steps.empty()) TellWhatWasRemoved(outcome, input);
+  return absl::OkStatus();
+}
+
+}  // namespace sampler
