@@ -1,3 +1,3 @@
-sampler_folder_library(sampler_format)
+sampler_folder_library(sampler_format DEPENDS sampler_base)
 set_target_properties(sampler_format PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_definitions(sampler_format PUBLIC SAMPLER_VERSION="${PROJECT_VERSION}")

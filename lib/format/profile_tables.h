@@ -134,7 +134,7 @@ struct Function {
 
 struct SourceLine {
   SAMPLER_RECORD(SourceLine);
-  SAMPLER_FIELD(std::int32_t, number, WithSchema(R"("minimum": 1)"), "");
+  SAMPLER_FIELD(std::int32_t, number, WithSchema(R"("exclusiveMinimum": 0)"), "From 1");
   SAMPLER_FIELD(std::string, text, kRequired, "");
 };
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <cstring>
 
-#include "format/name_pattern.h"
+#include "base/name_pattern.h"
+#include "base/values.h"
 #include "format/perf_events.h"
 #include "format/setting_list.h"
-#include "format/setting_values.h"
 
 namespace sampler::format {
 namespace {
@@ -15,9 +15,9 @@ namespace {
 constexpr std::string_view kSettingPrefix = "SAMPLER_";
 constexpr std::int64_t kHighestHz = 20000;
 constexpr std::int64_t kHighestWaitHz = 2000;
-constexpr std::int64_t kLeastMemory = 8 * kMiB;
-constexpr std::int64_t kMostMemory = 64 * kGiB;
-constexpr std::int64_t kShortestSnapshotInterval = 10 * kNsPerMs;
+constexpr std::int64_t kLeastMemory = 8 * base::kMiB;
+constexpr std::int64_t kMostMemory = 64 * base::kGiB;
+constexpr std::int64_t kShortestSnapshotInterval = 10 * base::kNsPerMs;
 constexpr std::size_t kLongestQuotedValue = 80;
 
 bool StoreInRange(std::optional<std::int64_t> value, std::int64_t least, std::int64_t most,
@@ -28,35 +28,35 @@ bool StoreInRange(std::optional<std::int64_t> value, std::int64_t least, std::in
 }
 
 bool StoreSwitch(std::string_view text, bool& setting) {
-  const std::optional<bool> value = ParseSwitch(text);
+  const std::optional<bool> value = base::ParseSwitch(text);
   setting = value.value_or(setting);
   return value.has_value();
 }
 
 bool StoreChoice(std::string_view text, std::string_view yes, std::string_view no, bool& setting) {
-  const std::string word = Lowercase(text);
+  const std::string word = base::Lowercase(text);
   if (word != yes && word != no) return false;
   setting = word == yes;
   return true;
 }
 
 bool StoreTime(std::string_view text, std::int64_t least, std::int64_t& setting) {
-  return StoreInRange(ParseDurationNs(text), least, INT64_MAX, setting);
+  return StoreInRange(base::ParseDurationNs(text), least, INT64_MAX, setting);
 }
 
 bool StoreRate(std::string_view text, std::int64_t most, std::int64_t& setting) {
-  const std::string lower = Lowercase(text);
+  const std::string lower = base::Lowercase(text);
   std::string_view number = lower;
   if (number.ends_with("hz")) number.remove_suffix(2);
-  return StoreInRange(ParseInteger(number), 1, most, setting);
+  return StoreInRange(base::ParseInteger(number), 1, most, setting);
 }
 
 bool StoreSignal(std::string_view text, int& setting) {
   // These can't be caught, report faults, or belong to glibc.
   constexpr std::array kUnusable = {SIGKILL, SIGSTOP, SIGSEGV, SIGBUS,     SIGFPE,        SIGILL,
                                     SIGTRAP, SIGSYS,  SIGABRT, __SIGRTMIN, __SIGRTMIN + 1};
-  const bool is_none = Lowercase(text) == "none" || ParseSwitch(text) == false;
-  const std::optional<int> signal = is_none ? 0 : ParseSignal(text);
+  const bool is_none = base::Lowercase(text) == "none" || base::ParseSwitch(text) == false;
+  const std::optional<int> signal = is_none ? 0 : base::ParseSignal(text);
   if (!signal || std::count(kUnusable.begin(), kUnusable.end(), *signal) != 0) return false;
   setting = *signal;
   return true;
@@ -64,7 +64,7 @@ bool StoreSignal(std::string_view text, int& setting) {
 
 bool StoreCounters(std::string_view text, Settings& settings) {
   bool all_known = true;
-  for (const std::string& name : SplitList(Lowercase(text))) {
+  for (const std::string& name : base::SplitList(base::Lowercase(text))) {
     std::vector<std::string>& counters = settings.counters;
     if (std::count(counters.begin(), counters.end(), name) != 0) continue;
     const bool usable = FindPerfEvent(name) != nullptr && counters.size() < kMostCounters;
@@ -94,7 +94,7 @@ bool StoreText(std::string_view text, Settings& settings) {
 template <std::string ProbeSettings::*kField>
 bool StoreNames(std::string_view text, Settings& settings) {
   settings.probes.*kField = text;
-  return !SplitNameList(text).empty();
+  return !base::SplitNameList(text).empty();
 }
 
 constexpr auto kSettingParsers = std::to_array<SettingParser>({
@@ -140,7 +140,8 @@ constexpr auto kSettingParsers = std::to_array<SettingParser>({
      }},
     {"SAMPLER_MEMORY", "a size from 8M to 64G",
      [](std::string_view text, Settings& settings) {
-       return StoreInRange(ParseSizeBytes(text), kLeastMemory, kMostMemory, settings.memory_bytes);
+       return StoreInRange(base::ParseSizeBytes(text), kLeastMemory, kMostMemory,
+                           settings.memory_bytes);
      }},
     {"SAMPLER_START", "running or paused",
      [](std::string_view text, Settings& settings) {
@@ -166,7 +167,7 @@ constexpr auto kSettingParsers = std::to_array<SettingParser>({
 static_assert(kSettingParsers.size() == kSettingList.size());
 
 std::string UnknownSettingProblem(std::string_view variable) {
-  NearNames near(variable);
+  base::NearNames near(variable);
   for (const SettingInfo& known : kSettingList) {
     if (!known.flag.empty()) near.Consider(known.variable);
   }
@@ -178,7 +179,7 @@ std::string UnknownSettingProblem(std::string_view variable) {
 void ParseSetting(std::string_view assignment, Settings& settings) {
   const std::string_view variable = assignment.substr(0, assignment.find('='));
   const std::string_view text =
-      Trim(assignment.substr(std::min(variable.size() + 1, assignment.size())));
+      base::Trim(assignment.substr(std::min(variable.size() + 1, assignment.size())));
   const auto* parser =
       std::find_if(kSettingParsers.begin(), kSettingParsers.end(),
                    [&](const SettingParser& each) { return each.variable == variable; });

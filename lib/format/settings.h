@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler::format {
 
@@ -30,7 +30,7 @@ struct ProbeSettings {
 struct Settings {
   static constexpr std::int64_t kDefaultHz = 250;
   static constexpr std::int64_t kDefaultWaitHz = 100;
-  static constexpr std::int64_t kDefaultMemoryBytes = 64 * kMiB;
+  static constexpr std::int64_t kDefaultMemoryBytes = 64 * base::kMiB;
 
   std::string output;
   std::optional<std::int64_t> hz;

@@ -38,64 +38,64 @@ void Render(const Profile& profile, absl::StatusOr<Sheet> sheet) {
   if (controls_the_terminal) std::abort();
 }
 
-void ShowTheRun(const Profile& profile, Clock clock) {
-  Render(profile, ReportSheet(profile, clock));
-  Render(profile, ThreadsSheet(profile, clock));
+void ShowTheRun(const Profile& profile, const Measure& measure) {
+  Render(profile, ReportSheet(profile, measure));
+  Render(profile, ThreadsSheet(profile, measure));
   Render(profile, CoresSheet(profile));
   Render(profile, StatSheet(profile));
   Render(profile, LocksSheet(profile));
-  Render(profile, PhasesSheet(profile, clock));
-  Render(profile, ProcessesSheet(profile, clock));
+  Render(profile, PhasesSheet(profile, measure));
+  Render(profile, ProcessesSheet(profile, measure));
   Render(profile, SectionsSheet(profile));
   Render(profile, CallTotalsSheet(profile, std::vector<bool>(profile.probes.size())));
   Render(profile, CallLogSheet(profile));
 }
 
-void DrillDown(const Profile& profile, Clock clock) {
-  Render(profile, TreeSheet(profile, clock, {}));
-  Render(profile, TreeSheet(profile, clock, {.invert = true}));
-  Render(profile, CallersSheet(profile, clock, "*a*"));
-  Render(profile, SourceLinesSheet(profile, clock, "*", /*context_lines=*/2));
-  Render(profile, GroupsSheet(profile, clock, Grouping::kLine));
-  Render(profile, RandomStacksSheet(profile, clock, /*count=*/2, /*seed=*/1));
+void DrillDown(const Profile& profile, const Measure& measure) {
+  Render(profile, TreeSheet(profile, measure, {}));
+  Render(profile, TreeSheet(profile, measure, {.invert = true}));
+  Render(profile, CallersSheet(profile, measure, "*a*"));
+  Render(profile, SourceLinesSheet(profile, measure, "*", /*context_lines=*/2));
+  Render(profile, GroupsSheet(profile, measure, Grouping::kLine));
+  Render(profile, RandomStacksSheet(profile, measure, /*count=*/2, /*seed=*/1));
 }
 
-void WriteOut(const Profile& profile, Clock clock) {
+void WriteOut(const Profile& profile, const Measure& measure) {
   for (const auto write : {ExportCallgrind, ExportCsv, ExportFolded, ExportPprof, ExportSpeedscope,
                            ExportSvg, ExportTrace}) {
-    write(profile, clock).IgnoreError();
+    write(profile, measure).IgnoreError();
   }
 }
 
-void WritePage(const Profile& profile, Clock clock) {
-  ProfilePage(profile, {.clock = clock}).IgnoreError();
+void WritePage(const Profile& profile, const Measure& measure) {
+  ProfilePage(profile, {.measure = &measure}).IgnoreError();
 }
 
-void MergeAndDiff(const Profile& profile, Clock clock) {
+void MergeAndDiff(const Profile& profile, const Measure& measure) {
   ProfileMerger merger;
   merger.Add(profile);
   const Profile merged = std::move(merger).Finish();
   if (!Validate(merged).ok()) return;
-  const bool has_time = Summarize(merged, clock).clock_ns > 0;
-  if (has_time) DiffProfiles(merged, merged, {.clock = clock});
+  const bool has_time = Summarize(merged, measure).whole > 0;
+  if (has_time) DiffProfiles(merged, merged, {.measure = &measure});
 }
 
-void Filter(const Profile& profile, Clock clock) {
+void Filter(const Profile& profile, const Measure& measure) {
   const std::array<Filters, 4> all = {{
       {.exclude = {"*b*"}, .hide = {"main"}, .fold_inlined = true},
       {.focus = {"*a*"}, .cores = {"0"}, .phases = {"1"}},
       {.threads = {"main"}, .sections = {"*"}, .states = {"running,mutex"}},
-      {.from_ns = format::kNsPerMs, .to_ns = format::kNsPerSecond},
+      {.from_ns = base::kNsPerMs, .to_ns = base::kNsPerSecond},
   }};
   for (const Filters& filters : all) {
     Profile filtered = profile;
     if (!ApplyFilters(filters, filtered).ok()) continue;
     if (!Validate(filtered).ok()) std::abort();
-    Render(filtered, ReportSheet(filtered, clock));
+    Render(filtered, ReportSheet(filtered, measure));
   }
 }
 
-void RoundTrip(const Profile& profile, Clock /*clock*/) {
+void RoundTrip(const Profile& profile, const Measure& /*measure*/) {
   const std::string json = ProfileToJson(profile);
   const auto copy = ParseProfile(json);
   if (!copy.ok() || ProfileToJson(*copy) != json) std::abort();
@@ -109,10 +109,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const auto profile = ParseProfile({reinterpret_cast<const char*>(data), size});
   if (!profile.ok()) return 0;
 
-  // One use for each input keeps a run short. Their number is odd, so each meets both clocks.
+  // One use for each input keeps a run short.
   constexpr std::array kUses = {RoundTrip, ShowTheRun,   DrillDown, WriteOut,
                                 WritePage, MergeAndDiff, Filter};
-  kUses[size % kUses.size()](*profile, size % 2 == 0 ? Clock::kCpu : Clock::kWall);
+  kUses[size % kUses.size()](*profile, *AllMeasures()[size / kUses.size() % AllMeasures().size()]);
   return 0;
 }
 

@@ -1,1 +1,1 @@
-sampler_folder_library(sampler_diff DEPENDS sampler_profile sampler_render)
+sampler_folder_library(sampler_diff DEPENDS sampler_measure sampler_profile sampler_render)

@@ -14,22 +14,23 @@ namespace sampler::diffing {
 namespace {
 
 // Whether a time is too small to measure anything else against.
-bool IsThin(const Side& side, double sum_s) {
+bool IsThin(const Side& side, double sum_cost) {
   constexpr double kFewestSamples = 20;
   constexpr double kSmallestShare = 0.02;
-  return sum_s < kFewestSamples * side.runs().sample_s() ||
-         sum_s < kSmallestShare * Sum(side.total_s());
+  return sum_cost < kFewestSamples * side.runs().sample_cost() ||
+         sum_cost < kSmallestShare * Sum(side.total_cost());
 }
 
 bool IsOneFunction(const Side& side) {
-  double largest_s = 0;
-  for (const auto& [name, time_s] : side.functions()) largest_s = std::max(largest_s, Sum(time_s));
-  return IsThin(side, Sum(side.total_s()) - largest_s);
+  double largest_cost = 0;
+  for (const auto& [name, cost] : side.functions())
+    largest_cost = std::max(largest_cost, Sum(cost));
+  return IsThin(side, Sum(side.total_cost()) - largest_cost);
 }
 
-Series Against(const Side& side, Series series, PerRun basis_s) {
-  series.basis = std::move(basis_s);
-  series.basis_sample_s = side.runs().sample_s();
+Series Against(const Side& side, Series series, PerRun basis_cost) {
+  series.basis = std::move(basis_cost);
+  series.basis_sample_cost = side.runs().sample_cost();
   return series;
 }
 
@@ -45,8 +46,8 @@ class Comparison {
   Comparison(const Side& old_side, const Side& new_side, const DiffOptions& options)
       : old_(old_side), new_(new_side) {
     diff_.options = options;
-    diff_.old_runs = std::ssize(old_.total_s());
-    diff_.new_runs = std::ssize(new_.total_s());
+    diff_.old_runs = std::ssize(old_.total_cost());
+    diff_.new_runs = std::ssize(new_.total_cost());
     const Reference reference = ChooseReference(old_, new_);
     old_reference_ = old_.PartOf(reference.functions);
     new_reference_ = new_.PartOf(reference.functions);
@@ -63,7 +64,7 @@ class Comparison {
       CompareRows();
     }
     std::ranges::stable_sort(diff_.rows, std::greater(),
-                             [](const DiffRow& row) { return std::abs(row.at_stake_s); });
+                             [](const DiffRow& row) { return std::abs(row.at_stake_cost); });
     return std::move(diff_);
   }
 
@@ -78,18 +79,19 @@ class Comparison {
                  alpha);
   }
 
-  bool EitherIsThin(const PerRun& old_s, const PerRun& new_s) const {
-    return IsThin(old_, Sum(old_s)) || IsThin(new_, Sum(new_s));
+  bool EitherIsThin(const PerRun& old_cost, const PerRun& new_cost) const {
+    return IsThin(old_, Sum(old_cost)) || IsThin(new_, Sum(new_cost));
   }
 
   double common_ratio() const { return diff_.common ? diff_.common->ratio : 1; }
 
   void FindCommonFactor() {
-    const PerRun& old_s = old_reference_.total_s;
-    const PerRun& new_s = new_reference_.total_s;
-    if (EitherIsThin(old_s, new_s) || (IsOneFunction(old_) && IsOneFunction(new_))) return;
-    diff_.common = Judged(Measured(old_.Sampled(old_s), new_.Sampled(new_s), kCommonFactorAlpha),
-                          kCommonFactorAlpha);
+    const PerRun& old_cost = old_reference_.total_cost;
+    const PerRun& new_cost = new_reference_.total_cost;
+    if (EitherIsThin(old_cost, new_cost) || (IsOneFunction(old_) && IsOneFunction(new_))) return;
+    diff_.common =
+        Judged(Measured(old_.Sampled(old_cost), new_.Sampled(new_cost), kCommonFactorAlpha),
+               kCommonFactorAlpha);
   }
 
   void CompareWholeRuns() {
@@ -98,10 +100,10 @@ class Comparison {
     DiffRow& whole = diff_.whole;
     whole = {.name = std::string(kWholeRunName),
              .kind = RowKind::kRun,
-             .old_s = Mean(old_time.time_s),
-             .new_s = Mean(new_time.time_s),
+             .old_cost = Mean(old_time.cost),
+             .new_cost = Mean(new_time.cost),
              .change = Judged(Measured(old_time, new_time, kWholeRunAlpha), kWholeRunAlpha)};
-    whole.at_stake_s = whole.new_s - whole.old_s;
+    whole.at_stake_cost = whole.new_cost - whole.old_cost;
     diff_.elapsed = Judged(
         Measured({old_.runs().Elapsed()}, {new_.runs().Elapsed()}, kWholeRunAlpha), kWholeRunAlpha);
     diff_.attributable_ratio = whole.change.ratio;
@@ -110,9 +112,10 @@ class Comparison {
     // Only what goes beyond the common factor is surely the program's.
     Estimate beyond;
     if (diff_.common) {
-      beyond = EstimateChange(Against(old_, old_.Sampled(old_.total_s()), old_reference_.total_s),
-                              Against(new_, new_.Sampled(new_.total_s()), new_reference_.total_s),
-                              kWholeRunAlpha);
+      beyond =
+          EstimateChange(Against(old_, old_.Sampled(old_.total_cost()), old_reference_.total_cost),
+                         Against(new_, new_.Sampled(new_.total_cost()), new_reference_.total_cost),
+                         kWholeRunAlpha);
     }
     diff_.attributable_ratio = std::clamp(beyond.ratio, std::min(whole.change.ratio, 1.0),
                                           std::max(whole.change.ratio, 1.0));
@@ -123,18 +126,18 @@ class Comparison {
     std::set<RowKey> keys;
     old_.AddKeysTo(keys);
     new_.AddKeysTo(keys);
-    double all_rows_s = 0;
+    double all_rows_cost = 0;
     for (const RowKey& key : keys) {
       const DiffRow& row = diff_.rows.emplace_back(DiffRow{.name = key.name,
                                                            .kind = key.kind,
-                                                           .old_s = Mean(old_.TimeOf(key).time_s),
-                                                           .new_s = Mean(new_.TimeOf(key).time_s),
+                                                           .old_cost = Mean(old_.CostOf(key).cost),
+                                                           .new_cost = Mean(new_.CostOf(key).cost),
                                                            .old_count = old_.MeanCountOf(key),
                                                            .new_count = new_.MeanCountOf(key)});
-      all_rows_s += row.old_s + row.new_s;
+      all_rows_cost += row.old_cost + row.new_cost;
     }
     const auto alpha_of = [&](const DiffRow& row) {
-      return RowAlpha((row.old_s + row.new_s) / all_rows_s, keys.size());
+      return RowAlpha((row.old_cost + row.new_cost) / all_rows_cost, keys.size());
     };
     for (const DiffRow& row : diff_.rows) {
       if (PassesForCommonFactor(row, alpha_of(row))) diff_.common.reset();
@@ -142,24 +145,24 @@ class Comparison {
     for (DiffRow& row : diff_.rows) {
       const double alpha = alpha_of(row);
       row.change = Judged(OwnChange({row.kind, row.name}, alpha), alpha);
-      const bool in_both = row.old_s > 0 && row.new_s > 0;
+      const bool in_both = row.old_cost > 0 && row.new_cost > 0;
       if (in_both && !diff_.common && !diff_.options.interleaved) Withhold(row.change);
-      row.at_stake_s =
-          row.old_s > 0 ? row.old_s * (row.change.ratio - 1) : row.new_s / common_ratio();
+      row.at_stake_cost =
+          row.old_cost > 0 ? row.old_cost * (row.change.ratio - 1) : row.new_cost / common_ratio();
     }
   }
 
   // How the row's ratio would move if the doubtful functions were left out of its yardstick.
   double ShiftWithoutDoubtful(const RowKey& key, double basis_ratio) const {
-    const PerRun old_s = old_.Outside(old_beyond_doubt_, key);
-    const PerRun new_s = new_.Outside(new_beyond_doubt_, key);
-    return EitherIsThin(old_s, new_s) ? 1 : basis_ratio / (Sum(new_s) / Sum(old_s));
+    const PerRun old_cost = old_.Outside(old_beyond_doubt_, key);
+    const PerRun new_cost = new_.Outside(new_beyond_doubt_, key);
+    return EitherIsThin(old_cost, new_cost) ? 1 : basis_ratio / (Sum(new_cost) / Sum(old_cost));
   }
 
   // A row is measured against the reference without its own part, which would dilute its change.
   Estimate OwnChange(const RowKey& key, double alpha) const {
-    const Series old_time = old_.TimeOf(key);
-    const Series new_time = new_.TimeOf(key);
+    const Series old_time = old_.CostOf(key);
+    const Series new_time = new_.CostOf(key);
     const PerRun old_basis = old_.Outside(old_reference_, key);
     const PerRun new_basis = new_.Outside(new_reference_, key);
     if (!diff_.common || EitherIsThin(old_basis, new_basis)) {
@@ -177,12 +180,12 @@ class Comparison {
   // common factor. In interleaved runs it is the row's own if the yardstick stayed.
   bool PassesForCommonFactor(const DiffRow& row, double alpha) const {
     if (!diff_.common || !diff_.options.interleaved) return false;
-    if (row.old_s <= diff_.whole.old_s / 2) return false;
+    if (row.old_cost <= diff_.whole.old_cost / 2) return false;
     const RowKey key{row.kind, row.name};
     const PerRun old_basis = old_.Outside(old_reference_, key);
     const PerRun new_basis = new_.Outside(new_reference_, key);
     if (EitherIsThin(old_basis, new_basis) || OwnChange(key, alpha).IsDecided()) return false;
-    const Estimate measured = Measured(old_.TimeOf(key), new_.TimeOf(key), alpha);
+    const Estimate measured = Measured(old_.CostOf(key), new_.CostOf(key), alpha);
     const Estimate rest = Measured(old_.Sampled(old_basis), new_.Sampled(new_basis), alpha);
     return measured.IsDecided() && std::abs(rest.ratio - 1) < std::abs(measured.ratio - 1) / 2;
   }
@@ -227,7 +230,8 @@ std::vector<const DiffRow*> Regressions(const Diff& diff, double percent) {
   std::vector<const DiffRow*> failures;
   if (is_over(diff.whole, diff.attributable_ratio)) failures.push_back(&diff.whole);
   for (const DiffRow& row : diff.rows) {
-    const double share = std::max(row.old_s / diff.whole.old_s, row.new_s / diff.whole.new_s);
+    const double share =
+        std::max(row.old_cost / diff.whole.old_cost, row.new_cost / diff.whole.new_cost);
     if (share >= kSmallestGatedShare && is_over(row, row.change.ratio)) failures.push_back(&row);
   }
   return failures;

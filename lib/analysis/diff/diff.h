@@ -1,6 +1,6 @@
 // Compares two sets of runs, and tells change from noise. docs/regressions.md has the statistics.
 //
-//   const Diff diff = DiffProfiles(old_runs, new_runs, {.clock = Clock::kCpu});
+//   const Diff diff = DiffProfiles(old_runs, new_runs, {.inclusive = true});
 //   if (!Regressions(diff, 5).empty()) ...
 #pragma once
 
@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
 
 namespace sampler {
@@ -39,10 +39,10 @@ struct DiffRow {
   std::string name;
   RowKind kind = RowKind::kFunction;
   std::string function;  // Of a line.
-  double old_s = 0;      // Means of the runs, as measured.
-  double new_s = 0;
-  Change change;          // The row's own, without the common factor. For a line: of its share.
-  double at_stake_s = 0;  // What that change adds to a run; negative if it saves time.
+  double old_cost = 0;   // Means of the runs, as Measure::Number gives them.
+  double new_cost = 0;
+  Change change;             // The row's own, without the common factor. For a line: of its share.
+  double at_stake_cost = 0;  // What that change adds to a run; negative if it saves time.
   std::optional<double> old_count;  // Passes or calls in a run.
   std::optional<double> new_count;
 };
@@ -50,7 +50,7 @@ struct DiffRow {
 struct DiffOptions {
   static constexpr double kDefaultMarginPercent = 5;
 
-  Clock clock = Clock::kCpu;
+  const Measure* measure = AllMeasures().front();
   RowKind by = RowKind::kFunction;  // Or kLine, kFile or kModule.
   bool inclusive = false;
 
@@ -86,7 +86,7 @@ struct Diff {
 };
 
 // Each profile holds all runs of its side, merged; Process::run tells them apart. Both must have
-// time on the options' clock.
+// weight by the options' measure.
 Diff DiffProfiles(const Profile& old_profile, const Profile& new_profile,
                   const DiffOptions& options);
 

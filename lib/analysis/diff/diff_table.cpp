@@ -33,19 +33,20 @@ void AddChangeFields(const std::string& prefix, const std::optional<Change>& cha
 
 std::string DiffText(const Diff& diff, std::optional<double> fail_above_percent,
                      const TextStyle& style) {
+  const Measure& measure = *diff.options.measure;
   Sheet shown;
   shown.columns = {{"name"},
                    {.key = "kind", .spare = true},
-                   {.key = "old_s", .kind = Kind::kSeconds, .spare = true},
-                   {"new_s", Kind::kSeconds},
+                   {.key = measure.ColumnOf("old").key, .kind = measure.unit->kind, .spare = true},
+                   measure.ColumnOf("new"),
                    {"change", Kind::kNumber},
                    {"interval", Kind::kNumber},
                    {"verdict"}};
   shown.text_rows = kDiffRowsShown;
   shown.if_empty = "No function has lines on both sides: build with -g.";
   for (const DiffRow& row : diff.rows) {
-    shown.rows.push_back({RowName(row, style), std::string(RowKindName(row.kind)), row.old_s,
-                          row.new_s, ChangeText(row.change.ratio), IntervalText(row.change),
+    shown.rows.push_back({RowName(row, style), std::string(RowKindName(row.kind)), row.old_cost,
+                          row.new_cost, ChangeText(row.change.ratio), IntervalText(row.change),
                           VerdictText(row.change)});
   }
 
@@ -63,13 +64,14 @@ std::string DiffText(const Diff& diff, std::optional<double> fail_above_percent,
 }  // namespace
 
 Sheet DiffSheet(const Diff& diff, std::optional<double> fail_above_percent) {
+  const Measure& measure = *diff.options.measure;
   Sheet sheet;
-  sheet.summary = {{"clock", Kind::kText, std::string(ClockName(diff.options.clock))},
+  sheet.summary = {measure.NameField(),
                    {"old_runs", Kind::kCount, diff.old_runs},
                    {"new_runs", Kind::kCount, diff.new_runs},
                    {"interleaved", Kind::kText, diff.options.interleaved},
-                   {"old_s", Kind::kSeconds, diff.whole.old_s},
-                   {"new_s", Kind::kSeconds, diff.whole.new_s}};
+                   measure.FieldOf("old", diff.whole.old_cost),
+                   measure.FieldOf("new", diff.whole.new_cost)};
   AddChangeFields("", diff.whole.change, sheet.summary);
   sheet.summary.push_back(
       {"own_change_pct", Kind::kPercent, PercentOrNull(diff.attributable_ratio)});
@@ -82,19 +84,19 @@ Sheet DiffSheet(const Diff& diff, std::optional<double> fail_above_percent) {
   sheet.notes = DiffCaveats(diff);
 
   sheet.columns = {{"name", Kind::kFunction},      {"kind"},
-                   {"old_s", Kind::kSeconds},      {"new_s", Kind::kSeconds},
+                   measure.ColumnOf("old"),        measure.ColumnOf("new"),
                    {"change_pct", Kind::kPercent}, {"low_pct", Kind::kPercent},
                    {"high_pct", Kind::kPercent},   {"verdict"},
-                   {"runs_needed", Kind::kCount},  {"at_stake_s", Kind::kSeconds},
+                   {"runs_needed", Kind::kCount},  measure.ColumnOf("at_stake"),
                    {"old_count", Kind::kNumber},   {"new_count", Kind::kNumber}};
   const bool by_line = diff.options.by == RowKind::kLine;
   if (by_line) sheet.columns.push_back({"function", Kind::kFunction});
   for (const DiffRow& row : diff.rows) {
     const Change& change = row.change;
-    sheet.rows.push_back({row.name, std::string(RowKindName(row.kind)), row.old_s, row.new_s,
+    sheet.rows.push_back({row.name, std::string(RowKindName(row.kind)), row.old_cost, row.new_cost,
                           PercentOrNull(change.ratio), PercentOrNull(change.low),
                           PercentOrNull(change.high), std::string(VerdictName(change.verdict)),
-                          NumberOrNull(change.runs_needed), row.at_stake_s,
+                          NumberOrNull(change.runs_needed), row.at_stake_cost,
                           NumberOrNull(row.old_count), NumberOrNull(row.new_count)});
     if (by_line) sheet.rows.back().emplace_back(row.function);
   }

@@ -30,17 +30,17 @@ struct SideSums {
   }
 };
 
-SideSums SumSide(const Series& series, double sample_s) {
-  SideSums side{.runs = static_cast<double>(series.time_s.size()),
-                .samples = Sum(series.time_s) / sample_s};
+SideSums SumSide(const Series& series, double sample_cost) {
+  SideSums side{.runs = static_cast<double>(series.cost.size()),
+                .samples = Sum(series.cost) / sample_cost};
   side.basis = series.basis.empty() ? side.runs : Sum(series.basis);
-  side.chance_dispersion += side.samples * series.basis_sample_s / side.basis;
+  side.chance_dispersion += side.samples * series.basis_sample_cost / side.basis;
   if (side.runs < 2 || side.samples == 0) return side;
 
   double squares = 0;
-  for (std::size_t run = 0; run < series.time_s.size(); ++run) {
+  for (std::size_t run = 0; run < series.cost.size(); ++run) {
     const double basis = series.basis.empty() ? 1 : series.basis[run];
-    squares += std::pow(series.time_s[run] / sample_s - side.samples * basis / side.basis, 2);
+    squares += std::pow(series.cost[run] / sample_cost - side.samples * basis / side.basis, 2);
   }
   const double seen = squares / side.samples * side.runs / (side.runs - 1);
   // Runs can agree by luck. Chance counts as one more run, and in full where samples are few.
@@ -120,9 +120,9 @@ Estimate Estimate::DividedBy(double factor) const {
 }
 
 Estimate EstimateChange(const Series& old_side, const Series& new_side, double alpha) {
-  const double sample_s = std::max(old_side.sample_s, new_side.sample_s);
-  const SideSums before = SumSide(old_side, sample_s);
-  const SideSums after = SumSide(new_side, sample_s);
+  const double sample_cost = std::max(old_side.sample_cost, new_side.sample_cost);
+  const SideSums before = SumSide(old_side, sample_cost);
+  const SideSums after = SumSide(new_side, sample_cost);
   if (before.samples + after.samples == 0) return {.low = 0, .high = kInfinity};
 
   const auto dispersion = [](const SideSums& side, const SideSums& other) {
@@ -143,10 +143,9 @@ Estimate EstimateChange(const Series& old_side, const Series& new_side, double a
 }
 
 Estimate EstimateInterleavedChange(const Series& old_side, const Series& new_side, double alpha) {
-  const std::size_t pairs = old_side.time_s.size();
-  const bool can_pair = pairs > 1 && pairs == new_side.time_s.size() &&
-                        std::ranges::min(old_side.time_s) > 0 &&
-                        std::ranges::min(new_side.time_s) > 0;
+  const std::size_t pairs = old_side.cost.size();
+  const bool can_pair = pairs > 1 && pairs == new_side.cost.size() &&
+                        std::ranges::min(old_side.cost) > 0 && std::ranges::min(new_side.cost) > 0;
   if (!can_pair) return EstimateChange(old_side, new_side, alpha);
 
   // Pairing costs half the degrees of freedom, so it pays only if there is drift. Each way gets
@@ -154,15 +153,14 @@ Estimate EstimateInterleavedChange(const Series& old_side, const Series& new_sid
   const Estimate unpaired = EstimateChange(old_side, new_side, alpha / 2);
   double squares = 0;
   for (std::size_t pair = 0; pair < pairs; ++pair) {
-    const double ratio = new_side.time_s[pair] / old_side.time_s[pair];
+    const double ratio = new_side.cost[pair] / old_side.cost[pair];
     squares += std::pow(std::log(ratio / unpaired.ratio), 2);
   }
   const auto count = static_cast<double>(pairs);
   const double chance =
-      old_side.sample_s / Sum(old_side.time_s) + new_side.sample_s / Sum(new_side.time_s);
+      old_side.sample_cost / Sum(old_side.cost) + new_side.sample_cost / Sum(new_side.cost);
   const double error = std::sqrt(std::max(squares / (count - 1), chance) / count);
-  const double factor =
-      std::exp(error * StudentQuantile(alpha / 2, std::ssize(old_side.time_s) - 1));
+  const double factor = std::exp(error * StudentQuantile(alpha / 2, std::ssize(old_side.cost) - 1));
   return Narrower(unpaired,
                   {unpaired.ratio, unpaired.ratio / factor, unpaired.ratio * factor, error});
 }

@@ -16,7 +16,7 @@ inline constexpr double kFamilyAlpha = 0.05;
 inline constexpr double kAssumedRunNoise = 0.15;
 
 // What one "sample" stands for where a clock measured the time.
-inline constexpr double kExactSampleSeconds = 1e-6;
+inline constexpr double kExactSampleCost = 1e-6;
 
 using PerRun = std::vector<double>;
 
@@ -25,10 +25,10 @@ double Mean(const PerRun& values);
 
 // A time in each run, and what it is measured against in the same run.
 struct Series {
-  PerRun time_s;
-  double sample_s = kExactSampleSeconds;  // The time that one sample of time_s stands for.
+  PerRun cost;
+  double sample_cost = kExactSampleCost;  // The time that one sample of cost stands for.
   PerRun basis;                           // Empty for 1 in every run. Else its sum is above 0.
-  double basis_sample_s = 0;              // 0 if the basis has no sampling error of its own.
+  double basis_sample_cost = 0;           // 0 if the basis has no sampling error of its own.
 };
 
 struct Estimate {

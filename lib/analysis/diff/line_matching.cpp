@@ -16,8 +16,7 @@ int BestShift(const SeenLines& old_lines, const SeenLines& new_lines) {
       const bool may_match =
           old_line.text.empty() || new_line.text.empty() || old_line.text == new_line.text;
       if (!may_match) continue;
-      fit_by_shift[new_number - old_number] +=
-          std::sqrt(std::sqrt(old_line.time_s * new_line.time_s));
+      fit_by_shift[new_number - old_number] += std::sqrt(std::sqrt(old_line.cost * new_line.cost));
     }
   }
   const auto merit = [](const auto& fit) { return std::pair(fit.second, -std::abs(fit.first)); };

@@ -7,7 +7,7 @@
 namespace sampler::diffing {
 
 struct SeenLine {
-  double time_s = 0;
+  double cost = 0;
   std::string text;  // Trimmed; empty if unknown.
 };
 

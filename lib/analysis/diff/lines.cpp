@@ -8,15 +8,15 @@
 #include "analysis/diff/error_budget.h"
 #include "analysis/diff/line_matching.h"
 #include "analysis/profile/source_lines.h"
-#include "format/setting_values.h"
+#include "base/values.h"
 
 namespace sampler::diffing {
 namespace {
 
 struct FunctionLines {
-  PerRun time_s;
+  PerRun cost;
   SeenLines seen;
-  std::map<int, PerRun> line_s;
+  std::map<int, PerRun> line_cost;
   std::map<int, std::string> labels;  // "solve.c:12"
 };
 
@@ -28,8 +28,8 @@ std::map<std::string, FunctionLines> LinesByFunction(const Side& side, bool incl
     const Location& location = profile.locations[i];
     if (location.file != kNone) keys[i] = absl::StrCat(location.line, " ", functions[i]);
   }
-  const TimesByName by_line = side.runs().ByLocation(keys, inclusive);
-  const TimesByName by_function = side.runs().ByLocation(functions, inclusive);
+  const CostsByName by_line = side.runs().ByLocation(keys, inclusive);
+  const CostsByName by_function = side.runs().ByLocation(functions, inclusive);
 
   std::map<std::string, FunctionLines> result;
   for (std::size_t i = 0; i < keys.size(); ++i) {
@@ -37,12 +37,12 @@ std::map<std::string, FunctionLines> LinesByFunction(const Side& side, bool incl
     if (times == by_line.end()) continue;
     const Location& location = profile.locations[i];
     FunctionLines& function = result[functions[i]];
-    if (!function.line_s.try_emplace(location.line, times->second).second) continue;
+    if (!function.line_cost.try_emplace(location.line, times->second).second) continue;
     const SourceFile& file = profile.files[location.file];
-    function.time_s = by_function.at(functions[i]);
+    function.cost = by_function.at(functions[i]);
     const std::string* text = SourceTextAt(profile, location.file, location.line);
     function.seen[location.line] = {Sum(times->second),
-                                    std::string(text == nullptr ? "" : format::Trim(*text))};
+                                    std::string(text == nullptr ? "" : base::Trim(*text))};
     function.labels[location.line] =
         absl::StrCat(std::filesystem::path(file.path).filename().string(), ":", location.line);
   }
@@ -59,10 +59,10 @@ struct LinePair {
 void PairLines(const Side& old_side, const FunctionLines& before, const Side& new_side,
                const FunctionLines& after, const std::string& name, std::vector<LinePair>& pairs) {
   const auto share_of = [](const Side& side, const FunctionLines& function, int line) {
-    const auto found = function.line_s.find(line);
-    Series series = side.Sampled(found == function.line_s.end() ? PerRun(function.time_s.size())
-                                                                : found->second);
-    series.basis = function.time_s;
+    const auto found = function.line_cost.find(line);
+    Series series = side.Sampled(found == function.line_cost.end() ? PerRun(function.cost.size())
+                                                                   : found->second);
+    series.basis = function.cost;
     return series;
   };
   constexpr int kNoLine = -1;
@@ -92,23 +92,23 @@ std::vector<DiffRow> CompareLines(const Side& old_side, const Side& new_side,
     PairLines(old_side, before, new_side, after->second, name, pairs);
   }
 
-  double all_rows_s = 0;
+  double all_rows_cost = 0;
   for (const LinePair& pair : pairs) {
-    all_rows_s += Mean(pair.old_line.time_s) + Mean(pair.new_line.time_s);
+    all_rows_cost += Mean(pair.old_line.cost) + Mean(pair.new_line.cost);
   }
   const std::int64_t runs =
-      std::min(std::ssize(old_side.total_s()), std::ssize(new_side.total_s()));
+      std::min(std::ssize(old_side.total_cost()), std::ssize(new_side.total_cost()));
   std::vector<DiffRow> rows;
   for (const auto& [label, function, old_line, new_line] : pairs) {
     DiffRow row{.name = label,
                 .kind = RowKind::kLine,
                 .function = function,
-                .old_s = Mean(old_line.time_s),
-                .new_s = Mean(new_line.time_s)};
-    const double alpha = RowAlpha((row.old_s + row.new_s) / all_rows_s, pairs.size());
+                .old_cost = Mean(old_line.cost),
+                .new_cost = Mean(new_line.cost)};
+    const double alpha = RowAlpha((row.old_cost + row.new_cost) / all_rows_cost, pairs.size());
     row.change =
         Judge(EstimateChange(old_line, new_line, alpha), options.margin_percent, runs, alpha);
-    row.at_stake_s = row.new_s - row.old_s * Mean(new_line.basis) / Mean(old_line.basis);
+    row.at_stake_cost = row.new_cost - row.old_cost * Mean(new_line.basis) / Mean(old_line.basis);
     rows.push_back(std::move(row));
   }
   return rows;

@@ -47,15 +47,16 @@ std::string DiffMarkdown(const Diff& diff, std::optional<double> fail_above_perc
   const std::size_t shown = std::min(diff.rows.size(), style.top.value_or(kDiffRowsShown));
   for (const DiffRow& row : std::span(diff.rows).first(shown)) {
     const char* emphasis = row.change.verdict == Verdict::kSlower ? "**" : "";
-    absl::StrAppendFormat(&text, "| %s | %s | %s | %s | %s | %s | %s%s%s |\n",
-                          MarkdownCode(RowName(row, style)), RowKindName(row.kind),
-                          FormatSeconds(row.old_s), FormatSeconds(row.new_s),
-                          ChangeText(row.change.ratio), IntervalText(row.change), emphasis,
-                          MarkdownProse(VerdictText(row.change)), emphasis);
+    absl::StrAppendFormat(
+        &text, "| %s | %s | %s | %s | %s | %s | %s%s%s |\n", MarkdownCode(RowName(row, style)),
+        RowKindName(row.kind), diff.options.measure->NumberText(row.old_cost),
+        diff.options.measure->NumberText(row.new_cost), ChangeText(row.change.ratio),
+        IntervalText(row.change), emphasis, MarkdownProse(VerdictText(row.change)), emphasis);
   }
   if (shown < diff.rows.size()) {
     const auto hidden = static_cast<std::int64_t>(diff.rows.size() - shown);
-    absl::StrAppend(&text, "\n", Plural(hidden, "more row"), " with less time at stake.\n");
+    absl::StrAppend(&text, "\n", Plural(hidden, "more row"), " with less ",
+                    diff.options.measure->unit->noun, " at stake.\n");
   }
   for (const std::string& note : notes) absl::StrAppend(&text, "\n> ", MarkdownProse(note), "\n");
   return text;

@@ -19,7 +19,7 @@ constexpr double kMisfitOfDoubt = 1.25 * 1.25;
 
 struct Vote {
   const std::string* function = nullptr;
-  double time_s = 0;
+  double cost = 0;
   double log_ratio = 0;
   double log_error = 0;
 
@@ -30,28 +30,29 @@ struct Vote {
 
 // Measured against each run's speed relative to its own side, so that the ratio is the measured one
 // and the error is without what all functions share.
-Series AgainstRunSpeed(const Side& side, const PerRun& time_s) {
-  Series series = side.Sampled(time_s);
-  const double mean_s = Mean(side.total_s());
-  for (const double total_s : side.total_s()) series.basis.push_back(total_s / mean_s);
+Series AgainstRunSpeed(const Side& side, const PerRun& cost) {
+  Series series = side.Sampled(cost);
+  const double mean_cost = Mean(side.total_cost());
+  for (const double total_cost : side.total_cost()) series.basis.push_back(total_cost / mean_cost);
   return series;
 }
 
 std::vector<Vote> CollectVotes(const Side& old_side, const Side& new_side) {
-  const double total_s = Sum(old_side.total_s()) + Sum(new_side.total_s());
+  const double total_cost = Sum(old_side.total_cost()) + Sum(new_side.total_cost());
   std::vector<Vote> votes;
-  for (const auto& [name, old_s] : old_side.functions()) {
+  for (const auto& [name, old_cost] : old_side.functions()) {
     const auto found = new_side.functions().find(name);
     if (found == new_side.functions().end()) continue;
-    const Estimate estimate = EstimateChange(
-        AgainstRunSpeed(old_side, old_s), AgainstRunSpeed(new_side, found->second), kFamilyAlpha);
+    const Estimate estimate =
+        EstimateChange(AgainstRunSpeed(old_side, old_cost),
+                       AgainstRunSpeed(new_side, found->second), kFamilyAlpha);
     // A large function is much of the run that it is measured against, which hides its noise.
-    const double time_s = Sum(old_s) + Sum(found->second);
+    const double cost = Sum(old_cost) + Sum(found->second);
     constexpr double kLeastRest = 0.25;
-    const double rest = std::max(1 - time_s / total_s, kLeastRest);
-    votes.push_back({&name, time_s, std::log(estimate.ratio), estimate.log_error / rest});
+    const double rest = std::max(1 - cost / total_cost, kLeastRest);
+    votes.push_back({&name, cost, std::log(estimate.ratio), estimate.log_error / rest});
   }
-  std::ranges::stable_sort(votes, std::greater(), &Vote::time_s);
+  std::ranges::stable_sort(votes, std::greater(), &Vote::cost);
   return votes;
 }
 
@@ -87,8 +88,8 @@ double FindLogFactor(const std::vector<Vote>& votes, double machine_error) {
 
 // A rare function is often missed by one side. Leaving out just those would bias the rest.
 void AddRareFunctions(const Side& side, const Side& other, std::set<std::string>& reference) {
-  for (const auto& [name, time_s] : side.functions()) {
-    const bool is_rare = Sum(time_s) / side.runs().sample_s() < kCostOfOwnChange;
+  for (const auto& [name, cost] : side.functions()) {
+    const bool is_rare = Sum(cost) / side.runs().sample_cost() < kCostOfOwnChange;
     if (is_rare && !other.functions().contains(name)) reference.insert(name);
   }
 }
@@ -97,8 +98,8 @@ void AddRareFunctions(const Side& side, const Side& other, std::set<std::string>
 
 Reference ChooseReference(const Side& old_side, const Side& new_side) {
   const std::vector<Vote> votes = CollectVotes(old_side, new_side);
-  const Estimate whole = EstimateChange(old_side.Sampled(old_side.total_s()),
-                                        new_side.Sampled(new_side.total_s()), kFamilyAlpha);
+  const Estimate whole = EstimateChange(old_side.Sampled(old_side.total_cost()),
+                                        new_side.Sampled(new_side.total_cost()), kFamilyAlpha);
   const double log_factor = FindLogFactor(votes, whole.log_error);
 
   Reference reference;

@@ -8,28 +8,29 @@
 #include <tuple>
 
 #include "analysis/profile/stacks.h"
+#include "analysis/profile/thread_state.h"
 #include "analysis/render/sheet.h"
 
 namespace sampler::diffing {
 namespace {
 
-// The coarsest interval at which any process was observed on this clock.
-double SampleSeconds(const Profile& profile, Clock clock) {
-  Nanoseconds running_ns = 0;
+// The most that one observation of any process stands for.
+double SampleCost(const Profile& profile, const Measure& measure) {
+  Weight running = 0;
   std::int64_t samples = 0;
-  for (const Sample& sample : profile.samples) {
-    if (sample.state != ThreadState::kRunning || sample.count == 0) continue;
-    running_ns += sample.duration_ns;
-    samples += sample.count;
-  }
+  measure.weigh(profile, [&](const Sample& where, Weight weight) {
+    if (!IsRunning(where) || where.count == 0) return;
+    running += weight;
+    samples += where.count;
+  });
   constexpr double kUsualSeconds = 0.004;
-  double seconds =
-      running_ns > 0 ? Seconds(running_ns) / static_cast<double>(samples) : kUsualSeconds;
+  double cost =
+      running > 0 ? measure.Number(running) / static_cast<double>(samples) : kUsualSeconds;
   for (const Process& process : profile.processes) {
-    if (clock == Clock::kCpu || process.wait_hz <= 0) continue;
-    seconds = std::max(seconds, 1 / static_cast<double>(process.wait_hz));
+    if (!measure.CountsWaiting() || process.wait_hz <= 0) continue;
+    cost = std::max(cost, 1 / static_cast<double>(process.wait_hz));
   }
-  return seconds;
+  return cost;
 }
 
 }  // namespace
@@ -63,20 +64,20 @@ std::vector<Index> RunOfEachProcess(const Profile& profile) {
   return run_of_process;
 }
 
-Runs::Runs(const Profile& profile, Clock clock)
+Runs::Runs(const Profile& profile, const Measure& measure)
     : profile_(&profile),
+      measure_(&measure),
       run_of_process_(RunOfEachProcess(profile)),
       rows_(run_of_process_.empty() ? 0 : std::ranges::max(run_of_process_) + 1),
-      sample_s_(SampleSeconds(profile, clock)) {
+      sample_cost_(SampleCost(profile, measure)) {
   absl::flat_hash_map<std::tuple<Index, Index, Index>, std::size_t> positions;
-  for (const Sample& sample : profile.samples) {
-    if (!IsOnClock(sample, clock)) continue;
+  measure.weigh(profile, [&](const Sample& sample, Weight weight) {
     const Index run = RunOfThread(sample.thread);
     const auto [position, is_new] =
         positions.try_emplace({run, sample.stack, sample.section_set}, rows_[run].size());
     if (is_new) rows_[run].push_back({sample.stack, sample.section_set});
-    rows_[run][position->second].time_ns += sample.duration_ns;
-  }
+    rows_[run][position->second].weight += weight;
+  });
 }
 
 Runs Runs::Only(const std::vector<bool>& kept) const {
@@ -94,9 +95,9 @@ Index Runs::RunOfThread(Ref<Thread> thread) const {
 PerRun Runs::Total() const {
   PerRun total;
   for (const std::vector<Row>& rows : rows_) {
-    Nanoseconds time_ns = 0;
-    for (const Row& row : rows) time_ns += row.time_ns;
-    total.push_back(Seconds(time_ns));
+    Weight weight = 0;
+    for (const Row& row : rows) weight += row.weight;
+    total.push_back(measure_->Number(weight));
   }
   return total;
 }
@@ -112,21 +113,21 @@ PerRun Runs::Elapsed() const {
   return elapsed_s;
 }
 
-TimesByName Runs::BySection() const {
-  TimesByName times;
+CostsByName Runs::BySection() const {
+  CostsByName times;
   for (std::size_t run = 0; run < count(); ++run) {
     for (const Row& row : rows_[run]) {
       if (row.section_set == kNone) continue;
       for (const Ref<Section> section : profile_->section_sets[row.section_set]) {
-        PerRun& time_s = times.try_emplace(profile_->sections[section].name, count()).first->second;
-        time_s[run] += Seconds(row.time_ns);
+        PerRun& cost = times.try_emplace(profile_->sections[section].name, count()).first->second;
+        cost[run] += measure_->Number(row.weight);
       }
     }
   }
   return times;
 }
 
-TimesByName Runs::ByLocation(const std::vector<std::string>& name_of_location,
+CostsByName Runs::ByLocation(const std::vector<std::string>& name_of_location,
                              bool inclusive) const {
   absl::flat_hash_map<std::string, Index> groups;
   std::vector<Index> group_of_location;
@@ -137,25 +138,25 @@ TimesByName Runs::ByLocation(const std::vector<std::string>& name_of_location,
   }
 
   std::vector<PerRun> by_group(groups.size());
-  const auto add = [&](Index group, std::size_t run, Nanoseconds time_ns) {
-    if (group == kNone || time_ns == 0) return;
+  const auto add = [&](Index group, std::size_t run, Weight weight) {
+    if (group == kNone || weight == 0) return;
     by_group[group].resize(count());
-    by_group[group][run] += Seconds(time_ns);
+    by_group[group][run] += measure_->Number(weight);
   };
   for (std::size_t run = 0; run < count(); ++run) {
     if (!inclusive) {
       for (const Row& row : rows_[run]) {
-        add(group_of_location[profile_->stacks[row.stack].location], run, row.time_ns);
+        add(group_of_location[profile_->stacks[row.stack].location], run, row.weight);
       }
       continue;
     }
-    std::vector<Nanoseconds> self_ns(profile_->stacks.size());
-    for (const Row& row : rows_[run]) self_ns[row.stack] += row.time_ns;
-    const auto sums = TimeByGroup(*profile_, self_ns, group_of_location, groups.size());
-    for (Index group = 0; group < std::ssize(sums); ++group) add(group, run, sums[group].total_ns);
+    std::vector<Weight> self(profile_->stacks.size());
+    for (const Row& row : rows_[run]) self[row.stack] += row.weight;
+    const auto sums = SumByGroup(*profile_, self, group_of_location, groups.size());
+    for (Index group = 0; group < std::ssize(sums); ++group) add(group, run, sums[group].total);
   }
 
-  TimesByName times;
+  CostsByName times;
   for (const auto& [name, group] : groups) {
     if (!by_group[group].empty()) times[name] = std::move(by_group[group]);
   }

@@ -23,7 +23,7 @@ std::string GroupName(const Profile& profile, const StableNames& names, const Lo
 }  // namespace
 
 Side::Side(const Profile& profile, const StableNames& names, const DiffOptions& options)
-    : options_(options), runs_(profile, options.clock), total_s_(runs_.Total()) {
+    : options_(options), runs_(profile, *options.measure), total_cost_(runs_.Total()) {
   for (Ref<Function> function = 0; function < std::ssize(profile.functions); ++function) {
     function_names_.push_back(names.OfFunction(profile, function));
   }
@@ -35,14 +35,14 @@ Side::Side(const Profile& profile, const StableNames& names, const DiffOptions& 
                                            : GroupName(profile, names, location, options.by));
   }
   functions_ = runs_.ByLocation(function_of_location_, /*inclusive=*/false);
-  sampled_s_ = SampleRows(runs_);
+  sampled_cost_ = SampleRows(runs_);
   AddTimedRows();
 }
 
-TimesByRow Side::SampleRows(const Runs& runs) const {
-  TimesByRow rows;
-  const auto add = [&](RowKind kind, const TimesByName& times) {
-    for (const auto& [name, time_s] : times) rows[{kind, name}] = time_s;
+CostsByRow Side::SampleRows(const Runs& runs) const {
+  CostsByRow rows;
+  const auto add = [&](RowKind kind, const CostsByName& times) {
+    for (const auto& [name, cost] : times) rows[{kind, name}] = cost;
   };
   add(options_.by, runs.ByLocation(row_of_location_, options_.inclusive));
   add(RowKind::kSection, runs.BySection());
@@ -62,56 +62,58 @@ TimesByRow Side::SampleRows(const Runs& runs) const {
 
 void Side::AddTimedRows() {
   const Profile& profile = runs_.profile();
-  const auto add = [&](TimesByRow& table, const RowKey& key, Ref<Thread> thread, double amount) {
+  const auto add = [&](CostsByRow& table, const RowKey& key, Ref<Thread> thread, double amount) {
     table.try_emplace(key, runs_.count()).first->second[runs_.RunOfThread(thread)] += amount;
   };
   for (const SectionTotals& totals : profile.section_totals) {
     const RowKey key{RowKind::kSection, profile.sections[totals.section].name};
     add(counts_, key, totals.thread, static_cast<double>(totals.count));
-    add(timed_s_, key, totals.thread, Seconds(totals.durations.total_ns));
+    add(timed_cost_, key, totals.thread, Seconds(totals.durations.total_ns));
   }
   for (const CallTotals& totals : profile.call_totals) {
     const Probe& probe = profile.probes[totals.probe];
     const RowKey key{RowKind::kCall, StableName(probe.name)};
     add(counts_, key, totals.thread, static_cast<double>(totals.count));
-    if (probe.timed) add(timed_s_, key, totals.thread, Seconds(totals.durations.total_ns));
+    if (probe.timed) add(timed_cost_, key, totals.thread, Seconds(totals.durations.total_ns));
   }
-  if (options_.clock == Clock::kWall || timed_s_.empty()) return;
+  const Measure& measure = *options_.measure;
+  if (measure.CountsWaiting() || timed_cost_.empty()) return;
 
   // The clock gives wall time, and the samples say what share of it was spent running. For work
   // that never waits that is far more exact than counting samples.
-  if (std::ranges::count(profile.processes, 0, &Process::wait_hz) > 0) {
-    timed_s_.clear();
+  if (!measure.with_waiting || std::ranges::count(profile.processes, 0, &Process::wait_hz) > 0) {
+    timed_cost_.clear();
     return;
   }
-  const TimesByRow sampled_wall_s = SampleRows(Runs(profile, Clock::kWall));
-  for (auto& [key, time_s] : timed_s_) {
-    const PerRun running_s = FindOrZeros(sampled_s_, key);
-    const PerRun wall_s = FindOrZeros(sampled_wall_s, key);
-    for (std::size_t run = 0; run < time_s.size(); ++run) {
-      if (wall_s[run] > 0) time_s[run] *= running_s[run] / wall_s[run];
+  const CostsByRow sampled_wall_cost = SampleRows(Runs(profile, *measure.with_waiting));
+  for (auto& [key, cost] : timed_cost_) {
+    const PerRun running_cost = FindOrZeros(sampled_cost_, key);
+    const PerRun wall_cost = FindOrZeros(sampled_wall_cost, key);
+    for (std::size_t run = 0; run < cost.size(); ++run) {
+      if (wall_cost[run] > 0) cost[run] *= running_cost[run] / wall_cost[run];
     }
   }
 }
 
-PerRun Side::FindOrZeros(const TimesByRow& times, const RowKey& key) const {
+PerRun Side::FindOrZeros(const CostsByRow& times, const RowKey& key) const {
   const auto found = times.find(key);
   return found == times.end() ? PerRun(runs_.count()) : found->second;
 }
 
 void Side::AddKeysTo(std::set<RowKey>& keys) const {
-  for (const auto& [key, time_s] : sampled_s_) keys.insert(key);
+  for (const auto& [key, cost] : sampled_cost_) keys.insert(key);
   for (const auto& [key, count] : counts_) keys.insert(key);
 }
 
-Series Side::TimeOf(const RowKey& key) const {
-  if (timed_s_.contains(key)) return {.time_s = timed_s_.at(key)};
-  if (sampled_s_.contains(key)) return Sampled(sampled_s_.at(key));
-  return {.time_s = PerRun(runs_.count())};
+Series Side::CostOf(const RowKey& key) const {
+  if (timed_cost_.contains(key)) return {.cost = timed_cost_.at(key)};
+  if (sampled_cost_.contains(key)) return Sampled(sampled_cost_.at(key));
+  return {.cost = PerRun(runs_.count())};
 }
 
 Series Side::WholeRun() const {
-  return options_.exact_totals ? Series{.time_s = total_s_} : Sampled(total_s_);
+  const bool is_exact = options_.exact_totals && !options_.measure->states.empty();
+  return is_exact ? Series{.cost = total_cost_} : Sampled(total_cost_);
 }
 
 std::optional<double> Side::MeanCountOf(const RowKey& key) const {
@@ -124,20 +126,21 @@ Side::Part Side::PartOf(const std::set<std::string>& functions) const {
   kept.reserve(function_names_.size());
   for (const std::string& name : function_names_) kept.push_back(functions.contains(name));
   const Runs part = runs_.Only(kept);
-  return {.total_s = part.Total(), .inside_s = SampleRows(part)};
+  return {.total_cost = part.Total(), .inside_cost = SampleRows(part)};
 }
 
 PerRun Side::Outside(const Part& part, const RowKey& key) const {
-  PerRun outside_s = FindOrZeros(part.inside_s, key);
-  const PerRun sampled_s = FindOrZeros(sampled_s_, key);
-  const PerRun time_s = TimeOf(key).time_s;
-  for (std::size_t run = 0; run < outside_s.size(); ++run) {
-    outside_s[run] = std::max(part.total_s[run] - outside_s[run], 0.0);
+  PerRun outside_cost = FindOrZeros(part.inside_cost, key);
+  const PerRun sampled_cost = FindOrZeros(sampled_cost_, key);
+  const PerRun cost = CostOf(key).cost;
+  for (std::size_t run = 0; run < outside_cost.size(); ++run) {
+    outside_cost[run] = std::max(part.total_cost[run] - outside_cost[run], 0.0);
     // The total is exact, so what chance gave a timed row's samples it took from the others.
-    const double others_s = total_s_[run] - sampled_s[run];
-    if (others_s > 0) outside_s[run] *= std::max(total_s_[run] - time_s[run], 0.0) / others_s;
+    const double others_cost = total_cost_[run] - sampled_cost[run];
+    if (others_cost > 0)
+      outside_cost[run] *= std::max(total_cost_[run] - cost[run], 0.0) / others_cost;
   }
-  return outside_s;
+  return outside_cost;
 }
 
 }  // namespace sampler::diffing

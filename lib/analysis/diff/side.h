@@ -21,31 +21,31 @@ struct RowKey {
   auto operator<=>(const RowKey&) const = default;  // NOLINT(modernize-use-nullptr)
 };
 
-using TimesByRow = std::map<RowKey, PerRun>;
+using CostsByRow = std::map<RowKey, PerRun>;
 
 class Side {
  public:
   Side(const Profile& profile, const StableNames& names, const DiffOptions& options);
 
   const Runs& runs() const { return runs_; }
-  const PerRun& total_s() const { return total_s_; }
+  const PerRun& total_cost() const { return total_cost_; }
 
   // Each location's function, by its stable name, and those functions' self times.
   const std::vector<std::string>& function_of_location() const { return function_of_location_; }
-  const TimesByName& functions() const { return functions_; }
+  const CostsByName& functions() const { return functions_; }
 
   void AddKeysTo(std::set<RowKey>& keys) const;
 
   // By a clock for sections and timed calls, and otherwise by samples. Zeros if the row is absent.
-  Series TimeOf(const RowKey& key) const;
-  Series Sampled(PerRun time_s) const { return {std::move(time_s), runs_.sample_s()}; }
+  Series CostOf(const RowKey& key) const;
+  Series Sampled(PerRun cost) const { return {std::move(cost), runs_.sample_cost()}; }
   Series WholeRun() const;
   std::optional<double> MeanCountOf(const RowKey& key) const;
 
   // The self time of some functions, and the part of it that lies inside each row.
   struct Part {
-    PerRun total_s;
-    TimesByRow inside_s;
+    PerRun total_cost;
+    CostsByRow inside_cost;
   };
   Part PartOf(const std::set<std::string>& functions) const;
 
@@ -53,20 +53,20 @@ class Side {
   PerRun Outside(const Part& part, const RowKey& key) const;
 
  private:
-  TimesByRow SampleRows(const Runs& runs) const;
+  CostsByRow SampleRows(const Runs& runs) const;
   void AddTimedRows();
-  PerRun FindOrZeros(const TimesByRow& times, const RowKey& key) const;
+  PerRun FindOrZeros(const CostsByRow& times, const RowKey& key) const;
 
   DiffOptions options_;
   Runs runs_;
-  PerRun total_s_;
+  PerRun total_cost_;
   std::vector<std::string> function_names_;
   std::vector<std::string> function_of_location_;
   std::vector<std::string> row_of_location_;
-  TimesByName functions_;
-  TimesByRow sampled_s_;
-  TimesByRow timed_s_;
-  TimesByRow counts_;
+  CostsByName functions_;
+  CostsByRow sampled_cost_;
+  CostsByRow timed_cost_;
+  CostsByRow counts_;
 };
 
 }  // namespace sampler::diffing

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <array>
 
-#include "format/function_name.h"
+#include "base/function_name.h"
 
 namespace sampler {
 
@@ -16,7 +16,7 @@ std::string StableName(std::string_view function_name) {
   constexpr auto kBeforeNumbers = std::to_array<std::string_view>(
       {"#", "$_", "'lambda", "'unnamed", "._anon_", "._omp_fn.", ".omp_outlined.."});
   std::string name;
-  std::string_view rest = format::WithoutCloneSuffix(function_name);
+  std::string_view rest = base::WithoutCloneSuffix(function_name);
   while (!rest.empty()) {
     const auto is_marker = [&](std::string_view marker) { return name.ends_with(marker); };
     if (absl::ascii_isdigit(rest.front()) && std::ranges::any_of(kBeforeNumbers, is_marker)) {

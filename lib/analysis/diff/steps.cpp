@@ -11,10 +11,10 @@ namespace {
 Series Pool(std::span<const Series> revisions) {
   Series pooled;
   for (const Series& one : revisions) {
-    pooled.time_s.insert(pooled.time_s.end(), one.time_s.begin(), one.time_s.end());
+    pooled.cost.insert(pooled.cost.end(), one.cost.begin(), one.cost.end());
     pooled.basis.insert(pooled.basis.end(), one.basis.begin(), one.basis.end());
-    pooled.sample_s = std::max(pooled.sample_s, one.sample_s);
-    pooled.basis_sample_s = std::max(pooled.basis_sample_s, one.basis_sample_s);
+    pooled.sample_cost = std::max(pooled.sample_cost, one.sample_cost);
+    pooled.basis_sample_cost = std::max(pooled.basis_sample_cost, one.basis_sample_cost);
   }
   return pooled;
 }
@@ -36,13 +36,13 @@ struct Boundary {
 Boundary TestBoundary(const Series& before, const Series& after, double margin_percent,
                       double alpha) {
   const Estimate time =
-      EstimateChange({before.time_s, before.sample_s}, {after.time_s, after.sample_s}, alpha);
+      EstimateChange({before.cost, before.sample_cost}, {after.cost, after.sample_cost}, alpha);
   const Estimate share = EstimateChange(before, after, alpha);
   const bool is_large = std::abs(ChangePercent(time.ratio)) > margin_percent;
-  const double weight = 1 / (1.0 / before.time_s.size() + 1.0 / after.time_s.size());
+  const double weight = 1 / (1.0 / before.cost.size() + 1.0 / after.cost.size());
   return {.step = {.ratio = time.ratio},
           .is_certain = is_large && (Confirms(time, share) || Confirms(share, time)),
-          .strength = std::abs(Mean(after.time_s) - Mean(before.time_s)) * std::sqrt(weight)};
+          .strength = std::abs(Mean(after.cost) - Mean(before.cost)) * std::sqrt(weight)};
 }
 
 }  // namespace

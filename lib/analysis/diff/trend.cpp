@@ -18,7 +18,7 @@ namespace {
 
 struct Trend {
   RowKey key;
-  PerRun mean_s;  // For each revision.
+  PerRun mean_cost;  // For each revision.
   std::vector<Step> steps;
 
   const Step* StepAt(std::size_t revision) const {
@@ -31,17 +31,17 @@ History HistoryOf(const std::vector<Side>& sides, const RowKey& key) {
   History history;
   bool has_rest = true;
   for (const Side& side : sides) {
-    Series series = key.kind == RowKind::kRun ? side.WholeRun() : side.TimeOf(key);
-    for (std::size_t run = 0; run < series.time_s.size(); ++run) {
-      series.basis.push_back(std::max(side.total_s()[run] - series.time_s[run], 0.0));
+    Series series = key.kind == RowKind::kRun ? side.WholeRun() : side.CostOf(key);
+    for (std::size_t run = 0; run < series.cost.size(); ++run) {
+      series.basis.push_back(std::max(side.total_cost()[run] - series.cost[run], 0.0));
     }
-    series.basis_sample_s = side.runs().sample_s();
+    series.basis_sample_cost = side.runs().sample_cost();
     constexpr double kSmallestRest = 0.05;
-    has_rest = has_rest && Sum(series.basis) > kSmallestRest * Sum(side.total_s());
+    has_rest = has_rest && Sum(series.basis) > kSmallestRest * Sum(side.total_cost());
     history.push_back(std::move(series));
   }
   if (!has_rest) {
-    for (Series& series : history) series = {series.time_s, series.sample_s};
+    for (Series& series : history) series = {series.cost, series.sample_cost};
   }
   return history;
 }
@@ -52,16 +52,16 @@ std::vector<RowKey> ChooseRows(const std::vector<Side>& sides, std::size_t funct
   for (const Side& side : sides) side.AddKeysTo(keys);
   std::vector<std::pair<double, RowKey>> ranked;
   for (const RowKey& key : keys) {
-    double peak_s = 0;
-    for (const Side& side : sides) peak_s = std::max(peak_s, Mean(side.TimeOf(key).time_s));
-    ranked.emplace_back(peak_s, key);
+    double peak_cost = 0;
+    for (const Side& side : sides) peak_cost = std::max(peak_cost, Mean(side.CostOf(key).cost));
+    ranked.emplace_back(peak_cost, key);
   }
   std::ranges::stable_sort(ranked, std::greater(), [](const auto& row) { return row.first; });
 
   std::vector<RowKey> rows = {{RowKind::kRun, std::string(kWholeRunName)}};
   for (const RowKind kind : {RowKind::kSection, RowKind::kCall, RowKind::kFunction}) {
     std::size_t room = kind == RowKind::kSection ? ranked.size() : functions;
-    for (const auto& [peak_s, key] : ranked) {
+    for (const auto& [peak_cost, key] : ranked) {
       if (key.kind != kind || room == 0) continue;
       rows.push_back(key);
       --room;
@@ -78,7 +78,7 @@ std::vector<Trend> FindTrends(const std::vector<Side>& sides, const DiffOptions&
   for (const RowKey& key : keys) {
     const History history = HistoryOf(sides, key);
     Trend trend{.key = key, .steps = FindSteps(history, options.margin_percent, alpha)};
-    for (const Series& revision : history) trend.mean_s.push_back(Mean(revision.time_s));
+    for (const Series& revision : history) trend.mean_cost.push_back(Mean(revision.cost));
     trends.push_back(std::move(trend));
   }
   return trends;
@@ -95,7 +95,7 @@ std::string StepsText(const Trend& trend, const std::vector<std::string>& labels
 
 // A column for each revision, as far as they fit; the latest are kept.
 std::string TrendText(const std::vector<Trend>& trends, const std::vector<std::string>& labels,
-                      const TextStyle& style) {
+                      const Measure& measure, const TextStyle& style) {
   constexpr std::size_t kLabelCells = 12;
   constexpr std::size_t kUsualColumnCells = 9;
   constexpr std::size_t kCellsOfOtherColumns = 50;
@@ -117,7 +117,7 @@ std::string TrendText(const std::vector<Trend>& trends, const std::vector<std::s
     Row row = {RowName({.name = trend.key.name, .kind = trend.key.kind}, style),
                std::string(RowKindName(trend.key.kind))};
     for (std::size_t revision = first; revision < labels.size(); ++revision) {
-      row.emplace_back(FormatSeconds(trend.mean_s[revision]) +
+      row.emplace_back(measure.NumberText(trend.mean_cost[revision]) +
                        (trend.StepAt(revision) ? "*" : " "));
     }
     row.emplace_back(StepsText(trend, labels));
@@ -139,8 +139,8 @@ void AddTrendRows(const Trend& trend, const std::vector<Side>& sides,
     const Verdict verdict =
         step != nullptr && step->ratio > 1 ? Verdict::kSlower : Verdict::kFaster;
     sheet.rows.push_back({trend.key.name, std::string(RowKindName(trend.key.kind)),
-                          labels[revision], std::ssize(sides[revision].total_s()),
-                          trend.mean_s[revision], step != nullptr,
+                          labels[revision], std::ssize(sides[revision].total_cost()),
+                          trend.mean_cost[revision], step != nullptr,
                           has_size ? Value(ChangePercent(step->ratio)) : Value(),
                           step != nullptr ? Value(std::string(VerdictName(verdict))) : Value()});
   }
@@ -165,12 +165,13 @@ Sheet TrendSheet(const std::vector<Revision>& revisions, const DiffOptions& opti
   for (const Profile* profile : profiles) sides.emplace_back(*profile, names, options);
   const std::vector<diffing::Trend> trends = diffing::FindTrends(sides, options, functions);
 
+  const Measure& measure = *options.measure;
   Sheet sheet;
   sheet.columns = {{"name", Kind::kFunction},
                    {"kind"},
                    {"revision"},
                    {"runs", Kind::kCount},
-                   {"time_s", Kind::kSeconds},
+                   {measure.unit->key, measure.unit->kind},
                    {"changed"},
                    {"change_pct", Kind::kPercent},
                    {"verdict"}};
@@ -179,19 +180,19 @@ Sheet TrendSheet(const std::vector<Revision>& revisions, const DiffOptions& opti
     diffing::AddTrendRows(trend, sides, labels, sheet);
     changes += std::ssize(trend.steps);
   }
-  sheet.summary = {{"clock", Kind::kText, std::string(ClockName(options.clock))},
+  sheet.summary = {measure.NameField(),
                    {"revisions", Kind::kCount, std::ssize(revisions)},
                    {"changes", Kind::kCount, changes}};
   if (!trends.front().steps.empty()) {
     sheet.notes.emplace_back("A step in the whole run alone may be the machine's.");
   }
-  const auto has_one_run = [](const diffing::Side& side) { return side.total_s().size() == 1; };
+  const auto has_one_run = [](const diffing::Side& side) { return side.total_cost().size() == 1; };
   if (std::ranges::any_of(sides, has_one_run)) {
     sheet.notes.emplace_back(
         "With one run of a revision, only large or lasting changes are marked.");
   }
-  sheet.text = [trends, labels](const Sheet& /*sheet*/, const TextStyle& style) {
-    return diffing::TrendText(trends, labels, style);
+  sheet.text = [trends, labels, &measure](const Sheet& /*sheet*/, const TextStyle& style) {
+    return diffing::TrendText(trends, labels, measure, style);
   };
   return sheet;
 }

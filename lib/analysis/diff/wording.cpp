@@ -49,8 +49,9 @@ std::string RunCountCaveat(const Diff& diff) {
 
 std::string WholeRunSentence(const Diff& diff) {
   const Change& change = diff.whole.change;
-  std::string text = absl::StrFormat("Whole run: %s to %s, %s", FormatSeconds(diff.whole.old_s),
-                                     FormatSeconds(diff.whole.new_s), ChangeSentence(change));
+  std::string text = absl::StrFormat(
+      "Whole run: %s to %s, %s", diff.options.measure->NumberText(diff.whole.old_cost),
+      diff.options.measure->NumberText(diff.whole.new_cost), ChangeSentence(change));
   const bool is_decided = change.verdict == Verdict::kSlower || change.verdict == Verdict::kFaster;
   if (is_decided && ChangeText(diff.attributable_ratio) != ChangeText(change.ratio)) {
     absl::StrAppend(&text, ", by ", ChangeText(diff.attributable_ratio),
@@ -104,11 +105,10 @@ std::string RowName(const DiffRow& row, const TextStyle& style) {
 
 std::vector<std::string> DiffHeadlines(const Diff& diff) {
   const DiffOptions& options = diff.options;
-  return {absl::StrFormat("%s and %s%s; %s %s time. The intervals hold together at 95%%.",
+  return {absl::StrFormat("%s and %s%s; %s %s. The intervals hold together at 95%%.",
                           Plural(diff.old_runs, "old run"), Plural(diff.new_runs, "new run"),
                           options.interleaved ? ", interleaved" : "",
-                          options.inclusive ? "total" : "self",
-                          options.clock == Clock::kCpu ? "CPU" : "wall"),
+                          options.inclusive ? "total" : "self", options.measure->title),
           WholeRunSentence(diff), CommonFactorSentence(diff)};
 }
 
@@ -123,10 +123,10 @@ std::vector<std::string> DiffCaveats(const Diff& diff) {
         "diff can't tell a slower machine from a program that is slower everywhere, and fails no "
         "gate on that; sampler compare, which interleaves the runs, can.");
   }
-  if (diff.options.clock == Clock::kCpu && WaitsLonger(diff)) {
-    caveats.push_back(absl::StrCat("Elapsed time grew more than CPU time, by ",
-                                   ChangeText(diff.elapsed.ratio),
-                                   ": --clock wall compares waiting too."));
+  if (const Measure& measure = *diff.options.measure; measure.with_waiting && WaitsLonger(diff)) {
+    caveats.push_back(absl::StrCat("Elapsed time grew more than ", measure.title, ", by ",
+                                   ChangeText(diff.elapsed.ratio), ": --clock ",
+                                   measure.with_waiting->name, " compares waiting too."));
   }
   if (diff.options.by == RowKind::kLine) {
     caveats.emplace_back("A line's change is that of its share of its function.");

@@ -1,61 +1,43 @@
 #include "analysis/export/call_graph.h"
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/stacks.h"
 
 namespace sampler::exporting {
-namespace {
-
-// For each stack, whether its innermost function is also further out.
-std::vector<bool> FindRecursion(const Profile& profile) {
-  std::vector<std::vector<Index>> children(profile.stacks.size());
-  std::vector<Index> pending;
-  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
-    const Index parent = profile.stacks[stack].parent;
-    (parent == kNone ? pending : children[parent]).push_back(stack);
-  }
-  std::vector<bool> is_recursive(profile.stacks.size());
-  std::vector<int> times_on_path(profile.functions.size());
-  std::vector<Index> path;
-  while (!pending.empty()) {
-    const Ref<Stack> stack = pending.back();
-    pending.pop_back();
-    for (; !path.empty() && path.back() != profile.stacks[stack].parent; path.pop_back()) {
-      --times_on_path[LeafFunction(profile, path.back())];
-    }
-    path.push_back(stack);
-    is_recursive[stack] = times_on_path[LeafFunction(profile, stack)]++ > 0;
-    pending.insert(pending.end(), children[stack].begin(), children[stack].end());
-  }
-  return is_recursive;
-}
-
-}  // namespace
 
 Cost& Cost::operator+=(const Cost& more) {
-  cpu_ns += more.cpu_ns;
-  wall_ns += more.wall_ns;
+  weights.resize(std::max(weights.size(), more.weights.size()));
+  for (std::size_t index = 0; index < more.weights.size(); ++index)
+    weights[index] += more.weights[index];
   samples += more.samples;
   return *this;
 }
 
-std::vector<FunctionCosts> BuildCallGraph(const Profile& profile) {
+std::vector<FunctionCosts> BuildCallGraph(const Profile& profile,
+                                          const std::vector<const Measure*>& measures) {
   std::vector<Cost> self(profile.stacks.size());
-  for (const Sample& row : profile.samples) {
-    self[row.stack] += {.cpu_ns = IsOnClock(row, Clock::kCpu) ? row.duration_ns : 0,
-                        .wall_ns = row.duration_ns,
-                        .samples = row.count};
+  for (std::size_t index = 0; index < measures.size(); ++index) {
+    // The measures of a family weigh the same samples, or a part of them.
+    std::vector<std::int64_t> samples(self.size());
+    measures[index]->weigh(profile, [&](const Sample& where, Weight weight) {
+      Cost& cost = self[where.stack];
+      cost.samples = std::max(cost.samples, samples[where.stack] += where.count);
+      if (weight == 0) return;
+      cost.weights.resize(measures.size());
+      cost.weights[index] += weight;
+    });
   }
 
-  const std::vector<bool> is_recursive = FindRecursion(profile);
+  const std::vector<bool> is_recursive =
+      FindRecursion(profile, FunctionOfEachLocation(profile), profile.functions.size());
   std::vector<FunctionCosts> graph(profile.functions.size());
   std::vector<Cost> total = self;
   // Children come after their parents, so a stack's total is complete when the loop reaches it.
   for (auto stack = static_cast<Index>(profile.stacks.size()) - 1; stack >= 0; --stack) {
     const auto [parent, location] = profile.stacks[stack];
     const Ref<Function> function = LeafFunction(profile, stack);
-    if (self[stack].wall_ns > 0) graph[function].self[location] += self[stack];
-    if (parent == kNone || total[stack].wall_ns == 0) continue;
+    if (!self[stack].weights.empty()) graph[function].self[location] += self[stack];
+    if (parent == kNone || total[stack].weights.empty()) continue;
     total[parent] += total[stack];
     Cost& edge =
         graph[LeafFunction(profile, parent)].calls[{profile.stacks[parent].location, function}];

@@ -6,13 +6,12 @@
 #include <utility>
 #include <vector>
 
-#include "analysis/profile/profile.h"
+#include "analysis/measure/measure.h"
 
 namespace sampler::exporting {
 
 struct Cost {
-  Nanoseconds cpu_ns = 0;
-  Nanoseconds wall_ns = 0;
+  std::vector<Weight> weights;  // For each measure; empty if they are all 0.
   std::int64_t samples = 0;
 
   Cost& operator+=(const Cost& more);
@@ -27,6 +26,7 @@ struct FunctionCosts {
 // so an edge carries time only where it enters its callee for the first time on a stack:
 //
 //   main;a;b;a;c 10   gives   main->a 10, a->b 10, b->a 0, a->c 10
-std::vector<FunctionCosts> BuildCallGraph(const Profile& profile);
+std::vector<FunctionCosts> BuildCallGraph(const Profile& profile,
+                                          const std::vector<const Measure*>& measures);
 
 }  // namespace sampler::exporting

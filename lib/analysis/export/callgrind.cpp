@@ -1,7 +1,9 @@
 // Callgrind's text format, with a position for each instruction and line.
 #include <absl/container/flat_hash_map.h>
+#include <absl/strings/ascii.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
 
 #include <algorithm>
 
@@ -16,6 +18,14 @@ namespace {
 constexpr const char* kCallgrindUnknown = "???";
 constexpr const char* kCallsAreSamples =
     "what readers show as a number of calls is the number of samples taken under that call";
+
+std::string Capitalized(std::string_view word) {
+  return absl::AsciiStrToUpper(std::string(word.substr(0, 1))).append(word.substr(1));
+}
+
+std::string EventName(const Measure& measure) {
+  return Capitalized(measure.name) + Capitalized(measure.unit->symbol);
+}
 
 // The format's name compression: "(3) name" the first time, and "(3)" from then on.
 class CallgrindNames {
@@ -32,11 +42,22 @@ class CallgrindNames {
 
 class CallgrindWriter {
  public:
-  CallgrindWriter(const Profile& profile, Clock clock)
-      : profile_(profile), clock_(clock), home_files_(exporting::HomeFiles(profile)) {}
+  CallgrindWriter(const Profile& profile, const Measure& measure)
+      : profile_(profile),
+        measures_(FamilyOf(measure)),
+        home_files_(exporting::HomeFiles(profile)) {
+    for (const Measure* member : measures_) {
+      absl::StrAppendFormat(&event_lines_, "event: %s : %s (%s)\n", EventName(*member),
+                            Capitalized(member->title), member->unit->symbol);
+    }
+    // Readers sort by the first event.
+    std::erase(measures_, &measure);
+    measures_.insert(measures_.begin(), &measure);
+  }
 
   std::string Write() && {
-    const std::vector<exporting::FunctionCosts> graph = exporting::BuildCallGraph(profile_);
+    const std::vector<exporting::FunctionCosts> graph =
+        exporting::BuildCallGraph(profile_, measures_);
     exporting::Cost total;
     for (const exporting::FunctionCosts& function : graph) {
       for (const auto& [location, cost] : function.self) total += cost;
@@ -51,14 +72,14 @@ class CallgrindWriter {
 
  private:
   void WriteHeader(const exporting::Cost& total) {
+    std::vector<std::string> names;
+    for (const Measure* measure : measures_) names.push_back(EventName(*measure));
     absl::StrAppendFormat(&out_,
                           "# callgrind format\nversion: 1\ncreator: %s\ncmd: %s\n"
                           "desc: Calls: %s\npositions: instr line\n"
-                          "event: CpuNs : CPU time (ns)\nevent: WallNs : Wall time (ns)\n"
-                          "events: %s\nsummary: %s\n",
+                          "%sevents: %s\nsummary: %s\n",
                           format::kGenerator, Printable(exporting::CommandOf(profile_)),
-                          kCallsAreSamples, clock_ == Clock::kCpu ? "CpuNs WallNs" : "WallNs CpuNs",
-                          Events(total));
+                          kCallsAreSamples, event_lines_, absl::StrJoin(names, " "), Events(total));
   }
 
   void WriteFunction(Ref<Function> function, const exporting::FunctionCosts& costs) {
@@ -88,7 +109,7 @@ class CallgrindWriter {
 
   void SwitchFile(const Location& location) {
     const Ref<SourceFile> file =
-        location.file == kNone ? home_files_[location.function] : location.file;
+        location.file == kNone ? Ref<SourceFile>(home_files_[location.function]) : location.file;
     if (file != current_file_) absl::StrAppend(&out_, "fi=", File(file), "\n");
     current_file_ = file;
   }
@@ -97,10 +118,9 @@ class CallgrindWriter {
     absl::StrAppendFormat(&out_, "0x%x %d %s\n", location.offset, location.line, Events(cost));
   }
 
-  // Readers sort by the first event.
-  std::string Events(const exporting::Cost& cost) const {
-    return clock_ == Clock::kCpu ? absl::StrCat(cost.cpu_ns, " ", cost.wall_ns)
-                                 : absl::StrCat(cost.wall_ns, " ", cost.cpu_ns);
+  std::string Events(exporting::Cost cost) const {
+    cost.weights.resize(measures_.size());
+    return absl::StrJoin(cost.weights, " ");
   }
 
   std::string ObjectOf(Ref<Function> function) {
@@ -118,7 +138,8 @@ class CallgrindWriter {
   }
 
   const Profile& profile_;
-  Clock clock_;
+  std::vector<const Measure*> measures_;
+  std::string event_lines_;
   std::vector<Index> home_files_;
   Index current_file_ = kNone;
   CallgrindNames objects_, files_, functions_;
@@ -127,8 +148,8 @@ class CallgrindWriter {
 
 }  // namespace
 
-absl::StatusOr<Export> ExportCallgrind(const Profile& profile, Clock clock) {
-  return Export{.bytes = CallgrindWriter(profile, clock).Write(), .notes = {kCallsAreSamples}};
+absl::StatusOr<Export> ExportCallgrind(const Profile& profile, const Measure& measure) {
+  return Export{.bytes = CallgrindWriter(profile, measure).Write(), .notes = {kCallsAreSamples}};
 }
 
 }  // namespace sampler

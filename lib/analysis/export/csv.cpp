@@ -9,17 +9,18 @@
 #include "analysis/profile/stacks.h"
 #include "analysis/profile/thread_state.h"
 #include "analysis/render/names.h"
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 namespace {
 
+// After the time and the weight.
 constexpr const char* kCsvHeader =
-    "time_s,duration_s,samples,host,program,pid,rank,tid,thread,phase,state,core,wait,lock,"
+    ",samples,host,program,pid,rank,tid,thread,phase,state,core,wait,lock,"
     "sections,function,module,offset,file,line,stack\n";
 
 std::string ExactSeconds(Nanoseconds ns) {
-  return absl::StrFormat("%d.%09d", ns / format::kNsPerSecond, ns % format::kNsPerSecond);
+  return absl::StrFormat("%d.%09d", ns / base::kNsPerSecond, ns % base::kNsPerSecond);
 }
 
 std::string ThreadCells(const Profile& profile, const Thread& thread) {
@@ -60,25 +61,28 @@ std::string StackCells(const Profile& profile, Ref<Stack> stack) {
 
 }  // namespace
 
-absl::StatusOr<Export> ExportCsv(const Profile& profile, Clock clock) {
-  Export csv{.bytes = kCsvHeader};
+absl::StatusOr<Export> ExportCsv(const Profile& profile, const Measure& measure) {
+  const bool is_time = measure.unit == &kTime;
+  Export csv{.bytes =
+                 absl::StrCat("time_s,", is_time ? "duration_s" : measure.unit->key, kCsvHeader)};
   const std::vector<Nanoseconds> offsets = OffsetsInProfile(profile);
   std::vector<std::string> stack_cells(profile.stacks.size());
-  for (const auto& timeline : exporting::TimelinesByThread(profile, clock)) {
+  for (const auto& timeline : exporting::TimelinesByThread(profile, measure)) {
     if (timeline.empty()) continue;
-    const Thread& thread = profile.threads[timeline.front()->thread];
+    const Thread& thread = profile.threads[timeline.front().where.thread];
     const std::string thread_cells = ThreadCells(profile, thread);
-    for (const Sample* sample : timeline) {
-      std::string& stack = stack_cells[sample->stack];
-      if (stack.empty()) stack = StackCells(profile, sample->stack);
-      const bool has_time = sample->count > 0;
-      absl::StrAppend(
-          &csv.bytes, has_time ? ExactSeconds(offsets[thread.process] + sample->time_ns) : "", ",",
-          ExactSeconds(sample->duration_ns), ",", sample->count, ",", thread_cells, ",",
-          profile.phases[sample->phase].number, ",", std::string(ThreadStateName(sample->state)),
-          ",", sample->core == kNone ? "" : absl::StrCat(sample->core), ",",
-          WaitCells(profile, sample->wait), ",", SectionsCell(profile, sample->section_set), ",",
-          stack, "\n");
+    for (const auto& [sample, weight] : timeline) {
+      std::string& stack = stack_cells[sample.stack];
+      if (stack.empty()) stack = StackCells(profile, sample.stack);
+      const bool has_time = sample.count > 0;
+      absl::StrAppend(&csv.bytes,
+                      has_time ? ExactSeconds(offsets[thread.process] + sample.time_ns) : "", ",",
+                      is_time ? ExactSeconds(weight) : absl::StrCat(weight), ",", sample.count, ",",
+                      thread_cells, ",", profile.phases[sample.phase].number, ",",
+                      std::string(ThreadStateName(sample.state)), ",",
+                      sample.core == kNone ? "" : absl::StrCat(sample.core), ",",
+                      WaitCells(profile, sample.wait), ",",
+                      SectionsCell(profile, sample.section_set), ",", stack, "\n");
     }
   }
   return csv;

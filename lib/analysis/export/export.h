@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
 #include "analysis/profile/status.h"
 
@@ -15,13 +15,13 @@ struct Export {
   std::vector<std::string> notes;  // What the format could not carry.
 };
 
-absl::StatusOr<Export> ExportCallgrind(const Profile& profile, Clock clock);
-absl::StatusOr<Export> ExportCsv(const Profile& profile, Clock clock);
-absl::StatusOr<Export> ExportFolded(const Profile& profile, Clock clock);
-absl::StatusOr<Export> ExportGmon(const Profile& profile, Clock clock);
-absl::StatusOr<Export> ExportPprof(const Profile& profile, Clock clock);
-absl::StatusOr<Export> ExportSpeedscope(const Profile& profile, Clock clock);
-absl::StatusOr<Export> ExportSvg(const Profile& profile, Clock clock);
-absl::StatusOr<Export> ExportTrace(const Profile& profile, Clock clock);
+absl::StatusOr<Export> ExportCallgrind(const Profile& profile, const Measure& measure);
+absl::StatusOr<Export> ExportCsv(const Profile& profile, const Measure& measure);
+absl::StatusOr<Export> ExportFolded(const Profile& profile, const Measure& measure);
+absl::StatusOr<Export> ExportGmon(const Profile& profile, const Measure& measure);
+absl::StatusOr<Export> ExportPprof(const Profile& profile, const Measure& measure);
+absl::StatusOr<Export> ExportSpeedscope(const Profile& profile, const Measure& measure);
+absl::StatusOr<Export> ExportSvg(const Profile& profile, const Measure& measure);
+absl::StatusOr<Export> ExportTrace(const Profile& profile, const Measure& measure);
 
 }  // namespace sampler

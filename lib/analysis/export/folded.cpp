@@ -1,11 +1,12 @@
-// Folded stacks, as flamegraph.pl reads them: "main;a;b NANOSECONDS".
+// Folded stacks, as flamegraph.pl reads them: "main;a;b WEIGHT".
 #include <absl/strings/str_cat.h>
+#include <absl/strings/str_join.h>
 
 #include <algorithm>
 #include <map>
 
 #include "analysis/export/export.h"
-#include "analysis/profile/stacks.h"
+#include "analysis/profile/function_tree.h"
 #include "analysis/render/names.h"
 
 namespace sampler {
@@ -22,25 +23,23 @@ std::string FoldedName(std::string_view name) {
 
 }  // namespace
 
-absl::StatusOr<Export> ExportFolded(const Profile& profile, Clock clock) {
+absl::StatusOr<Export> ExportFolded(const Profile& profile, const Measure& measure) {
   std::vector<std::string> names;
   names.reserve(profile.functions.size());
   for (const Function& function : profile.functions) names.push_back(FoldedName(function.name));
 
-  // Stacks that differ only in their call sites make one line.
-  std::map<std::string, Nanoseconds> time_by_path;
-  const std::vector<Nanoseconds> self_ns = SelfTimeByStack(profile, clock);
-  for (Ref<Stack> stack = 0; stack < std::ssize(self_ns); ++stack) {
-    if (self_ns[stack] == 0) continue;
-    std::string path;
-    for (const Ref<Location> location : FramesOf(profile, stack)) {
-      absl::StrAppend(&path, path.empty() ? "" : ";", names[profile.locations[location].function]);
-    }
-    time_by_path[std::move(path)] += self_ns[stack];
+  // Functions that share a name make one line.
+  std::map<std::string, Weight> by_path;
+  const FunctionTree tree(profile);
+  const std::vector<Weight> self = tree.SelfByNode(SelfByStack(profile, measure));
+  const auto append_name = [&](std::string* out, Index function) { *out += names[function]; };
+  for (Index node = 0; node < std::ssize(self); ++node) {
+    if (self[node] > 0) by_path[absl::StrJoin(tree.PathTo(node), ";", append_name)] += self[node];
   }
 
   Export folded;
-  for (const auto& [path, ns] : time_by_path) absl::StrAppend(&folded.bytes, path, " ", ns, "\n");
+  for (const auto& [path, weight] : by_path)
+    absl::StrAppend(&folded.bytes, path, " ", weight, "\n");
   return folded;
 }
 

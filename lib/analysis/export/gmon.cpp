@@ -10,10 +10,11 @@
 #include "analysis/export/export.h"
 #include "analysis/export/gmon_arcs.h"
 #include "analysis/export/rows.h"
+#include "analysis/measure/thread_time.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/render/sheet.h"
 #include "analysis/render/text.h"
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 namespace {
@@ -22,7 +23,7 @@ constexpr std::uint8_t kGmonHistogramTag = 0;
 constexpr std::uint8_t kGmonArcTag = 1;
 constexpr std::uint64_t kGmonBinBytes = 2;
 // Finer than any sampling rate's rounding would be, and ten times finer than gprof prints.
-constexpr Nanoseconds kGmonTickNs = format::kNsPerMs;
+constexpr Nanoseconds kGmonTickNs = base::kNsPerMs;
 
 using GmonBins = std::map<std::uint64_t, std::int64_t>;  // By address.
 
@@ -46,7 +47,7 @@ void AppendHistogram(std::string& out, std::uint64_t address, std::vector<std::i
     AppendBytes<std::uint64_t>(out, address);
     AppendBytes<std::uint64_t>(out, address + ticks.size() * kGmonBinBytes);
     AppendBytes<std::uint32_t>(out, ticks.size());
-    AppendBytes<std::uint32_t>(out, format::kNsPerSecond / kGmonTickNs);
+    AppendBytes<std::uint32_t>(out, base::kNsPerSecond / kGmonTickNs);
     out += kUnit;
     for (std::int64_t& left : ticks) {
       const auto part = std::min<std::int64_t>(left, std::numeric_limits<std::uint16_t>::max());
@@ -120,8 +121,9 @@ bool IsHiddenFromGprof(const Function& function) {
 
 }  // namespace
 
-absl::StatusOr<Export> ExportGmon(const Profile& profile, Clock clock) {
-  const std::vector<Nanoseconds> self_ns = SelfTimeByStack(profile, Clock::kCpu);
+absl::StatusOr<Export> ExportGmon(const Profile& profile, const Measure& measure) {
+  // The format itself fixes the measure.
+  const std::vector<Nanoseconds> self_ns = SelfByStack(profile, kCpuTime);
   const std::vector<Nanoseconds> time_by_module = SelfTimeByModule(profile, self_ns);
   const Ref<Module> module = ChooseGmonModule(profile, time_by_module);
   if (module == kNone) return Error("gmon holds only the CPU time of a file's code: there is none");
@@ -149,8 +151,9 @@ absl::StatusOr<Export> ExportGmon(const Profile& profile, Clock clock) {
                    FormatDuration(time_by_module[module]), "); ", FormatDuration(elsewhere_ns),
                    " (", FormatPercent(Percent(elsewhere_ns, cpu_ns)),
                    ") in other code is left out; --module chooses a library"));
-  gmon.notes.emplace_back(clock == Clock::kWall
-                              ? "the format has no wall time, so --clock wall changes nothing"
+  gmon.notes.emplace_back(&measure != &kCpuTime
+                              ? absl::StrCat("the format has no ", measure.title, ", so --clock ",
+                                             measure.name, " changes nothing")
                               : "the format has no wall time, threads or inlined functions");
   if (hidden_ns > 0) {
     gmon.notes.push_back(absl::StrCat(

@@ -19,7 +19,7 @@
 #include "analysis/profile/origins.h"
 #include "analysis/profile/thread_state.h"
 #include "analysis/render/names.h"
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler::pprof {
 namespace {
@@ -31,11 +31,8 @@ struct Message {
   protozero::pbf_builder<Field> fields{bytes};
 };
 
-struct Values {
-  std::int64_t samples = 0;
-  Nanoseconds cpu_ns = 0;
-  Nanoseconds wall_ns = 0;
-};
+// The number of samples, then the weight by each measure of the family.
+using Values = std::vector<std::int64_t>;
 
 // pprof has no timeline, so rows that differ only in their time are one sample.
 struct ByStackAndLabels {
@@ -48,15 +45,19 @@ struct ByStackAndLabels {
 
 class Writer {
  public:
-  Writer(const Profile& profile, Clock clock)
-      : profile_(profile), clock_(clock), location_ids_(profile.stacks.size()) {}
+  Writer(const Profile& profile, const Measure& measure)
+      : profile_(profile),
+        measure_(measure),
+        family_(FamilyOf(measure)),
+        location_ids_(profile.stacks.size()) {}
 
   std::string Write() && {
     StringId("");  // String 0 must be the empty one.
     WriteValueType(ProfileField::kSampleType, "samples", "count");
-    WriteValueType(ProfileField::kSampleType, "cpu", "nanoseconds");
-    WriteValueType(ProfileField::kSampleType, "wall", "nanoseconds");
-    out_.fields.add_int64(ProfileField::kDefaultSampleType, StringId(ClockName(clock_)));
+    for (const Measure* member : family_) {
+      WriteValueType(ProfileField::kSampleType, member->name, member->unit->name);
+    }
+    out_.fields.add_int64(ProfileField::kDefaultSampleType, StringId(measure_.name));
     WriteRun();
     WriteMappings();
     for (const auto& [row, values] : SumRows()) WriteSample(row, values);
@@ -66,11 +67,12 @@ class Writer {
  private:
   std::map<Sample, Values, ByStackAndLabels> SumRows() const {
     std::map<Sample, Values, ByStackAndLabels> sums;
-    for (const Sample& row : profile_.samples) {
-      Values& values = sums[row];
-      if (IsOnClock(row, clock_)) values.samples += row.count;
-      if (IsOnClock(row, Clock::kCpu)) values.cpu_ns += row.duration_ns;
-      values.wall_ns += row.duration_ns;
+    for (std::size_t index = 0; index < family_.size(); ++index) {
+      family_[index]->weigh(profile_, [&](const Sample& where, Weight weight) {
+        Values& values = sums.try_emplace(where, 1 + family_.size()).first->second;
+        if (family_[index] == &measure_) values[0] += where.count;
+        values[1 + index] += weight;
+      });
     }
     return sums;
   }
@@ -100,17 +102,18 @@ class Writer {
     }
     const Process& first = profile_.processes.front();
     const absl::int128 start_unix_ns =
-        absl::int128(first.start_unix_us) * format::kNsPerUs - offsets.front() + start_ns;
+        absl::int128(first.start_unix_us) * base::kNsPerUs - offsets.front() + start_ns;
     // The field ends in the year 2262, and is optional.
     if (start_unix_ns <= std::numeric_limits<Nanoseconds>::max()) {
       out_.fields.add_int64(ProfileField::kTimeNanos, static_cast<Nanoseconds>(start_unix_ns));
     }
     out_.fields.add_int64(ProfileField::kDurationNanos, end_ns - start_ns);
     out_.fields.add_int64(ProfileField::kComment, StringId(exporting::CommandOf(profile_)));
-    WriteValueType(ProfileField::kPeriodType, "cpu", "nanoseconds");
+    if (measure_.unit != &kTime) return;
+    WriteValueType(ProfileField::kPeriodType, family_.front()->name, kTime.name);
     if (first.rate_hz > 0) {
       out_.fields.add_int64(ProfileField::kPeriod,
-                            std::llround(format::kNsPerSecond / first.rate_hz));
+                            std::llround(base::kNsPerSecond / first.rate_hz));
     }
   }
 
@@ -217,8 +220,7 @@ class Writer {
     Message<SampleField> message;
     const std::vector<std::uint64_t> ids = LocationIds(row.stack);
     message.fields.add_packed_uint64(SampleField::kLocationId, ids.begin(), ids.end());
-    const std::array numbers = {values.samples, values.cpu_ns, values.wall_ns};
-    message.fields.add_packed_int64(SampleField::kValue, numbers.begin(), numbers.end());
+    message.fields.add_packed_int64(SampleField::kValue, values.begin(), values.end());
     for (const auto& [key, text] : LabelsOf(row)) {
       Message<LabelField> label;
       label.fields.add_int64(LabelField::kKey, StringId(key));
@@ -229,7 +231,8 @@ class Writer {
   }
 
   const Profile& profile_;
-  Clock clock_;
+  const Measure& measure_;
+  std::vector<const Measure*> family_;
   Message<ProfileField> out_;
   absl::flat_hash_map<std::string, std::int64_t> string_ids_;
   absl::flat_hash_map<std::pair<Index, Index>, std::uint64_t> function_ids_;
@@ -242,9 +245,9 @@ class Writer {
 
 namespace sampler {
 
-absl::StatusOr<Export> ExportPprof(const Profile& profile, Clock clock) {
+absl::StatusOr<Export> ExportPprof(const Profile& profile, const Measure& measure) {
   SAMPLER_ASSIGN_OR_RETURN(std::string bytes,
-                           exporting::Gzip(pprof::Writer(profile, clock).Write()));
+                           exporting::Gzip(pprof::Writer(profile, measure).Write()));
   return Export{.bytes = std::move(bytes)};
 }
 

@@ -22,12 +22,15 @@ const std::string& PathOf(const Module& module) {
   return module.path.empty() ? module.name : module.path;
 }
 
-std::vector<std::vector<const Sample*>> TimelinesByThread(const Profile& profile, Clock clock) {
-  std::vector<std::vector<const Sample*>> timelines(profile.threads.size());
-  for (const Sample& sample : profile.samples) {
-    if (IsOnClock(sample, clock)) timelines[sample.thread].push_back(&sample);
+std::vector<std::vector<Weighed>> TimelinesByThread(const Profile& profile,
+                                                    const Measure& measure) {
+  std::vector<std::vector<Weighed>> timelines(profile.threads.size());
+  measure.weigh(profile, [&](const Sample& where, Weight weight) {
+    timelines[where.thread].push_back({where, weight});
+  });
+  for (auto& timeline : timelines) {
+    std::ranges::stable_sort(timeline, {}, [](const Weighed& row) { return row.where.time_ns; });
   }
-  for (auto& timeline : timelines) std::ranges::stable_sort(timeline, {}, &Sample::time_ns);
   return timelines;
 }
 

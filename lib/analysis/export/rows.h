@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
 
 namespace sampler::exporting {
@@ -18,8 +18,13 @@ std::string CommandOf(const Profile& profile);
 // A module's path, or its name if it is no file.
 const std::string& PathOf(const Module& module);
 
-// For each thread, its rows on `clock` in time order.
-std::vector<std::vector<const Sample*>> TimelinesByThread(const Profile& profile, Clock clock);
+struct Weighed {
+  Sample where;
+  Weight weight = 0;
+};
+
+// For each thread, what the measure yields, in time order.
+std::vector<std::vector<Weighed>> TimelinesByThread(const Profile& profile, const Measure& measure);
 
 // For each function, the source file that most of its locations are in, or kNone.
 std::vector<Index> HomeFiles(const Profile& profile);

@@ -8,7 +8,7 @@
 
 #include "analysis/export/export.h"
 #include "analysis/export/rows.h"
-#include "analysis/profile/stacks.h"
+#include "analysis/profile/function_tree.h"
 #include "analysis/render/names.h"
 
 namespace sampler {
@@ -28,57 +28,54 @@ std::string SpeedscopeFrames(const Profile& profile) {
   return absl::StrJoin(frames, ",\n");
 }
 
-std::string SpeedscopeStack(const Profile& profile, Ref<Stack> stack) {
-  std::vector<Index> frames = FramesOf(profile, stack);
-  for (Index& frame : frames) frame = profile.locations[frame].function;
-  return absl::StrCat("[", absl::StrJoin(frames, ","), "]");
-}
-
 struct SpeedscopeThread {
   std::string json;
-  Nanoseconds total_ns = 0;
+  Weight total = 0;
 };
 
-SpeedscopeThread SpeedscopeProfile(const Profile& profile,
-                                   const std::vector<const Sample*>& timeline) {
+SpeedscopeThread SpeedscopeProfile(const Profile& profile, const FunctionTree& tree,
+                                   const Unit& unit,
+                                   const std::vector<exporting::Weighed>& timeline) {
   std::vector<std::string> stacks;
-  std::vector<Nanoseconds> weights;
-  for (const Sample* sample : timeline) {
-    std::string stack = SpeedscopeStack(profile, sample->stack);
-    if (stacks.empty() || stacks.back() != stack) {
-      stacks.push_back(std::move(stack));
+  std::vector<Weight> weights;
+  Index node = kNone;
+  for (const auto& [where, weight] : timeline) {
+    if (tree.NodeOf(where.stack) != node) {
+      node = tree.NodeOf(where.stack);
+      stacks.push_back("[" + absl::StrJoin(tree.PathTo(node), ",") + "]");
       weights.push_back(0);
     }
-    weights.back() += sample->duration_ns;
+    weights.back() += weight;
   }
 
-  const Thread& thread = profile.threads[timeline.front()->thread];
+  const Thread& thread = profile.threads[timeline.front().where.thread];
   std::string name = absl::StrCat(thread.name, " (", thread.tid, ")");
   if (profile.processes.size() > 1) {
     name = absl::StrCat(exporting::ProcessTitle(profile.processes[thread.process]), ": ", name);
   }
-  const Nanoseconds total_ns = std::reduce(weights.begin(), weights.end());
-  return {absl::StrFormat(R"({"type":"sampled","name":%s,"unit":"nanoseconds","startValue":0,)"
+  const Weight total = std::reduce(weights.begin(), weights.end());
+  return {absl::StrFormat(R"({"type":"sampled","name":%s,"unit":"%s","startValue":0,)"
                           R"("endValue":%d,"samples":[%s],"weights":[%s]})",
-                          JsonString(name), total_ns, absl::StrJoin(stacks, ","),
+                          JsonString(name), unit.name, total, absl::StrJoin(stacks, ","),
                           absl::StrJoin(weights, ",")),
-          total_ns};
+          total};
 }
 
 }  // namespace
 
-absl::StatusOr<Export> ExportSpeedscope(const Profile& profile, Clock clock) {
+absl::StatusOr<Export> ExportSpeedscope(const Profile& profile, const Measure& measure) {
+  const FunctionTree tree(profile);
   std::vector<std::string> threads;
-  std::vector<Nanoseconds> totals;
-  for (const auto& timeline : exporting::TimelinesByThread(profile, clock)) {
+  std::vector<Weight> totals;
+  for (const auto& timeline : exporting::TimelinesByThread(profile, measure)) {
     if (timeline.empty()) continue;
-    SpeedscopeThread thread = SpeedscopeProfile(profile, timeline);
+    SpeedscopeThread thread = SpeedscopeProfile(profile, tree, *measure.unit, timeline);
     threads.push_back(std::move(thread.json));
-    totals.push_back(thread.total_ns);
+    totals.push_back(thread.total);
   }
   const auto busiest = std::ranges::max_element(totals) - totals.begin();
-  const std::string name =
-      absl::StrFormat("%s (%s time)", exporting::CommandOf(profile), ClockName(clock));
+  const std::string name = absl::StrFormat("%s (%s %s)", exporting::CommandOf(profile),
+                                           measure.name, measure.unit->noun);
   return Export{
       .bytes = absl::StrFormat(R"({"$schema":"https://www.speedscope.app/file-format-schema.json",)"
                                R"("exporter":"%s","name":%s,"activeProfileIndex":%d,)"

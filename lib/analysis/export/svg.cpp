@@ -50,13 +50,14 @@ const char* OriginOf(const Profile& profile, const Function& function) {
 
 double RowTop(int row) { return kSvgHeadingHeight + kFrameHeight * row; }
 
-std::string SvgFrame(const Profile& profile, const TreeNode& node, double x, double percent) {
+std::string SvgFrame(const Profile& profile, const Measure& measure, const TreeNode& node, double x,
+                     double percent) {
   const Function& function = profile.functions[node.function];
   const double y = RowTop(node.depth);
   const double width = kGraphWidth * percent / 100;
   std::string frame = absl::StrFormat(
       R"(<g><title>%s: %s, %s</title><rect class="%s" x="%.1f" y="%g" width="%.1f" height="%g"/>)",
-      XmlText(Printable(function.name)), FormatDuration(node.time.total_ns), FormatPercent(percent),
+      XmlText(Printable(function.name)), measure.Text(node.cost.total), FormatPercent(percent),
       OriginOf(profile, function), x, y, width, kFrameHeight);
 
   const std::string name = Printable(ShortName(function.name));
@@ -68,26 +69,26 @@ std::string SvgFrame(const Profile& profile, const TreeNode& node, double x, dou
   return frame + "</g>\n";
 }
 
-std::string SvgHeading(const Profile& profile, Clock clock, Nanoseconds total_ns) {
+std::string SvgHeading(const Profile& profile, const Measure& measure, Weight total) {
   return absl::StrCat(profile.processes.empty() ? "" : profile.processes[0].program + ": ",
-                      total_ns == 0 ? "no" : FormatDuration(total_ns) + " of",
-                      clock == Clock::kCpu ? " CPU time" : " wall time, summed over the threads");
+                      total == 0 ? "no" : measure.Text(total) + " of", " ", measure.title,
+                      measure.CountsWaiting() ? ", summed over the threads" : "");
 }
 
 }  // namespace
 
-absl::StatusOr<Export> ExportSvg(const Profile& profile, Clock clock) {
-  const std::vector<Nanoseconds> self_ns = SelfTimeByStack(profile, clock);
-  const Nanoseconds total_ns = std::reduce(self_ns.begin(), self_ns.end());
+absl::StatusOr<Export> ExportSvg(const Profile& profile, const Measure& measure) {
+  const std::vector<Weight> self = SelfByStack(profile, measure);
+  const Weight total = std::reduce(self.begin(), self.end());
   const TreeOptions options{.min_percent = kNarrowestPercent, .levels = kMostRows};
 
   std::string frames;
   int rows = 0;
   std::vector<double> next_x(kMostRows + 1, kSvgMargin);  // For each row.
-  for (const TreeNode& node : BuildCallTree(profile, self_ns, options)) {
+  for (const TreeNode& node : BuildCallTree(profile, self, options)) {
     if (node.function == kNone) continue;
-    const double percent = Percent(node.time.total_ns, total_ns);
-    frames += SvgFrame(profile, node, next_x[node.depth], percent);
+    const double percent = Percent(node.cost.total, total);
+    frames += SvgFrame(profile, measure, node, next_x[node.depth], percent);
     next_x[node.depth + 1] = next_x[node.depth];
     next_x[node.depth] += kGraphWidth * percent / 100;
     rows = std::max(rows, node.depth + 1);
@@ -96,7 +97,7 @@ absl::StatusOr<Export> ExportSvg(const Profile& profile, Clock clock) {
   Export svg;
   svg.bytes =
       absl::StrFormat(kSvgDocument, kGraphWidth + 2 * kSvgMargin, RowTop(rows) + kSvgMargin,
-                      kSvgMargin, XmlText(Printable(SvgHeading(profile, clock, total_ns))), frames);
+                      kSvgMargin, XmlText(Printable(SvgHeading(profile, measure, total))), frames);
   if (rows == kMostRows) {
     svg.notes.push_back(absl::StrCat("only the outermost ", kMostRows,
                                      " frames are drawn; --hide makes stacks shorter"));

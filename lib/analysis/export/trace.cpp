@@ -10,12 +10,13 @@
 #include "analysis/export/export.h"
 #include "analysis/export/rows.h"
 #include "analysis/export/slices.h"
+#include "analysis/measure/thread_time.h"
+#include "analysis/profile/function_tree.h"
 #include "analysis/profile/origins.h"
-#include "analysis/profile/stacks.h"
 #include "analysis/profile/thread_state.h"
 #include "analysis/render/names.h"
 #include "analysis/render/sheet.h"
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 namespace {
@@ -39,17 +40,18 @@ struct Track {
 };
 
 std::string ExactMicroseconds(Nanoseconds ns) {
-  return absl::StrFormat("%d.%03d", ns / format::kNsPerUs, ns % format::kNsPerUs);
+  return absl::StrFormat("%d.%03d", ns / base::kNsPerUs, ns % base::kNsPerUs);
 }
 
 class TraceWriter {
  public:
-  TraceWriter(const Profile& profile, Clock clock) : profile_(profile), clock_(clock) {}
+  TraceWriter(const Profile& profile, const Measure& measure)
+      : profile_(profile), measure_(measure), tree_(profile) {}
 
   Export Write() && {
     NameTracks();
     for (const Phase& phase : profile_.phases) WritePhase(phase);
-    for (const auto& timeline : exporting::TimelinesByThread(profile_, Clock::kWall)) {
+    for (const auto& timeline : exporting::TimelinesByThread(profile_, kWallTime)) {
       if (!timeline.empty()) WriteTimeline(timeline);
     }
     for (const Call& call : profile_.calls) WriteCall(call);
@@ -60,6 +62,10 @@ class TraceWriter {
           "%.3fs of thread time (%.3fs of it running) was not sampled, has no place in time and "
           "is left out",
           Seconds(unplaced_wall_ns_), Seconds(unplaced_cpu_ns_)));
+    }
+    if (measure_.states.empty()) {
+      trace.notes.push_back(
+          absl::StrCat("the format holds what threads did, not ", measure_.title));
     }
     if (!profile_.sections.empty()) {
       trace.notes.emplace_back("sections start and end with the samples that were taken in them");
@@ -127,35 +133,33 @@ class TraceWriter {
   // The sample's state, then its functions from the root.
   std::vector<Index> NestOf(const Sample& sample) {
     std::vector<Index> nest = {StateOf(sample)};
-    if (!IsOnClock(sample, clock_)) return nest;
-    for (const Ref<Location> location : FramesOf(profile_, sample.stack)) {
-      nest.push_back(profile_.locations[location].function);
-    }
+    if (!IsRunning(sample) && !measure_.CountsWaiting()) return nest;
+    for (const Index function : tree_.PathTo(tree_.NodeOf(sample.stack))) nest.push_back(function);
     return nest;
   }
 
   // A row's start is an estimate and its length is not. So a row that would overlap the one before,
   // or leave only a sliver free, starts where that ends.
-  void WriteTimeline(const std::vector<const Sample*>& timeline) {
-    const Ref<Thread> thread = timeline.front()->thread;
+  void WriteTimeline(const std::vector<exporting::Weighed>& timeline) {
+    const Ref<Thread> thread = timeline.front().where.thread;
     exporting::SliceBuilder stacks;
     std::map<Index, exporting::SliceBuilder> sections;
     Nanoseconds end_ns = 0;
-    for (const Sample* sample : timeline) {
-      if (sample->count == 0) {
-        unplaced_wall_ns_ += sample->duration_ns;
-        if (IsOnClock(*sample, Clock::kCpu)) unplaced_cpu_ns_ += sample->duration_ns;
+    for (const auto& [sample, weight] : timeline) {
+      if (sample.count == 0) {
+        unplaced_wall_ns_ += weight;
+        if (IsRunning(sample)) unplaced_cpu_ns_ += weight;
         continue;
       }
-      const bool follows_on = sample->time_ns - end_ns < format::kNsPerMs;
-      const Nanoseconds start_ns = follows_on ? end_ns : sample->time_ns;
-      end_ns = start_ns + sample->duration_ns;
-      const std::int64_t start_us = start_ns / format::kNsPerUs;
-      const std::int64_t end_us = end_ns / format::kNsPerUs;
+      const bool follows_on = sample.time_ns - end_ns < base::kNsPerMs;
+      const Nanoseconds start_ns = follows_on ? end_ns : sample.time_ns;
+      end_ns = start_ns + weight;
+      const std::int64_t start_us = start_ns / base::kNsPerUs;
+      const std::int64_t end_us = end_ns / base::kNsPerUs;
       if (start_us == end_us) continue;
-      stacks.Add(NestOf(*sample), start_us, end_us);
-      if (sample->section_set == kNone) continue;
-      for (const Index& section : profile_.section_sets[sample->section_set]) {
+      stacks.Add(NestOf(sample), start_us, end_us);
+      if (sample.section_set == kNone) continue;
+      for (const Index section : profile_.section_sets[sample.section_set]) {
         sections[section].Add({&section, 1}, start_us, end_us);
       }
     }
@@ -163,7 +167,7 @@ class TraceWriter {
     for (const auto& [section, passes] : sections) {
       for (const exporting::Slice& pass : passes.slices()) {
         WriteSpan("section", profile_.sections[section].name, thread_tracks_[thread],
-                  pass.start_us * format::kNsPerUs, pass.end_us * format::kNsPerUs,
+                  pass.start_us * base::kNsPerUs, pass.end_us * base::kNsPerUs,
                   ThreadArgument(thread));
       }
     }
@@ -175,7 +179,7 @@ class TraceWriter {
     WriteEvent(
         'X', is_state ? "state" : "function",
         is_state ? state_names_[slice.what] : profile_.functions[slice.what].name, track,
-        absl::StrFormat(R"("ts":%d,"dur":%d)", track.offset_ns / format::kNsPerUs + slice.start_us,
+        absl::StrFormat(R"("ts":%d,"dur":%d)", track.offset_ns / base::kNsPerUs + slice.start_us,
                         slice.end_us - slice.start_us));
   }
 
@@ -200,7 +204,8 @@ class TraceWriter {
   }
 
   const Profile& profile_;
-  Clock clock_;
+  const Measure& measure_;
+  FunctionTree tree_;
   std::vector<Track> process_tracks_;
   std::vector<Track> thread_tracks_;
   std::vector<std::string> state_names_;
@@ -212,8 +217,8 @@ class TraceWriter {
 
 }  // namespace
 
-absl::StatusOr<Export> ExportTrace(const Profile& profile, Clock clock) {
-  return TraceWriter(profile, clock).Write();
+absl::StatusOr<Export> ExportTrace(const Profile& profile, const Measure& measure) {
+  return TraceWriter(profile, measure).Write();
 }
 
 }  // namespace sampler

@@ -13,25 +13,15 @@
 #include "analysis/profile/origins.h"
 #include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 namespace {
 
 using Items = std::vector<std::string>;
 
-std::vector<bool> StacksThrough(const Profile& profile, const std::vector<bool>& functions) {
-  std::vector<bool> through(profile.stacks.size());
-  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
-    const Index parent = profile.stacks[stack].parent;
-    through[stack] =
-        functions[LeafFunction(profile, stack)] || (parent != kNone && through[parent]);
-  }
-  return through;
-}
-
 std::string SecondsText(Nanoseconds time_ns) {
-  return absl::StrFormat("%gs", static_cast<double>(time_ns) / format::kNsPerSecond);
+  return absl::StrFormat("%gs", static_cast<double>(time_ns) / base::kNsPerSecond);
 }
 
 // One method for each filter. Those that leave exact totals run first.
@@ -42,7 +32,7 @@ class FilterRun {
 
   absl::StatusOr<FilterOutcome> Run() && {
     RememberRunStarts(profile_);
-    outcome_.before = remaining_ = selection_.Remaining();
+    outcome_.before = WeighAll(profile_, *filters_.measure);
     SAMPLER_RETURN_IF_ERROR(Step("--phase", filters_.phases, &FilterRun::SelectPhases));
     SAMPLER_RETURN_IF_ERROR(Step("--thread", filters_.threads, &FilterRun::SelectThreads));
     SAMPLER_RETURN_IF_ERROR(SelectWindow());
@@ -88,11 +78,7 @@ class FilterRun {
   }
 
   void RecordStep(std::string filter) {
-    const CpuAndWall now = selection_.Remaining();
-    outcome_.steps.push_back({.filter = std::move(filter),
-                              .removed = {.cpu_ns = remaining_.cpu_ns - now.cpu_ns,
-                                          .wall_ns = remaining_.wall_ns - now.wall_ns}});
-    remaining_ = now;
+    outcome_.steps.push_back({std::move(filter), WeighAll(profile_, *filters_.measure)});
   }
 
   // To select by names of which none exists is a mistake, not a question with an empty answer.
@@ -200,12 +186,16 @@ class FilterRun {
     const auto has_kept_stack = [&](const auto& row) -> bool { return stacks[row.stack]; };
     selection_.KeepSamples(RowsWhere(profile_.samples, has_kept_stack));
     selection_.KeepCalls(RowsWhere(profile_.calls, has_kept_stack));
+    // Those two have totals to keep in step. Any other table just loses its rows.
+    ForEachTableOfThreads(profile_, [&]<typename Row>(Table<Row>& table) {
+      if constexpr (RefersTo<Row, Stack>()) std::erase_if(table, std::not_fn(has_kept_stack));
+    });
   }
 
   const Filters& filters_;
   Profile& profile_;
   Selection selection_;
-  CpuAndWall remaining_;
+
   FilterOutcome outcome_;
 };
 

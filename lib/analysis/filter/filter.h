@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
 #include "analysis/profile/status.h"
 
@@ -31,15 +31,10 @@ struct Filters {
 
   // Folds inlined frames once the filters have seen them. Those named by `focus` stay.
   bool fold_inlined = false;
+  // What the outcome is told in.
+  const Measure* measure = AllMeasures().front();
 
   bool NameFunctions() const { return !exclude.empty() || !focus.empty() || !hide.empty(); }
-};
-
-struct CpuAndWall {
-  Nanoseconds cpu_ns = 0;
-  Nanoseconds wall_ns = 0;  // Summed over threads.
-
-  Nanoseconds On(Clock clock) const { return clock == Clock::kCpu ? cpu_ns : wall_ns; }
 };
 
 // What was measured for whole threads and phases, and had to be scaled to the part that is left.
@@ -52,9 +47,9 @@ struct Estimated {
 struct FilterOutcome {
   struct Step {
     std::string filter;  // "--exclude load"
-    CpuAndWall removed;  // Of what the steps before it left.
+    Weight left = 0;     // After it and the steps before it.
   };
-  CpuAndWall before;
+  Weight before = 0;
   std::vector<Step> steps;
   Estimated estimated;
   std::vector<std::string> warnings;  // Such as a name that matches nothing.

@@ -7,8 +7,8 @@
 #include <set>
 
 #include "analysis/profile/thread_state.h"
-#include "format/name_pattern.h"
-#include "format/setting_values.h"
+#include "base/name_pattern.h"
+#include "base/values.h"
 
 namespace sampler {
 namespace {
@@ -19,7 +19,7 @@ using NameSet = std::set<std::string>;
 
 // What to type instead: near names if there are any, or else the first few that exist.
 std::string Alternatives(std::string_view item, const NameSet& names) {
-  format::NearNames near(item);
+  base::NearNames near(item);
   for (const std::string& name : names) near.Consider(name);
   if (!near.Best().empty()) return near.Suggestion();
   if (names.empty()) return "the profile has none";
@@ -47,10 +47,10 @@ bool MarkRows(const std::vector<Row>& table, const Matches& matches, Match& matc
 template <typename Row>
 bool MarkByName(const std::vector<Row>& table, std::string_view item, Match& match) {
   const auto as_typed = [&](const Row& row) {
-    return row.name == item || format::MatchesGlob(item, row.name);
+    return row.name == item || base::MatchesGlob(item, row.name);
   };
-  const auto in_any_case = [lower = format::Lowercase(item)](const Row& row) {
-    return format::MatchesGlob(lower, format::Lowercase(row.name));
+  const auto in_any_case = [lower = base::Lowercase(item)](const Row& row) {
+    return base::MatchesGlob(lower, base::Lowercase(row.name));
   };
   return MarkRows(table, as_typed, match) || MarkRows(table, in_any_case, match);
 }
@@ -75,11 +75,11 @@ bool MatchesGeneratedName(std::string_view item, std::string_view name) {
   constexpr std::string_view kBeforeOwnName = ":~^+*. ";
   const std::string_view head = name.substr(0, name.find(name.starts_with("JS:") ? ' ' : '('));
   const std::string_view own_name = head.substr(head.find_last_of(kBeforeOwnName) + 1);
-  return format::MatchesGlob(item, name) || format::MatchesGlob(item, own_name);
+  return base::MatchesGlob(item, name) || base::MatchesGlob(item, own_name);
 }
 
 std::string FunctionMiss(const Profile& profile, const std::string& item) {
-  format::NearNames near(item);
+  base::NearNames near(item);
   for (const Function& function : profile.functions) near.Consider(function.name);
   const std::string suggestion = near.Suggestion();
   return absl::StrCat("no sampled function matches \"", item, "\"", suggestion.empty() ? "" : "; ",
@@ -95,11 +95,11 @@ bool IsGenerated(const Profile& profile, const Function& function) {
 
 std::optional<NumberRange> NumberRange::Parse(std::string_view text) {
   const std::size_t dash = text.find('-');
-  const std::optional<std::int64_t> first = format::ParseInteger(text.substr(0, dash));
+  const std::optional<std::int64_t> first = base::ParseInteger(text.substr(0, dash));
   std::optional<std::int64_t> last = first;
   if (dash != std::string_view::npos) {
     const std::string_view rest = text.substr(dash + 1);
-    last = rest.empty() ? std::numeric_limits<std::int64_t>::max() : format::ParseInteger(rest);
+    last = rest.empty() ? std::numeric_limits<std::int64_t>::max() : base::ParseInteger(rest);
   }
   if (!first || !last || *last < *first) return std::nullopt;
   return NumberRange{.first = *first, .last = *last};
@@ -108,7 +108,7 @@ std::optional<NumberRange> NumberRange::Parse(std::string_view text) {
 std::vector<std::string> ListItems(const std::vector<std::string>& lists) {
   std::vector<std::string> items;
   for (const std::string& list : lists) {
-    std::ranges::move(format::SplitNameList(list), std::back_inserter(items));
+    std::ranges::move(base::SplitNameList(list), std::back_inserter(items));
   }
   return items;
 }
@@ -116,7 +116,7 @@ std::vector<std::string> ListItems(const std::vector<std::string>& lists) {
 Match MatchFunctions(const Profile& profile, const std::vector<std::string>& items) {
   Match match{.rows = std::vector<bool>(profile.functions.size())};
   for (const std::string& item : items) {
-    const auto matches = [&, pattern = format::NamePattern(item)](const Function& function) {
+    const auto matches = [&, pattern = base::NamePattern(item)](const Function& function) {
       return pattern.Matches(function.name, function.symbol) ||
              (IsGenerated(profile, function) && MatchesGeneratedName(item, function.name));
     };
@@ -130,12 +130,11 @@ Match MatchFunctions(const Profile& profile, const std::vector<std::string>& ite
 Match MatchThreads(const Profile& profile, const std::vector<std::string>& items) {
   Match match;
   for (const std::string& item : items) {
-    const auto has_tid = [tid = format::ParseInteger(item)](const Thread& thread) {
+    const auto has_tid = [tid = base::ParseInteger(item)](const Thread& thread) {
       return thread.tid == tid;
     };
     const auto is_main = [&](const Thread& thread) {
-      return format::Lowercase(item) == "main" &&
-             thread.tid == profile.processes[thread.process].pid;
+      return base::Lowercase(item) == "main" && thread.tid == profile.processes[thread.process].pid;
     };
     if (!MarkRows(profile.threads, has_tid, match) && !MarkByName(profile.threads, item, match) &&
         !MarkRows(profile.threads, is_main, match)) {
@@ -182,7 +181,7 @@ Match MatchModules(const Profile& profile, const std::vector<std::string>& items
   for (const std::string& item : items) {
     const auto has_path_or_stem = [&](const Module& module) {
       return module.name.starts_with(item + ".") ||
-             (item.find('/') != std::string::npos && format::MatchesGlob(item, module.path));
+             (item.find('/') != std::string::npos && base::MatchesGlob(item, module.path));
     };
     if (!MarkByName(profile.modules, item, match) &&
         !MarkRows(profile.modules, has_path_or_stem, match)) {
@@ -212,7 +211,7 @@ absl::StatusOr<Match> MatchCores(const Profile& profile, const std::vector<std::
 absl::StatusOr<Match> MatchStates(const Profile& profile, const std::vector<std::string>& items) {
   Match match;
   for (const std::string& item : items) {
-    const std::string word = format::Lowercase(item);
+    const std::string word = base::Lowercase(item);
     const auto is_in_state = [&](const Sample& sample) {
       return ThreadStateName(sample.state) == word ||
              (sample.wait != kNone && profile.waits[sample.wait].reason == word);

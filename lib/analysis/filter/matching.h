@@ -23,7 +23,7 @@ struct Match {
 // The items of comma-separated lists.
 std::vector<std::string> ListItems(const std::vector<std::string>& lists);
 
-// By format::NamePattern.
+// By base::NamePattern.
 Match MatchFunctions(const Profile& profile, const std::vector<std::string>& items);
 
 // By name, glob or tid. "main" is also the first thread of each process.

@@ -8,6 +8,7 @@
 #include "analysis/filter/time_window.h"
 #include "analysis/profile/frames.h"
 #include "analysis/profile/references.h"
+#include "analysis/profile/thread_state.h"
 
 namespace sampler {
 namespace {
@@ -16,7 +17,7 @@ std::vector<CpuAndWall> TimeByPhase(const Profile& profile) {
   std::vector<CpuAndWall> times(profile.phases.size());
   for (const Sample& sample : profile.samples) {
     times[sample.phase].wall_ns += sample.duration_ns;
-    if (IsOnClock(sample, Clock::kCpu)) times[sample.phase].cpu_ns += sample.duration_ns;
+    if (IsRunning(sample)) times[sample.phase].cpu_ns += sample.duration_ns;
   }
   return times;
 }
@@ -39,15 +40,6 @@ Selection::Selection(Profile& profile)
     : profile_(profile),
       phase_time_before_(TimeByPhase(profile)),
       kept_phases_(profile.phases.size(), true) {}
-
-CpuAndWall Selection::Remaining() const {
-  CpuAndWall sum;
-  for (const CpuAndWall& time : TimeByPhase(profile_)) {
-    sum.cpu_ns += time.cpu_ns;
-    sum.wall_ns += time.wall_ns;
-  }
-  return sum;
-}
 
 void Selection::KeepThreads(const std::vector<bool>& threads) {
   ForEachTableOfThreads(profile_, [&](auto& table) {

@@ -9,12 +9,15 @@
 
 namespace sampler {
 
+struct CpuAndWall {
+  Nanoseconds cpu_ns = 0;
+  Nanoseconds wall_ns = 0;  // Summed over threads.
+};
+
 // Until Finish, indexes into all tables but those of samples, totals and calls stay as they were.
 class Selection {
  public:
   explicit Selection(Profile& profile);
-
-  CpuAndWall Remaining() const;
 
   // These take whole rows of the kernel's accounting, so all that they leave is exact.
   void KeepThreads(const std::vector<bool>& threads);

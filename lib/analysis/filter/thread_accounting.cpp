@@ -36,11 +36,6 @@ struct Pool {
   }
 };
 
-Nanoseconds TimeInState(const ThreadTotals& totals, ThreadState state) {
-  if (state == ThreadState::kRunning) return totals.cpu_ns();
-  return state == ThreadState::kReady ? totals.ready_ns : totals.blocked_ns;
-}
-
 std::vector<Pool> GatherPools(const Profile& profile) {
   std::vector<Pool> pools(profile.phases.size() * kThreadStates.size());
   absl::flat_hash_map<std::pair<std::size_t, Index>, std::size_t> positions;

@@ -8,7 +8,7 @@
 #include "analysis/diff/wording.h"
 #include "analysis/html/json_pieces.h"
 #include "analysis/html/page.h"
-#include "analysis/profile/stacks.h"
+#include "analysis/profile/function_tree.h"
 #include "analysis/render/names.h"
 
 namespace sampler {
@@ -18,9 +18,10 @@ namespace {
 class JointPaths {
  public:
   JointPaths(const Diff& diff, const Profile& old_profile, const Profile& new_profile)
-      : stable_names_({&old_profile, &new_profile}), clock_(diff.options.clock) {
-    AddSide(old_profile, diff.old_runs, &Path::old_ns);
-    AddSide(new_profile, diff.new_runs, &Path::new_ns);
+      : stable_names_({&old_profile, &new_profile}), measure_(*diff.options.measure) {
+    old_self_ = AddSide(old_profile, diff.old_runs);
+    new_self_ = AddSide(new_profile, diff.new_runs);
+    old_self_.resize(new_self_.size());
   }
 
   std::string FunctionsJson() const {
@@ -30,21 +31,17 @@ class JointPaths {
   }
 
   std::string PathsJson() const {
-    return JsonObject({{"parent", JsonArray(paths_, std::mem_fn(&Path::parent))},
-                       {"function", JsonArray(paths_, std::mem_fn(&Path::function))},
-                       {"old_ns", JsonArray(paths_, std::mem_fn(&Path::old_ns))},
-                       {"new_ns", JsonArray(paths_, std::mem_fn(&Path::new_ns))}});
+    return JsonObject(
+        {{"parent", JsonArray(tree_.nodes(), std::mem_fn(&FunctionTree::Node::parent))},
+         {"function",
+          JsonArray(tree_.nodes(), [](const auto& node) -> Index { return node.function; })},
+         {"old_ns", JsonArray(old_self_, std::identity())},
+         {"new_ns", JsonArray(new_self_, std::identity())}});
   }
 
  private:
-  struct Path {
-    Index parent = kNone;
-    Ref<Function> function = 0;
-    Nanoseconds old_ns = 0;  // Self time in the mean run.
-    Nanoseconds new_ns = 0;
-  };
-
-  void AddSide(const Profile& profile, std::int64_t runs, Nanoseconds Path::*side_ns) {
+  // Returns the self weight of each node in the mean run.
+  std::vector<Weight> AddSide(const Profile& profile, std::int64_t runs) {
     std::vector<Index> joint_functions;
     for (Ref<Function> function = 0; function < std::ssize(profile.functions); ++function) {
       const auto [entry, is_new] =
@@ -53,28 +50,28 @@ class JointPaths {
       joint_functions.push_back(entry->second);
     }
 
-    const std::vector<Nanoseconds> self_ns = SelfTimeByStack(profile, clock_);
-    const std::vector<Nanoseconds> total_ns = TotalTimeByStack(profile, self_ns);
-    std::vector<Index> path_of_stack(profile.stacks.size());
+    const std::vector<Weight> self = SelfByStack(profile, measure_);
+    const std::vector<Weight> total = TotalByStack(profile, self);
+    std::vector<Index> node_of_stack(profile.stacks.size());
+    std::vector<Weight> self_by_node(tree_.nodes().size());
     for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
-      if (total_ns[stack] == 0) continue;
+      if (total[stack] == 0) continue;
       const Index caller = profile.stacks[stack].parent;
-      const Path path{.parent = caller == kNone ? kNone : path_of_stack[caller],
-                      .function = joint_functions[LeafFunction(profile, stack)]};
-      const auto [entry, is_new] =
-          path_of_call_.try_emplace({path.parent, path.function}, paths_.size());
-      if (is_new) paths_.push_back(path);
-      path_of_stack[stack] = entry->second;
-      paths_[entry->second].*side_ns += self_ns[stack] / runs;
+      node_of_stack[stack] = tree_.Extend(caller == kNone ? kNone : node_of_stack[caller],
+                                          joint_functions[LeafFunction(profile, stack)]);
+      self_by_node.resize(tree_.nodes().size());
+      self_by_node[node_of_stack[stack]] += self[stack] / runs;
     }
+    return self_by_node;
   }
 
   StableNames stable_names_;
-  Clock clock_;
+  const Measure& measure_;
   std::vector<std::string> names_;
-  std::vector<Path> paths_;
+  FunctionTree tree_;
+  std::vector<Weight> old_self_;
+  std::vector<Weight> new_self_;
   absl::flat_hash_map<std::string, Index> function_of_name_;
-  absl::flat_hash_map<std::pair<Index, Index>, Index> path_of_call_;
 };
 
 // The type DiffRow of page/diff/format.js.
@@ -84,8 +81,8 @@ std::string DiffRowJson(const DiffRow& row) {
       {"name", JsonString(row.name)},
       {"label", JsonString(RowName(row, {}))},
       {"kind", JsonString(RowKindName(row.kind))},
-      {"old_s", JsonNumber(row.old_s)},
-      {"new_s", JsonNumber(row.new_s)},
+      {"old_cost", JsonNumber(row.old_cost)},
+      {"new_cost", JsonNumber(row.new_cost)},
       {"change_pct", JsonNumber(ChangePercent(change.ratio))},
       {"low_pct", JsonNumber(ChangePercent(change.low))},
       {"high_pct", JsonNumber(ChangePercent(change.high))},
@@ -114,6 +111,8 @@ absl::StatusOr<std::string> DiffPage(const Diff& diff, const Profile& old_profil
       {"headlines", JsonArray(DiffHeadlines(diff), JsonString)},
       {"notes", JsonArray(notes, JsonString)},
       {"gate", gate},
+      {"unit", JsonString(diff.options.measure->unit->name)},
+      {"per_number", JsonNumber(diff.options.measure->unit->per_number)},
       {"inclusive", JsonBool(diff.options.inclusive)},
       {"common_ratio", JsonNumber(diff.common ? diff.common->ratio : 1)},
       {"whole", DiffRowJson(diff.whole)},

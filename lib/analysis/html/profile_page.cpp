@@ -11,7 +11,7 @@
 #include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/system_code.h"
 #include "analysis/views/run/thread_totals.h"
-#include "format/function_name.h"
+#include "base/function_name.h"
 
 namespace sampler {
 namespace {
@@ -74,6 +74,27 @@ std::string SummaryJson(const RunSummary& run) {
   });
 }
 
+// The type Measure of page/data/format.js.
+std::string MeasureJson(const Profile& profile, const Measure& measure) {
+  std::vector<std::string> rows;
+  if (measure.states.empty()) {
+    measure.weigh(profile, [&](const Sample& where, Weight weight) {
+      rows.push_back(JsonArray(
+          std::vector<std::int64_t>{where.stack, where.thread, where.phase, where.time_ns, weight},
+          std::identity()));
+    });
+  }
+  return JsonObject({
+      {"name", JsonString(measure.name)},
+      {"title", JsonString(measure.title)},
+      {"unit", JsonString(measure.unit->name)},
+      {"is_level", JsonBool(measure.is_level)},
+      {"states",
+       JsonArray(measure.states, [](ThreadState state) { return static_cast<int>(state); })},
+      {"rows", JsonArray(rows, std::identity())},
+  });
+}
+
 std::vector<Index> IdleThreadIndexes(const Profile& profile) {
   std::vector<Index> idle;
   for (const auto& [thread, life_ns] : IdleThreads(profile)) idle.push_back(thread);
@@ -86,19 +107,23 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
     return JsonString(ShortName(function.name));
   };
   const auto cloned_from = [](const Function& function) {
-    const std::string_view original = format::WithoutCloneSuffix(function.name);
+    const std::string_view original = base::WithoutCloneSuffix(function.name);
     return JsonString(original == function.name ? "" : original);
   };
   const auto is_system = [&](const Function& function) {
     return JsonBool(IsSystemFunction(profile, function));
   };
+  const auto measure_json = [&](const Measure* measure) { return MeasureJson(profile, *measure); };
+  std::vector<const Measure*> measures(AllMeasures().begin(), AllMeasures().end());
+  if (std::ranges::count(measures, options.measure) == 0) measures.push_back(options.measure);
   std::vector<std::string> notes = ProfileNotes(profile);
   notes.insert(notes.end(), options.notes.begin(), options.notes.end());
   return JsonObject({
-      {"clock", JsonString(ClockName(options.clock))},
+      {"measure", JsonString(options.measure->name)},
+      {"measures", JsonArray(measures, measure_json)},
       {"show_inlined", JsonBool(options.show_inlined)},
       {"with_source", JsonBool(options.with_source)},
-      {"summary", SummaryJson(Summarize(profile, Clock::kCpu))},
+      {"summary", SummaryJson(Summarize(profile, *AllMeasures().front()))},
       {"notes", JsonArray(notes, JsonString)},
       {"idle_threads", JsonArray(IdleThreadIndexes(profile), std::identity())},
       {"short_names", JsonArray(profile.functions, short_name)},

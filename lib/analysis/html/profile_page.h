@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
 #include "analysis/profile/status.h"
 
@@ -12,7 +12,7 @@ namespace sampler {
 
 struct ProfilePageOptions {
   // How the page starts. The reader can change both.
-  Clock clock = Clock::kCpu;
+  const Measure* measure = AllMeasures().front();
   bool show_inlined = false;
 
   bool with_source = true;         // If not, source text that the profile holds is left out.

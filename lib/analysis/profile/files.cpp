@@ -52,7 +52,7 @@ absl::StatusOr<std::ifstream> OpenFile(const std::string& path, std::int64_t max
   if (!file || stat(path.c_str(), &info) != 0) return Error(path, ": ", std::strerror(errno));
   if (S_ISDIR(info.st_mode)) return Error(path, ": ", std::strerror(EISDIR));
   if (info.st_size > max_bytes) {
-    return Error(path, ": larger than the limit of ", max_bytes / format::kMiB, " MiB");
+    return Error(path, ": larger than the limit of ", max_bytes / base::kMiB, " MiB");
   }
   return file;
 }

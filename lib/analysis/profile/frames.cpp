@@ -18,7 +18,7 @@ void ReplaceFrames(Profile& profile, const std::vector<std::vector<Index>>& repl
   };
 
   std::vector<Index> new_stack(old_stacks.size());
-  std::vector<Index> root_location(old_stacks.size());
+  std::vector<Ref<Location>> root_location(old_stacks.size());
   for (std::size_t index = 0; index < old_stacks.size(); ++index) {
     const auto [parent, location] = old_stacks[index];
     Ref<Stack> stack = parent == kNone ? kNone : new_stack[parent];

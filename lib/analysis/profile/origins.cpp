@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 namespace {
@@ -19,8 +19,8 @@ std::map<std::string, std::int64_t> RunStarts(const Profile& profile) {
 
 Nanoseconds StartAfter(const Process& process, std::int64_t origin_us) {
   // Leaves room to add a time, whatever a file claims.
-  constexpr std::int64_t kLatestUs = std::numeric_limits<Nanoseconds>::max() / 2 / format::kNsPerUs;
-  return std::min(process.start_unix_us - origin_us, kLatestUs) * format::kNsPerUs;
+  constexpr std::int64_t kLatestUs = std::numeric_limits<Nanoseconds>::max() / 2 / base::kNsPerUs;
+  return std::min(process.start_unix_us - origin_us, kLatestUs) * base::kNsPerUs;
 }
 
 }  // namespace

@@ -4,11 +4,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 
-inline constexpr std::int64_t kMaxProfileBytes = 8 * format::kGiB;
+inline constexpr std::int64_t kMaxProfileBytes = 8 * base::kGiB;
 inline constexpr std::size_t kMaxTableRows = 100'000'000;
 inline constexpr std::size_t kMaxJsonNesting = 64;
 inline constexpr std::int32_t kMaxStackFrames = 65'536;

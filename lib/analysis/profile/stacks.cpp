@@ -23,16 +23,17 @@ std::string CallPath(const Profile& profile, Ref<Stack> stack) {
   return path;
 }
 
-std::vector<Nanoseconds> SelfTimeByStack(const Profile& profile, Clock clock) {
-  std::vector<Nanoseconds> times(profile.stacks.size());
-  for (const Sample& sample : profile.samples) {
-    if (IsOnClock(sample, clock)) times[sample.stack] += sample.duration_ns;
+std::vector<bool> StacksThrough(const Profile& profile, const std::vector<bool>& functions) {
+  std::vector<bool> through(profile.stacks.size());
+  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
+    const Index parent = profile.stacks[stack].parent;
+    through[stack] =
+        functions[LeafFunction(profile, stack)] || (parent != kNone && through[parent]);
   }
-  return times;
+  return through;
 }
 
-std::vector<Nanoseconds> TotalTimeByStack(const Profile& profile,
-                                          std::vector<Nanoseconds> self_by_stack) {
+std::vector<Weight> TotalByStack(const Profile& profile, std::vector<Weight> self_by_stack) {
   for (std::size_t stack = profile.stacks.size(); stack-- > 0;) {
     const Index parent = profile.stacks[stack].parent;
     if (parent != kNone) self_by_stack[parent] += self_by_stack[stack];
@@ -40,13 +41,16 @@ std::vector<Nanoseconds> TotalTimeByStack(const Profile& profile,
   return self_by_stack;
 }
 
-// Walks the tree depth first, knowing how often each group is on the current path. Only a group's
-// outermost frame adds its subtree's time, which is how recursion counts once.
-std::vector<SelfAndTotal> TimeByGroup(const Profile& profile,
-                                      const std::vector<Nanoseconds>& self_by_stack,
-                                      std::span<const Index> group_of_location,
-                                      std::size_t group_count) {
-  const std::vector<Nanoseconds> total_by_stack = TotalTimeByStack(profile, self_by_stack);
+std::vector<Index> FunctionOfEachLocation(const Profile& profile) {
+  std::vector<Index> functions;
+  functions.reserve(profile.locations.size());
+  for (const Location& location : profile.locations) functions.push_back(location.function);
+  return functions;
+}
+
+// Walks the tree depth first, knowing how often each group is on the current path.
+std::vector<bool> FindRecursion(const Profile& profile, std::span<const Index> group_of_location,
+                                std::size_t group_count) {
   std::vector<Index> first_child(profile.stacks.size(), kNone);
   std::vector<Index> next_sibling(profile.stacks.size(), kNone);
   Index first_root = kNone;
@@ -55,16 +59,14 @@ std::vector<SelfAndTotal> TimeByGroup(const Profile& profile,
     next_sibling[stack] = std::exchange(parent == kNone ? first_root : first_child[parent], stack);
   }
 
-  std::vector<SelfAndTotal> times(group_count);
+  std::vector<bool> recurs(profile.stacks.size());
   std::vector<std::int32_t> frames_on_path(group_count);
   const auto group_of = [&](Ref<Stack> stack) {
     return group_of_location[profile.stacks[stack].location];
   };
   for (Ref<Stack> stack = first_root; stack != kNone;) {
-    if (const Index group = group_of(stack); group != kNone) {
-      times[group].self_ns += self_by_stack[stack];
-      if (frames_on_path[group]++ == 0) times[group].total_ns += total_by_stack[stack];
-    }
+    if (const Index group = group_of(stack); group != kNone)
+      recurs[stack] = frames_on_path[group]++ > 0;
     Index next = first_child[stack];
     for (; next == kNone && stack != kNone; stack = profile.stacks[stack].parent) {
       if (const Index group = group_of(stack); group != kNone) --frames_on_path[group];
@@ -72,14 +74,23 @@ std::vector<SelfAndTotal> TimeByGroup(const Profile& profile,
     }
     stack = next;
   }
-  return times;
+  return recurs;
 }
 
-std::vector<SelfAndTotal> TimeByFunction(const Profile& profile, Clock clock) {
-  std::vector<Index> functions;
-  functions.reserve(profile.locations.size());
-  for (const Location& location : profile.locations) functions.push_back(location.function);
-  return TimeByGroup(profile, SelfTimeByStack(profile, clock), functions, profile.functions.size());
+std::vector<SelfAndTotal> SumByGroup(const Profile& profile,
+                                     const std::vector<Weight>& self_by_stack,
+                                     std::span<const Index> group_of_location,
+                                     std::size_t group_count) {
+  const std::vector<Weight> total_by_stack = TotalByStack(profile, self_by_stack);
+  const std::vector<bool> recurs = FindRecursion(profile, group_of_location, group_count);
+  std::vector<SelfAndTotal> sums(group_count);
+  for (std::size_t stack = 0; stack < profile.stacks.size(); ++stack) {
+    const Index group = group_of_location[profile.stacks[stack].location];
+    if (group == kNone) continue;
+    sums[group].self += self_by_stack[stack];
+    if (!recurs[stack]) sums[group].total += total_by_stack[stack];
+  }
+  return sums;
 }
 
 }  // namespace sampler

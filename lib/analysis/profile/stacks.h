@@ -5,7 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "analysis/profile/clock.h"
 #include "analysis/profile/profile.h"
 
 namespace sampler {
@@ -21,26 +20,32 @@ std::vector<Index> FramesOf(const Profile& profile, Ref<Stack> stack);
 // The function names of a stack, root first: "main;a;b".
 std::string CallPath(const Profile& profile, Ref<Stack> stack);
 
-// For each stack, the time of the samples that have exactly that stack.
-std::vector<Nanoseconds> SelfTimeByStack(const Profile& profile, Clock clock);
+// For each stack, whether any of its frames is of a function that `functions` marks.
+std::vector<bool> StacksThrough(const Profile& profile, const std::vector<bool>& functions);
 
-// For each stack, its own time and that of all stacks below it.
-std::vector<Nanoseconds> TotalTimeByStack(const Profile& profile,
-                                          std::vector<Nanoseconds> self_by_stack);
+// An amount in the unit of some measure.
+using Weight = std::int64_t;
+
+// For each stack, its own weight and that of all stacks below it.
+std::vector<Weight> TotalByStack(const Profile& profile, std::vector<Weight> self_by_stack);
+
+// Groups of locations are such things as functions, lines or modules. `group_of_location` holds a
+// number below `group_count`, or kNone, for each location.
+std::vector<Index> FunctionOfEachLocation(const Profile& profile);
+
+// For each stack, whether the group of its innermost frame is also further out.
+std::vector<bool> FindRecursion(const Profile& profile, std::span<const Index> group_of_location,
+                                std::size_t group_count);
 
 struct SelfAndTotal {
-  Nanoseconds self_ns = 0;
-  Nanoseconds total_ns = 0;  // A group that is on a stack several times counts once.
+  Weight self = 0;
+  Weight total = 0;  // A group that is on a stack several times counts once.
 };
 
-// Sums time by groups of locations, such as lines or modules, in time linear in the stack tree.
-// `group_of_location` holds a number below `group_count`, or kNone, for each location.
-std::vector<SelfAndTotal> TimeByGroup(const Profile& profile,
-                                      const std::vector<Nanoseconds>& self_by_stack,
-                                      std::span<const Index> group_of_location,
-                                      std::size_t group_count);
-
-// One entry for each of profile.functions.
-std::vector<SelfAndTotal> TimeByFunction(const Profile& profile, Clock clock);
+// Takes time linear in the tree of stacks.
+std::vector<SelfAndTotal> SumByGroup(const Profile& profile,
+                                     const std::vector<Weight>& self_by_stack,
+                                     std::span<const Index> group_of_location,
+                                     std::size_t group_count);
 
 }  // namespace sampler

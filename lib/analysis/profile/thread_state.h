@@ -1,4 +1,4 @@
-// The words for a thread's states.
+// A thread's states.
 #pragma once
 
 #include <array>
@@ -8,12 +8,19 @@
 
 namespace sampler {
 
-inline constexpr auto kThreadStates =
-    std::to_array({ThreadState::kRunning, ThreadState::kReady, ThreadState::kBlocked});
+inline constexpr std::array kThreadStates = {ThreadState::kRunning, ThreadState::kReady,
+                                             ThreadState::kBlocked};
 
 constexpr std::string_view ThreadStateName(ThreadState state) {
   if (state == ThreadState::kRunning) return "running";
   return state == ThreadState::kReady ? "ready" : "blocked";
+}
+
+constexpr bool IsRunning(const Sample& sample) { return sample.state == ThreadState::kRunning; }
+
+inline Nanoseconds TimeInState(const ThreadTotals& totals, ThreadState state) {
+  if (state == ThreadState::kRunning) return totals.cpu_ns();
+  return state == ThreadState::kReady ? totals.ready_ns : totals.blocked_ns;
 }
 
 }  // namespace sampler

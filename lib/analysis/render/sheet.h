@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "analysis/profile/profile.h"
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 
@@ -68,7 +68,7 @@ struct Sheet {
 };
 
 constexpr double Seconds(Nanoseconds ns) {
-  return static_cast<double>(ns) / static_cast<double>(format::kNsPerSecond);
+  return static_cast<double>(ns) / static_cast<double>(base::kNsPerSecond);
 }
 
 // From 0 to 100; 0 if `whole` is.

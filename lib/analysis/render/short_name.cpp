@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "analysis/render/names.h"
-#include "format/function_name.h"
+#include "base/function_name.h"
 
 namespace sampler {
 namespace {
 
-using NamePart = format::FunctionName::Part;
+using NamePart = base::FunctionName::Part;
 
 // The standard libraries' inline namespaces, which nobody writes.
 bool IsVersionNamespace(const NamePart& part) {
@@ -32,11 +32,11 @@ bool HasLoneDot(std::string_view name) {
 }  // namespace
 
 std::string ShortName(std::string_view name) {
-  const format::FunctionName parsed = format::ParseFunctionName(name);
+  const base::FunctionName parsed = base::ParseFunctionName(name);
   const bool has_brackets = std::ranges::any_of(parsed.parts, [](const NamePart& part) {
     return !part.arguments.empty() || !part.template_arguments.empty();
   });
-  const std::string_view original = format::WithoutCloneSuffix(name);
+  const std::string_view original = base::WithoutCloneSuffix(name);
   if (!has_brackets || HasLoneDot(original)) return std::string(name);
 
   std::string shortened;

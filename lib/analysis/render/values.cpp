@@ -62,11 +62,11 @@ std::string FormatCount(std::int64_t count) {
 }
 
 std::string FormatBytes(std::int64_t bytes) {
-  if (bytes < format::kKiB) return absl::StrCat(bytes, " B");
+  if (bytes < base::kKiB) return absl::StrCat(bytes, " B");
   constexpr std::array kUnits = {"KiB", "MiB", "GiB", "TiB"};
-  double size = static_cast<double>(bytes) / format::kKiB;
+  double size = static_cast<double>(bytes) / base::kKiB;
   std::size_t unit = 0;
-  for (; size >= format::kKiB && unit + 1 < kUnits.size(); ++unit) size /= format::kKiB;
+  for (; size >= base::kKiB && unit + 1 < kUnits.size(); ++unit) size /= base::kKiB;
   return absl::StrFormat("%.1f %s", size, kUnits[unit]);
 }
 

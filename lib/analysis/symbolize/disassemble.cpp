@@ -9,8 +9,8 @@
 #include <map>
 
 #include "analysis/symbolize/module_files.h"
+#include "base/function_name.h"
 #include "elf/symbol_lookup.h"
-#include "format/function_name.h"
 
 namespace sampler {
 namespace {
@@ -74,7 +74,7 @@ void AddInstructionNames(const BinaryFile& symbols, std::vector<Instruction>& in
     const elf::Owner& target = owner_of(instruction.target);
     if (instruction.target == 0 || target.start != instruction.target || target.symbol.empty())
       continue;
-    instruction.text += " <" + format::PlainName(elf::Demangle(target.symbol)) + ">";
+    instruction.text += " <" + base::PlainName(elf::Demangle(target.symbol)) + ">";
   }
 }
 

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 namespace {
@@ -34,8 +34,8 @@ std::string OtherBuild(const std::string& path, const std::string& found,
 std::optional<std::int64_t> ModifiedUnixUs(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  return status.st_mtim.tv_sec * (format::kNsPerSecond / format::kNsPerUs) +
-         status.st_mtim.tv_nsec / format::kNsPerUs;
+  return status.st_mtim.tv_sec * (base::kNsPerSecond / base::kNsPerUs) +
+         status.st_mtim.tv_nsec / base::kNsPerUs;
 }
 
 std::int64_t LastStartUnixUs(const Profile& profile) {

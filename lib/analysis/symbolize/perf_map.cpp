@@ -10,7 +10,7 @@
 #include "analysis/profile/references.h"
 #include "analysis/symbolize/code_tables.h"
 #include "analysis/symbolize/module_files.h"
-#include "format/setting_values.h"
+#include "base/values.h"
 
 namespace sampler {
 namespace {
@@ -45,13 +45,13 @@ void ReadPerfMap(const std::string& path, GeneratedFunctions& functions) {
   std::ifstream map(path);
   for (std::string line; std::getline(map, line);) {
     const std::vector<std::string> fields =
-        absl::StrSplit(std::string(format::Trim(line)), absl::MaxSplits(' ', 2));
+        absl::StrSplit(std::string(base::Trim(line)), absl::MaxSplits(' ', 2));
     std::uint64_t start = 0;
     std::uint64_t size = 0;
     if (fields.size() < 3 || !ParseHex(fields[0], start) || !ParseHex(fields[1], size)) continue;
     auto entry = functions.lower_bound(start);
     for (; entry != functions.end() && entry->first - start < size; ++entry) {
-      entry->second = {.name = std::string(format::Trim(fields[2])), .offset = start};
+      entry->second = {.name = std::string(base::Trim(fields[2])), .offset = start};
     }
   }
 }

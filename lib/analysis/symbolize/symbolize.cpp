@@ -9,8 +9,8 @@
 #include "analysis/symbolize/module_files.h"
 #include "analysis/symbolize/perf_map.h"
 #include "analysis/symbolize/source_text.h"
+#include "base/function_name.h"
 #include "elf/symbol_lookup.h"
-#include "format/function_name.h"
 
 namespace sampler {
 namespace {
@@ -74,7 +74,7 @@ class CodeEditor {
     for (std::size_t position = 0; position < chains.size(); ++position) {
       const Ref<Function> function = profile_.locations[locations[position]].function;
       const std::string& name = profile_.functions[function].name;
-      if (chains[position].empty() || format::WithoutCloneSuffix(name) != name) continue;
+      if (chains[position].empty() || base::WithoutCloneSuffix(name) != name) continue;
       functions.try_emplace(chains[position].front().function, function);
     }
     const auto function_index = [&](const DeclaredFunction* declared) {

@@ -6,7 +6,7 @@
 namespace sampler {
 namespace {
 
-constexpr Nanoseconds kSectionMs = format::kNsPerMs;
+constexpr Nanoseconds kSectionMs = base::kNsPerMs;
 
 Durations EqualPasses(std::int64_t count, Nanoseconds each_ns) {
   return {count * each_ns, each_ns, each_ns, {{each_ns, each_ns + 1, count}}};

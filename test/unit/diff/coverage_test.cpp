@@ -16,18 +16,18 @@ constexpr int kTrials = 400;
 double TheoreticalError(const Model& before, const Model& after, const std::string& name) {
   double variance = 0;
   for (const Model* model : {&before, &after}) {
-    double others_s = 0;
+    double others_cost = 0;
     double others_squared = 0;
     for (const ModelFunction& function : model->functions) {
       const bool is_unchanged = before.SecondsOf(function.name) == after.SecondsOf(function.name);
       if (function.name == name || !is_unchanged) continue;
-      others_s += function.seconds;
+      others_cost += function.seconds;
       others_squared += function.seconds * function.seconds;
     }
     const double sampling =
-        kModelSampleSeconds / model->machine * (1 / model->SecondsOf(name) + 1 / others_s);
+        kModelSampleSeconds / model->machine * (1 / model->SecondsOf(name) + 1 / others_cost);
     const double runs =
-        std::pow(model->row_noise, 2) * (1 + others_squared / (others_s * others_s));
+        std::pow(model->row_noise, 2) * (1 + others_squared / (others_cost * others_cost));
     variance += (sampling + runs) / model->runs;
   }
   return std::sqrt(variance);

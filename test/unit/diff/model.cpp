@@ -4,12 +4,12 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler::test {
 namespace {
 
-Nanoseconds ToNanoseconds(double seconds) { return std::llround(seconds * format::kNsPerSecond); }
+Nanoseconds ToNanoseconds(double seconds) { return std::llround(seconds * base::kNsPerSecond); }
 
 void AddRun(const Model& model, std::mt19937& random, Profile& profile) {
   const auto run = static_cast<Index>(profile.processes.size());

@@ -49,7 +49,7 @@ TEST_CASE("Every row's change has the same common factor taken out") {
   const DiffRow& most = RowNamed(diff, "most");
   CHECK(most.change.verdict == Verdict::kSlower);
   const double common = diff.common ? diff.common->ratio : 1;
-  CHECK(most.change.ratio * common == Approx(most.new_s / most.old_s).epsilon(0.05));
+  CHECK(most.change.ratio * common == Approx(most.new_cost / most.old_cost).epsilon(0.05));
 }
 
 TEST_CASE("New and vanished functions are ranked by their time") {

@@ -65,16 +65,17 @@ TEST_CASE("A folder includes only the folders that the build puts below it") {
   }
 }
 
-TEST_CASE("The runtime and the analysis share only lib/format and lib/elf") {
+TEST_CASE("The runtime and the analysis share only lib/base, lib/format and lib/elf") {
   const Links links = LinksInTheBuild();
   const auto in_runtime = [](const std::string& folder) { return folder.starts_with("runtime"); };
   for (const auto& [folder, direct] : links) {
     for (const std::string& link : direct) {
       INFO("lib/" << folder << " links lib/" << link);
-      CHECK((link == "format" || link == "elf" || in_runtime(link) == in_runtime(folder)));
+      CHECK((link == "base" || link == "format" || link == "elf" ||
+             in_runtime(link) == in_runtime(folder)));
     }
   }
-  CHECK(Below("analysis/profile", links) == Folders{"format"});
+  CHECK(Below("analysis/profile", links) == Folders{"base", "format"});
 }
 
 }  // namespace

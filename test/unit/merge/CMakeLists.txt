@@ -1,1 +1,1 @@
-sampler_test(DEPENDS sampler_merge)
+sampler_test(DEPENDS sampler_merge sampler_filter)

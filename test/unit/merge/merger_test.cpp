@@ -69,7 +69,7 @@ Profile SnapshotOf(Profile profile, std::int64_t first, std::int64_t last) {
   const auto keep = [&](auto& rows) {
     std::erase_if(rows,
                   [&](const auto& row) { return row.phase < first - 1 || row.phase >= last; });
-    for (auto& row : rows) row.phase -= static_cast<Index>(first - 1);
+    for (auto& row : rows) row.phase = row.phase - static_cast<Index>(first - 1);
   };
   keep(profile.samples);
   keep(profile.thread_totals);

@@ -1,1 +1,1 @@
-sampler_test(DEPENDS sampler_profile)
+sampler_test(DEPENDS sampler_measure)

@@ -3,6 +3,7 @@
 #include <random>
 #include <set>
 
+#include "analysis/measure/thread_time.h"
 #include "support/catch.h"
 #include "support/synthetic.h"
 
@@ -25,21 +26,22 @@ TEST_CASE("Self and total time agree with walking each sample, on random recursi
   }
   const Profile profile = MakeProfile(lines);
 
-  for (const Clock clock : {Clock::kCpu, Clock::kWall}) {
+  for (const Measure* measure : {&kCpuTime, &kWallTime}) {
     std::vector<SelfAndTotal> expected(profile.functions.size());
     for (const Sample& sample : profile.samples) {
-      if (clock == Clock::kCpu && sample.wait != kNone) continue;
+      if (measure == &kCpuTime && sample.wait != kNone) continue;
       std::set<Index> functions;
       for (const Index frame : FramesOf(profile, sample.stack)) {
         functions.insert(profile.locations[frame].function);
       }
-      for (const Index function : functions) expected[function].total_ns += sample.duration_ns;
-      expected[LeafFunction(profile, sample.stack)].self_ns += sample.duration_ns;
+      for (const Index function : functions) expected[function].total += sample.duration_ns;
+      expected[LeafFunction(profile, sample.stack)].self += sample.duration_ns;
     }
-    const std::vector<SelfAndTotal> times = TimeByFunction(profile, clock);
+    const std::vector<SelfAndTotal> times = SumByGroup(
+        profile, SelfByStack(profile, *measure), FunctionOfEachLocation(profile), expected.size());
     for (std::size_t function = 0; function < expected.size(); ++function) {
-      CHECK(times[function].self_ns == expected[function].self_ns);
-      CHECK(times[function].total_ns == expected[function].total_ns);
+      CHECK(times[function].self == expected[function].self);
+      CHECK(times[function].total == expected[function].total);
     }
   }
 }

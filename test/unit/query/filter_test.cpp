@@ -4,7 +4,7 @@
 namespace sampler::test {
 namespace {
 
-using format::kNsPerMs;
+using base::kNsPerMs;
 
 Profile MixedRun() {
   return MakeProfile({
@@ -74,10 +74,10 @@ TEST_CASE("each filter keeps what it names") {
 TEST_CASE("the outcome tells what each filter removed, and what matched nothing") {
   Profile profile = MixedRun();
   const FilterOutcome outcome = ValueOf(ApplyFilters({.exclude = {"load,sovle"}}, profile));
-  CHECK(outcome.before.cpu_ns == 68 * kNsPerMs);
+  CHECK(outcome.before == 68 * kNsPerMs);
   CHECK(outcome.steps.at(0).filter == "--exclude load");
-  CHECK(outcome.steps.at(0).removed.cpu_ns == 10 * kNsPerMs);
-  CHECK(outcome.steps.at(0).removed.wall_ns == 50 * kNsPerMs);
+  CHECK(outcome.steps.at(0).left == 58 * kNsPerMs);
+
   CHECK(outcome.warnings == std::vector<std::string>{"--exclude: no sampled function matches "
                                                      "\"sovle\"; did you mean solve?"});
 }

@@ -6,7 +6,7 @@
 namespace sampler::test {
 namespace {
 
-using format::kNsPerMs;
+using base::kNsPerMs;
 
 // Four threads ran 1 ms each, and one sample, of the first, stands for them all.
 Profile ShortThreads() {

@@ -7,7 +7,7 @@
 #include "analysis/filter/filter.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/profile/validate.h"
-#include "format/units.h"
+#include "base/units.h"
 #include "support/catch.h"
 #include "support/value_of.h"
 
@@ -26,7 +26,7 @@ inline MsByPath PathsOf(const Profile& profile) {
   for (const Sample& sample : profile.samples) {
     paths[CallPath(profile, sample.stack)] += sample.duration_ns;
   }
-  for (auto& [path, time] : paths) time /= format::kNsPerMs;
+  for (auto& [path, time] : paths) time /= base::kNsPerMs;
   return paths;
 }
 

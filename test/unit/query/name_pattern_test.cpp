@@ -1,4 +1,4 @@
-#include "format/name_pattern.h"
+#include "base/name_pattern.h"
 
 #include "support/catch.h"
 

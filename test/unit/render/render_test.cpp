@@ -64,7 +64,7 @@ TEST_CASE("Numbers read at a glance") {
   CHECK(FormatSeconds(-0.0005) == "-500us");
   CHECK(FormatDuration(850) == "850ns");
   CHECK(FormatCount(-123456) == "-123,456");
-  CHECK(FormatBytes(1536 * format::kKiB) == "1.5 MiB");
+  CHECK(FormatBytes(1536 * base::kKiB) == "1.5 MiB");
   CHECK(Plural(2, "process") == "2 processes");
 }
 

@@ -1,3 +1,4 @@
+#include "analysis/measure/thread_time.h"
 #include "analysis/views/run/own_paths.h"
 #include "rendered.h"
 
@@ -40,7 +41,7 @@ TEST_CASE("A deadlock is told with its stacks") {
   CHECK_THAT(AsText(LocksSheet(profile)),
              HasText("main (tid 100) waits for b, held by other (tid 101), in main;ab\n"
                      "other (tid 101) waits for a, held by main (tid 100), in run;ba\n"));
-  CHECK_THAT(AsText(ReportSheet(profile, Clock::kCpu)), HasText("deadlock"));
+  CHECK_THAT(AsText(ReportSheet(profile, kCpuTime)), HasText("deadlock"));
 }
 
 TEST_CASE("No rows because waits were not recorded is not told as no contention") {

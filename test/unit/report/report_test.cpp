@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "analysis/measure/thread_time.h"
 #include "analysis/render/names.h"
 #include "analysis/views/run/run_summary.h"
 #include "rendered.h"
@@ -13,14 +14,14 @@ TEST_CASE("The report counts recursion once, on either clock") {
       "main;walk;leaf 400ms",
       "main;load 1s wait=pipe",
   });
-  const View cpu = AsJson(ReportSheet(profile, Clock::kCpu));
+  const View cpu = AsJson(ReportSheet(profile, kCpuTime));
   CHECK(cpu.rows[0].Text("name") == "walk");
   CHECK(cpu.rows[0].Number("self_pct") == Approx(60));
   CHECK(cpu.rows[0].Number("total_s") == Approx(1));
   CHECK_FALSE(cpu.Has("name", "load"));
   CHECK(cpu.summary.Number("samples") == 250);
 
-  const View wall = AsJson(ReportSheet(profile, Clock::kWall));
+  const View wall = AsJson(ReportSheet(profile, kWallTime));
   CHECK(wall.Find("name", "load").Number("self_pct") == Approx(50));
   CHECK(wall.summary.Number("cpu_s") == Approx(1));
   CHECK(wall.summary.Number("wall_s") == Approx(2));
@@ -34,7 +35,7 @@ TEST_CASE("The summary tells the data's quality") {
       "[unsampled] 200ms",
   });
   profile.phases[0].lost_samples = 3;
-  const Record summary = AsJson(ReportSheet(profile, Clock::kCpu)).summary;
+  const Record summary = AsJson(ReportSheet(profile, kCpuTime)).summary;
   CHECK(summary.Number("cpu_s") == Approx(1));
   CHECK(summary.Number("samples") == 200);
   CHECK(summary.Number("complete_stacks_pct") == Approx(75));
@@ -64,7 +65,7 @@ TEST_CASE("A large run fits one screen, with idle threads behind the busy ones")
   }
   const Profile profile = MakeProfile(lines);
   const std::string text =
-      RenderText(ReportSheet(profile, Clock::kCpu), {.terminal = true, .width = 80});
+      RenderText(ReportSheet(profile, kCpuTime), {.terminal = true, .width = 80});
   INFO(text);
   CHECK(std::ranges::count(text, '\n') <= 40);
   for (std::size_t start = 0; start < text.size(); start = text.find('\n', start) + 1) {
@@ -74,7 +75,7 @@ TEST_CASE("A large run fits one screen, with idle threads behind the busy ones")
   CHECK_THAT(text, !HasText("park"));
   CHECK_THAT(text, HasText("  busy-*\n"));
   CHECK_THAT(text, HasText("idle: spare-*"));
-  CHECK_THAT(AsText(ReportSheet(profile, Clock::kWall)), HasText("Idle threads are 88.8%"));
+  CHECK_THAT(AsText(ReportSheet(profile, kWallTime)), HasText("Idle threads are 88.8%"));
 }
 
 TEST_CASE("A thread that sleeps with a wanted mutex is not idle") {
@@ -83,22 +84,22 @@ TEST_CASE("A thread that sleeps with a wanted mutex is not idle") {
                                                   "audit 9s wait=sleep thread=auditor",
                                                   "park 9s wait=sleep thread=spare",
                                               }),
-                                              Clock::kCpu));
+                                              kCpuTime));
   CHECK_THAT(text, HasText("%  auditor\n") && HasText("idle: spare\n"));
 }
 
 TEST_CASE("Unnamed code gets the advice that fits its kind") {
   Profile profile = MakeProfile({"main;[generated code] 40ms", "main;app+0x10 8ms"});
   for (Function& function : profile.functions) function.named = function.name == "main";
-  CHECK_THAT(AsText(ReportSheet(profile, Clock::kCpu)), HasText("perf map"));
+  CHECK_THAT(AsText(ReportSheet(profile, kCpuTime)), HasText("perf map"));
   profile.samples[0].duration_ns = 1;
-  CHECK_THAT(AsText(ReportSheet(profile, Clock::kCpu)), HasText("debug symbols"));
+  CHECK_THAT(AsText(ReportSheet(profile, kCpuTime)), HasText("debug symbols"));
 }
 
 TEST_CASE("The heading shows where each argument ends") {
   Profile profile = MakeProfile({"main 4ms"});
   profile.processes[0].command = {"app", "--save", "", "two\n  lines"};
-  CHECK_THAT(AsText(ReportSheet(profile, Clock::kCpu)), HasText("app --save '' 'two lines' (pid"));
+  CHECK_THAT(AsText(ReportSheet(profile, kCpuTime)), HasText("app --save '' 'two lines' (pid"));
 }
 
 TEST_CASE("The callers are those that tell something") {
@@ -108,7 +109,7 @@ TEST_CASE("The callers are those that tell something") {
       start + "save;parse;scan 200ms",
       start + "log;printf@libc.so.6;vfprintf@libc.so.6;write@libc.so.6 100ms",
   });
-  const std::string text = RenderText(ReportSheet(profile, Clock::kCpu), {.top = 20});
+  const std::string text = RenderText(ReportSheet(profile, kCpuTime), {.top = 20});
   for (const char* caller : {" run\n", " load\n", " parse\n", " log\n", " printf\n"}) {
     CHECK_THAT(text, HasText(caller));
   }
@@ -118,20 +119,20 @@ TEST_CASE("The callers are those that tell something") {
 
 TEST_CASE("Calls are shown where a probe counted them, and are unknown elsewhere") {
   Profile profile = MakeProfile({"main;parse 8ms", "main;refused 4ms", "main;a 4ms thread=b"});
-  CHECK_THAT(AsText(ReportSheet(profile, Clock::kCpu)), !HasText("calls"));
+  CHECK_THAT(AsText(ReportSheet(profile, kCpuTime)), !HasText("calls"));
   profile.probes = {{"parse", "app"}, {"tiny", "app"}, {"refused", "app", false, "too short"}};
   profile.call_totals = {{0, 0, 0, 1000}, {0, 1, 0, 234}, {1, 0, 0, 7}};
-  const View report = AsJson(ReportSheet(profile, Clock::kCpu));
+  const View report = AsJson(ReportSheet(profile, kCpuTime));
   CHECK(report.Find("name", "parse").Number("calls") == 1234);
   CHECK(report.Find("name", "tiny").Number("calls") == 7);
   CHECK_FALSE(report.Find("name", "refused").Has("calls"));
-  CHECK_THAT(AsText(ReportSheet(profile, Clock::kCpu)), HasText("1,234  app     parse"));
+  CHECK_THAT(AsText(ReportSheet(profile, kCpuTime)), HasText("1,234  app     parse"));
 }
 
 TEST_CASE("A run too short to sample says so") {
   const Profile profile = MakeProfile({"[unsampled] 300us"});
-  CHECK_THAT(AsText(ReportSheet(profile, Clock::kCpu)), HasText("too little CPU time"));
-  CHECK(AsJson(ReportSheet(MakeProfile({}), Clock::kWall)).rows.empty());
+  CHECK_THAT(AsText(ReportSheet(profile, kCpuTime)), HasText("too little CPU time"));
+  CHECK(AsJson(ReportSheet(MakeProfile({}), kWallTime)).rows.empty());
 }
 
 TEST_CASE("A note that many processes share is told once") {

@@ -1,3 +1,4 @@
+#include "analysis/measure/thread_time.h"
 #include "rendered.h"
 
 namespace sampler::test {
@@ -24,7 +25,7 @@ Profile TwoThreadsInTwoPhases() {
 }
 
 TEST_CASE("threads sums each thread over the phases") {
-  const View threads = AsJson(ThreadsSheet(TwoThreadsInTwoPhases(), Clock::kCpu));
+  const View threads = AsJson(ThreadsSheet(TwoThreadsInTwoPhases(), kCpuTime));
   const Record& main = threads.rows.at(0);
   CHECK(main.Number("tid") == 100);
   CHECK(main.Number("wall_s") == Approx(0.45));
@@ -33,15 +34,14 @@ TEST_CASE("threads sums each thread over the phases") {
   CHECK(main.Number("switches") == 6);
   CHECK(main.Number("page-faults") == 10);
   CHECK(threads.Find("name", "helper").Number("blocked_s") == Approx(0.5));
-  CHECK(AsJson(ThreadsSheet(TwoThreadsInTwoPhases(), Clock::kWall)).rows[0].Text("name") ==
-        "helper");
+  CHECK(AsJson(ThreadsSheet(TwoThreadsInTwoPhases(), kWallTime)).rows[0].Text("name") == "helper");
 }
 
 TEST_CASE("CPU time of no known thread gets a row only when it matters") {
   const auto with_other = [](const std::string& time) {
     Profile profile = MakeProfile({"main 1s", "[unsampled] " + time + " thread=other"});
     profile.threads[1].tid = profile.threads[1].count = 0;
-    return AsJson(ThreadsSheet(profile, Clock::kCpu));
+    return AsJson(ThreadsSheet(profile, kCpuTime));
   };
   CHECK(with_other("2ms").rows.size() == 1);
   CHECK(with_other("2ms").summary.Number("other_cpu_s") == Approx(0.002));
@@ -80,7 +80,7 @@ TEST_CASE("stat tells the run and each phase, and which counters the machine lac
 }
 
 TEST_CASE("phases names each phase's top function") {
-  const View phases = AsJson(PhasesSheet(TwoThreadsInTwoPhases(), Clock::kCpu));
+  const View phases = AsJson(PhasesSheet(TwoThreadsInTwoPhases(), kCpuTime));
   CHECK(phases.Find("phase", "1").Text("top_function") == "load");
   CHECK(phases.Find("phase", "2").Text("top_function") == "solve");
   CHECK(phases.Find("phase", "2").Number("start_s") == Approx(0.1));

@@ -8,7 +8,7 @@
 #include <CLI/Formatter.hpp>
 #include <cmath>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 
 namespace sampler {
 namespace {
@@ -21,14 +21,14 @@ namespace {
 }
 
 std::int64_t IntegerOf(const std::string& names, const std::string& text) {
-  const std::optional<std::int64_t> integer = format::ParseInteger(text);
+  const std::optional<std::int64_t> integer = base::ParseInteger(text);
   if (!integer) Refuse(names, "a whole number", text);
   return *integer;
 }
 
 // A percentage may be typed with its sign.
 double NumberOf(const std::string& names, const std::string& text) {
-  std::string_view digits = format::Trim(text);
+  std::string_view digits = base::Trim(text);
   if (digits.ends_with('%')) digits.remove_suffix(1);
   double number = 0;
   if (!absl::SimpleAtod(std::string(digits), &number) || !std::isfinite(number)) {
@@ -90,7 +90,7 @@ void Flags::Choice(Text names, const std::vector<std::string>& choices, std::str
                    Text help) {
   Add(names, absl::StrJoin(choices, "|"), help, [&target, names, choices](Text text) {
     for (const std::string& choice : choices) {
-      if (format::Lowercase(choice) != format::Lowercase(format::Trim(text))) continue;
+      if (base::Lowercase(choice) != base::Lowercase(base::Trim(text))) continue;
       target = choice;
       return;
     }

@@ -23,8 +23,8 @@ class AnnotateCommand : public ViewCommand {
       return Error("--context takes a number from 0 to ", kSourceContextLines);
     }
     if (instructions_)
-      return InstructionsSheet(input.profile, input.clock, name_, *input.symbolizer);
-    return SourceLinesSheet(input.profile, input.clock, name_, static_cast<int>(context_lines_));
+      return InstructionsSheet(input.profile, *input.measure, name_, *input.symbolizer);
+    return SourceLinesSheet(input.profile, *input.measure, name_, static_cast<int>(context_lines_));
   }
 
   std::string name_;

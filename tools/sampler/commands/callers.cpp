@@ -14,7 +14,7 @@ class CallersCommand : public ViewCommand {
   CodeNeeds Needs() const override { return kSourceWithInlining; }
 
   absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
-    return CallersSheet(input.profile, input.clock, function_);
+    return CallersSheet(input.profile, *input.measure, function_);
   }
 
   std::string function_;

@@ -1,8 +1,8 @@
 #include "analysis/render/names.h"
+#include "base/values.h"
 #include "cli/command.h"
 #include "control/client.h"
 #include "format/control_protocol.h"
-#include "format/setting_values.h"
 #include "output/output.h"
 
 namespace sampler {
@@ -43,7 +43,7 @@ class CtlCommand : public Command {
 
   absl::Status Run() override {
     if (!pid_) return output_.Write(ProcessStatusSheet(ListProfiledProcesses()));
-    const std::string name(format::Trim(name_));
+    const std::string name(base::Trim(name_));
     SAMPLER_RETURN_IF_ERROR(CheckRequest(*pid_, name));
     SAMPLER_ASSIGN_OR_RETURN(const ProcessStatus status,
                              SendControlRequest(*pid_, action_ + " " + name));

@@ -16,7 +16,7 @@ namespace {
 struct ExportFormat {
   const char* name;
   const char* reader;
-  absl::StatusOr<Export> (*write)(const Profile&, Clock);
+  absl::StatusOr<Export> (*write)(const Profile&, const Measure&);
   CodeDetail detail = CodeDetail::kNames;
   bool is_binary = false;
 };
@@ -64,7 +64,7 @@ class ExportCommand : public Command {
     }
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load({.detail = format.detail}));
     for (const std::string& note : input.notes) PrintMessage(note);
-    SAMPLER_ASSIGN_OR_RETURN(const Export result, format.write(input.profile, input.clock));
+    SAMPLER_ASSIGN_OR_RETURN(const Export result, format.write(input.profile, *input.measure));
     SAMPLER_RETURN_IF_ERROR(WriteSparingProfiles(path_, result.bytes));
     for (const std::string& note : result.notes) PrintMessage(absl::StrCat(format_, ": ", note));
     return absl::OkStatus();

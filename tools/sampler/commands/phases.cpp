@@ -6,7 +6,7 @@ namespace {
 
 class PhasesCommand : public ViewCommand {
   absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
-    return PhasesSheet(input.profile, input.clock);
+    return PhasesSheet(input.profile, *input.measure);
   }
 };
 

@@ -7,7 +7,7 @@ namespace {
 
 class ProcessesCommand : public ViewCommand {
   absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
-    return ProcessesSheet(input.profile, input.clock);
+    return ProcessesSheet(input.profile, *input.measure);
   }
 };
 

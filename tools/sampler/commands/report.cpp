@@ -13,9 +13,9 @@ class ReportCommand : public ViewCommand {
 
   absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
     const std::optional<Grouping> grouping = by_.grouping();
-    if (!grouping) return ReportSheet(input.profile, input.clock);
-    return WithReportHeading(input.profile, input.clock,
-                             GroupsSheet(input.profile, input.clock, *grouping));
+    if (!grouping) return ReportSheet(input.profile, *input.measure);
+    return WithReportHeading(input.profile, *input.measure,
+                             GroupsSheet(input.profile, *input.measure, *grouping));
   }
 
   ByFlag by_;

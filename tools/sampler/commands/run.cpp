@@ -4,8 +4,8 @@
 
 #include "analysis/render/text.h"
 #include "analysis/views/run/views.h"
+#include "base/values.h"
 #include "commands/view_command.h"
-#include "format/setting_values.h"
 #include "launch/launch.h"
 #include "launch/setting_flags.h"
 #include "output/page_output.h"
@@ -46,13 +46,13 @@ class RunCommand : public Command {
   static bool IsQuiet(const Environment& settings) {
     const char* inherited = std::getenv("SAMPLER_QUIET");
     return settings.contains("SAMPLER_QUIET") ||
-           (inherited != nullptr && format::ParseSwitch(inherited).value_or(false));
+           (inherited != nullptr && base::ParseSwitch(inherited).value_or(false));
   }
 
   absl::Status Finish(const ProfiledRun& run, bool quiet) const {
     if (run.files.empty()) {
       if (run.ending.signal == 0) return Error(command_.front(), " left no profile");
-      return Error(command_.front(), " was ended by ", format::SignalName(run.ending.signal),
+      return Error(command_.front(), " was ended by ", base::SignalName(run.ending.signal),
                    " before it wrote a profile");
     }
     StoreSymbols(input_.symbols(), page_.needs().detail, run.files);
@@ -64,7 +64,7 @@ class RunCommand : public Command {
 
   absl::Status Report(const ProfiledRun& run) const {
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files));
-    Sheet report = ReportSheet(input.profile, input.clock);
+    Sheet report = ReportSheet(input.profile, *input.measure);
     AddInputNotes(input, report);
     if (output_.format() != "text") return output_.Write(report);
     SAMPLER_RETURN_IF_ERROR(output_.WriteBytes("\n"));

@@ -23,7 +23,7 @@ class StacksCommand : public ViewCommand {
       return Error("-n takes a number from 1 to ", kLargestCount);
     }
     const std::int64_t seed = seed_.value_or(std::random_device()() % kSeedsEasyToType);
-    return RandomStacksSheet(input.profile, input.clock, count_, seed);
+    return RandomStacksSheet(input.profile, *input.measure, count_, seed);
   }
 
   std::int64_t count_ = kDefaultCount;

@@ -6,7 +6,7 @@ namespace {
 
 class ThreadsCommand : public ViewCommand {
   absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
-    Sheet sheet = ThreadsSheet(input.profile, input.clock);
+    Sheet sheet = ThreadsSheet(input.profile, *input.measure);
     NoteEstimatedEvents(input, sheet);
     return sheet;
   }

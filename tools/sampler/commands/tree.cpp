@@ -24,7 +24,7 @@ class TreeCommand : public ViewCommand {
     if (options_.levels.value_or(1) < 1) return Error("--depth takes a number from 1");
     const std::optional<Grouping> grouping = by_.grouping();
     if (grouping) regrouped_ = GroupsAsFunctions(input.profile, *grouping);
-    return TreeSheet(grouping ? regrouped_ : input.profile, input.clock, options_);
+    return TreeSheet(grouping ? regrouped_ : input.profile, *input.measure, options_);
   }
 
   TreeOptions options_;

@@ -30,7 +30,7 @@ class TrendCommand : public Command {
     std::vector<std::string> notes;
     for (const auto& [label, files] : found) {
       SAMPLER_ASSIGN_OR_RETURN(Input input, LoadRuns(input_, files, {}, label, notes));
-      options.clock = input.clock;
+      options.measure = input.measure;
       if (input.has_estimated_events) options.exact_totals = false;
       revisions.push_back({label, std::move(input.profile)});
     }

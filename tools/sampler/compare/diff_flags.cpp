@@ -11,8 +11,8 @@
 #include "analysis/diff/wording.h"
 #include "analysis/html/diff_page.h"
 #include "analysis/render/text.h"
+#include "base/values.h"
 #include "cli/command.h"
-#include "format/setting_values.h"
 
 namespace sampler {
 namespace {
@@ -63,7 +63,7 @@ std::string NameOfGrouping(const DiffGrouping& grouping) {
 
 absl::StatusOr<std::optional<double>> ParseGatePercent(const std::optional<std::string>& text) {
   if (!text) return std::nullopt;
-  std::string_view number = format::Trim(*text);
+  std::string_view number = base::Trim(*text);
   if (number.ends_with('%')) number.remove_suffix(1);
   double percent = 0;
   if (!absl::SimpleAtod(std::string(number), &percent) || !std::isfinite(percent) || percent < 0) {
@@ -81,11 +81,8 @@ absl::StatusOr<Input> LoadRuns(const InputFlags& flags, const std::vector<std::s
                                std::vector<std::string>& notes) {
   absl::StatusOr<Input> input = flags.Load(paths, needs);
   if (!input.ok()) return Error(title, ": ", input.status().message());
-  const auto has_time = [&](const Sample& sample) {
-    return sample.duration_ns > 0 && IsOnClock(sample, input->clock);
-  };
-  if (std::ranges::none_of(input->profile.samples, has_time)) {
-    return Error(title, ": there is no ", std::string(ClockName(input->clock)), " time to compare");
+  if (const Measure& measure = *input->measure; WeighAll(input->profile, measure) == 0) {
+    return Error(title, ": there is no ", measure.name, " ", measure.unit->noun, " to compare");
   }
   for (const std::string& note : input->notes) notes.push_back(absl::StrCat(title, ": ", note));
   if (const auto count = std::ranges::count_if(input->profile.processes, WasCutShort); count > 0) {
@@ -124,7 +121,7 @@ absl::StatusOr<int> DiffFlags::Run(const std::string& old_path, const std::strin
   SAMPLER_ASSIGN_OR_RETURN(const Input new_side, LoadRuns(input_, {new_path}, needs, "new", notes));
 
   DiffOptions options{
-      .clock = old_side.clock,
+      .measure = old_side.measure,
       .by = grouping.kind,
       .inclusive = total_,
       .interleaved = interleaved,

@@ -16,8 +16,8 @@
 #include <vector>
 
 #include "analysis/render/text.h"
+#include "base/values.h"
 #include "cli/command.h"
-#include "format/setting_values.h"
 #include "launch/launch.h"
 
 namespace sampler {
@@ -81,7 +81,7 @@ void PrintEndOfLog(const std::string& log) {
 // Empty if nothing is.
 std::string WhatWentWrong(const absl::StatusOr<ProfiledRun>& run) {
   if (!run.ok()) return absl::StrCat("could not start: ", run.status().message());
-  if (run->ending.signal != 0) return "was ended by " + format::SignalName(run->ending.signal);
+  if (run->ending.signal != 0) return "was ended by " + base::SignalName(run->ending.signal);
   if (run->ending.exit_code != 0) {
     return absl::StrCat("failed with exit status ", run->ending.exit_code);
   }
@@ -124,7 +124,7 @@ absl::Status RunInterleaved(const std::string& old_command, const std::string& n
                             std::int64_t runs, const std::filesystem::path& folder) {
   const std::array sides = {std::pair(kOldSide, old_command), std::pair(kNewSide, new_command)};
   for (const auto& [side, command] : sides) {
-    if (format::Trim(command).empty()) return Error("the ", side, " command is empty");
+    if (base::Trim(command).empty()) return Error("the ", side, " command is empty");
     const std::string profiles = folder / side;
     std::error_code error;
     std::filesystem::create_directories(profiles, error);

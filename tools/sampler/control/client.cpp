@@ -13,8 +13,8 @@
 #include <set>
 #include <thread>
 
+#include "base/values.h"
 #include "format/control_protocol.h"
-#include "format/setting_values.h"
 
 namespace sampler {
 namespace {
@@ -103,7 +103,7 @@ std::map<std::int64_t, std::set<std::string>> FindControlSockets() {
     const std::size_t position = line.find(marker);
     if (position == std::string::npos) continue;
     const std::string_view rest = std::string_view(line).substr(position + marker.size());
-    if (const auto pid = format::ParseInteger(rest.substr(0, rest.find('.')))) {
+    if (const auto pid = base::ParseInteger(rest.substr(0, rest.find('.')))) {
       sockets[*pid].insert(std::string(format::kControlSocketPrefix).append(rest));
     }
   }

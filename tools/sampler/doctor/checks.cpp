@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "analysis/profile/stacks.h"
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler::doctor {
 namespace {
@@ -18,7 +18,7 @@ constexpr double kShareTolerance = 0.1;
 constexpr double kNearlyAll = 0.9;
 constexpr double kMost = 0.5;
 
-double InSeconds(Nanoseconds ns) { return static_cast<double>(ns) / format::kNsPerSecond; }
+double InSeconds(Nanoseconds ns) { return static_cast<double>(ns) / base::kNsPerSecond; }
 
 std::string InPercent(double share) { return absl::StrFormat("%.0f%%", 100 * share); }
 

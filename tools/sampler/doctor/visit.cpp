@@ -7,8 +7,8 @@
 #include <filesystem>
 
 #include "analysis/profile/read.h"
+#include "base/values.h"
 #include "format/setting_list.h"
-#include "format/setting_values.h"
 
 namespace sampler::doctor {
 namespace {
@@ -19,7 +19,7 @@ absl::Status CheckEnding(const Ending& ending) {
     return Error("the test program hung for ", kPatientTimeLimitSeconds, " s, or was killed");
   }
   if (ending.signal != 0) {
-    return Error("the test program was ended by ", format::SignalName(ending.signal));
+    return Error("the test program was ended by ", base::SignalName(ending.signal));
   }
   if (ending.exit_code != 0) return Error("the test program exited with ", ending.exit_code);
   return absl::OkStatus();

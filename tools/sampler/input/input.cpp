@@ -27,16 +27,19 @@ void InputFlags::Declare(Flags& flags) {
 }
 
 void InputFlags::DeclareWithoutFiles(Flags& flags) {
-  flags.Choice("--clock", {"cpu", "wall"}, clock_, "wall counts waiting too (default cpu)");
+  std::vector<std::string> names;
+  for (const Measure* measure : AllMeasures()) names.emplace_back(measure->name);
+  flags.Choice("--clock,--measure", names, measure_, "wall counts waiting too (default cpu)");
   refinement_.Declare(flags);
 }
 
 absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths,
                                        CodeNeeds needs) const {
   Input input;
-  const bool is_wall =
-      clock_.empty() ? refinement_.SelectsWaiting() : clock_ == ClockName(Clock::kWall);
-  input.clock = is_wall ? Clock::kWall : Clock::kCpu;
+  if (refinement_.SelectsWaiting()) input.measure = input.measure->with_waiting;
+  for (const Measure* measure : AllMeasures()) {
+    if (measure->name == measure_) input.measure = measure;
+  }
   SAMPLER_ASSIGN_OR_RETURN(input.files, FindProfiles(paths));
   SAMPLER_ASSIGN_OR_RETURN(input.profile, LoadProfiles(input.files));
   if (paths.empty()) NoteTheRestOfTheRun(input);

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
 #include "analysis/profile/status.h"
 #include "analysis/render/sheet.h"
@@ -17,7 +17,7 @@ namespace sampler {
 
 struct Input {
   Profile profile;
-  Clock clock = Clock::kCpu;
+  const Measure* measure = AllMeasures().front();
   std::vector<std::string> files;
   std::string filters;  // The flags that selected a part of the profile, such as "--thread main".
 
@@ -35,7 +35,7 @@ struct Input {
 
 class InputFlags {
  public:
-  // Declares FILE..., --clock and the filters. Declare other positional arguments first.
+  // Declares FILE..., --measure and the filters. Declare other positional arguments first.
   void Declare(Flags& flags);
 
   // The same without FILE..., for a command that finds its files in another way.
@@ -52,7 +52,7 @@ class InputFlags {
 
  private:
   std::vector<std::string> paths_;
-  std::string clock_;
+  std::string measure_;
   Refinement refinement_;
 };
 

@@ -7,7 +7,7 @@
 #include "analysis/filter/matching.h"
 #include "analysis/profile/frames.h"
 #include "analysis/render/text.h"
-#include "format/setting_values.h"
+#include "base/values.h"
 #include "input/input.h"
 
 namespace sampler {
@@ -15,30 +15,35 @@ namespace {
 
 absl::StatusOr<std::optional<Nanoseconds>> TimeFlag(const char* flag,
                                                     const std::optional<std::string>& text) {
-  const std::optional<Nanoseconds> time_ns = text ? format::ParseDurationNs(*text) : std::nullopt;
+  const std::optional<Nanoseconds> time_ns = text ? base::ParseDurationNs(*text) : std::nullopt;
   if (text && !time_ns) return Error(flag, " takes a time such as 1.5s, not \"", *text, "\"");
   return time_ns;
 }
 
 void TellWhatWasRemoved(const FilterOutcome& outcome, Input& input) {
-  const Nanoseconds before_ns = outcome.before.On(input.clock);
-  Nanoseconds removed_ns = 0;
+  const Measure& measure = *input.measure;
+  Weight left = outcome.before;
   std::vector<std::string> steps;
-  for (const auto& [filter, removed] : outcome.steps) {
-    removed_ns += removed.On(input.clock);
-    absl::StrAppend(&input.filters, input.filters.empty() ? "" : " ", filter);
-    steps.push_back(outcome.steps.size() == 1
-                        ? filter
-                        : absl::StrCat(filter, " (", FormatDuration(removed.On(input.clock)), ")"));
+  for (const FilterOutcome::Step& step : outcome.steps) {
+    absl::StrAppend(&input.filters, input.filters.empty() ? "" : " ", step.filter);
+    const std::string amount = measure.Text(left - step.left);
+    steps.push_back(outcome.steps.size() == 1 ? step.filter : step.filter + " (" + amount + ")");
+    left = step.left;
   }
-  input.notes.push_back(absl::StrCat("Removed ", FormatDuration(removed_ns), " of ",
-                                     FormatDuration(before_ns),
-                                     input.clock == Clock::kCpu ? " CPU" : " wall", " time (",
-                                     FormatPercent(Percent(removed_ns, before_ns)), ") by ",
-                                     absl::StrJoin(steps, ", "), ". Shares are of the rest."));
-  input.summary.push_back({"removed_s", Kind::kSeconds, Seconds(removed_ns)});
-  input.summary.push_back({"removed_pct", Kind::kPercent, Percent(removed_ns, before_ns)});
-
+  const std::string whole = measure.Text(outcome.before) + " of " + measure.title;
+  if (measure.is_level) {
+    // A part of a run can have more of a level than its end has, so nothing is "removed".
+    input.notes.push_back(absl::StrCat("Without ", input.filters, ", there would be ", whole, "."));
+  } else {
+    const Weight removed = outcome.before - left;
+    const double percent = Percent(removed, outcome.before);
+    input.notes.push_back(absl::StrCat("Removed ", measure.Text(removed), " of ",
+                                       measure.Text(outcome.before), " ", measure.title, " (",
+                                       FormatPercent(percent), ") by ", absl::StrJoin(steps, ", "),
+                                       ". Shares are of the rest."));
+    input.summary.push_back(measure.FieldOf("removed", measure.Cell(removed)));
+    input.summary.push_back({"removed_pct", Kind::kPercent, percent});
+  }
   if (outcome.estimated.sections) {
     input.notes.emplace_back("The filters cut through sections, so their totals are estimates.");
   }
@@ -73,7 +78,7 @@ void Refinement::Declare(Flags& flags) {
 
 bool Refinement::SelectsWaiting() const {
   return std::ranges::any_of(ListItems(filters_.states), [](const std::string& state) {
-    return format::Lowercase(state) != "running";
+    return base::Lowercase(state) != "running";
   });
 }
 
@@ -90,6 +95,7 @@ absl::StatusOr<Filters> Refinement::ParseFilters() const {
 
 absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
   SAMPLER_ASSIGN_OR_RETURN(Filters filters, ParseFilters());
+  filters.measure = input.measure;
   input.asked_for_inlining = inline_;
   filters.fold_inlined = no_inline_ || !(inline_ || needs.inlined_frames);
 

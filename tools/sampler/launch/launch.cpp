@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <random>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 #include "launch/child.h"
 #include "launch/preload_check.h"
 #include "launch/preload_path.h"
@@ -30,7 +30,7 @@ std::string NewRunToken() {
 absl::StatusOr<std::string> AbsoluteOutput(const Environment& settings) {
   const auto given = settings.find("SAMPLER_OUTPUT");
   const std::string output(
-      format::Trim(given == settings.end() ? Inherited("SAMPLER_OUTPUT") : given->second));
+      base::Trim(given == settings.end() ? Inherited("SAMPLER_OUTPUT") : given->second));
   if (output.starts_with('/')) return output;
   std::error_code error;
   const std::filesystem::path here = std::filesystem::current_path(error);

@@ -18,7 +18,7 @@ CodeNeeds PageOutput::needs() const {
 }
 
 absl::Status PageOutput::Write(Input input, const std::string& path) const {
-  const ProfilePageOptions options{.clock = input.clock,
+  const ProfilePageOptions options{.measure = input.measure,
                                    .show_inlined = input.asked_for_inlining,
                                    .with_source = !no_source_,
                                    .notes = input.notes};

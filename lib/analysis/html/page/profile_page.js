@@ -41,7 +41,12 @@ function measureControls({address, profile, state}) {
     'aria-pressed': String(state.inline === 1),
     title: 'Count inlined functions as functions of their own',
   });
-  const clocks = {cpu: 'CPU time', wall: 'Wall time'};
+  const clocks = Object.fromEntries(
+    profile.details.measures.map(({name, title}) => [
+      name,
+      title[0].toUpperCase() + title.slice(1),
+    ]),
+  );
   return [
     profile.hasInlined && inlined,
     choice('Clock', clocks, state.clock, (clock) => address.go({clock})),

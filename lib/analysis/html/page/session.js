@@ -2,12 +2,14 @@
 
 import {Activities} from 'page/data/activities.js';
 import {cacheLast} from 'page/data/collections.js';
+import {BLOCKED} from 'page/data/format.js';
 import {LockWaits} from 'page/data/lock_waits.js';
-import {matchingRows, Selection} from 'page/data/selection.js';
+import {matchingRows, Selection, weighRows} from 'page/data/selection.js';
 import {Address} from 'page/ui/address.js';
 import {FRAME_DEFAULTS} from 'page/ui/frame.js';
-import {NS_PER_SECOND} from 'page/ui/units.js';
+import {formatterOf, NS_PER_SECOND} from 'page/ui/units.js';
 
+/** @import {Measure} from 'page/data/format.js' */
 /** @import {Profile} from 'page/data/profile.js' */
 /** @import {Filters, Range} from 'page/data/selection.js' */
 
@@ -30,7 +32,7 @@ export const NO_FILTERS = {
 const DEFAULTS = {
   ...FRAME_DEFAULTS,
   view: 'overview',
-  clock: 'cpu',
+  clock: '', // The name of the measure.
   inline: 0, // 1 shows inlined functions as frames.
   ...NO_FILTERS,
   lanes: 'threads',
@@ -67,12 +69,12 @@ export class Session {
     this.profile = profile;
     this.activities = new Activities(profile);
     this.lockWaits = new LockWaits(profile);
-    const {clock, show_inlined: showInlined} = profile.details;
-    const defaults = {...DEFAULTS, clock: String(clock), inline: Number(showInlined)};
+    const {measure, measures, show_inlined: showInlined} = profile.details;
+    const defaults = {...DEFAULTS, clock: measure, inline: Number(showInlined)};
     this.address = new Address(defaults, (state) => ({
       ...state,
       view: views.includes(state.view) ? state.view : DEFAULTS.view,
-      clock: state.clock === 'wall' ? 'wall' : 'cpu',
+      clock: measures.some(({name}) => name === state.clock) ? state.clock : measure,
       thread: indexInto(profile.threads, state.thread),
       phase: indexInto(profile.phases, state.phase),
       section: indexInto(profile.sections, state.section),
@@ -83,8 +85,18 @@ export class Session {
     return this.address.state;
   }
 
-  get clockName() {
-    return this.state.clock === 'cpu' ? 'CPU time' : 'wall time';
+  get measure() {
+    const {measures} = this.profile.details;
+    return measures.find(({name}) => name === this.state.clock) ?? measures[0];
+  }
+
+  get countsWaiting() {
+    return this.measure.states.includes(BLOCKED);
+  }
+
+  /** Writes an amount of the measure. */
+  get format() {
+    return formatterOf(this.measure.unit);
   }
 
   /** The selected range of time, or null for all. */
@@ -112,9 +124,12 @@ export class Session {
     return this.#selection(this.matches, this.range, this.profile.tree);
   }
 
-  /** The selected time on the chosen clock. */
+  /** The selection by the chosen measure; empty if the page can't work that out. */
   get measured() {
-    return this.state.clock === 'cpu' ? this.selection.cpu : this.selection.wall;
+    const {measure, selection} = this;
+    return measure.states.length > 0
+      ? selection.inStates(measure.states)
+      : this.#ofRows(measure, selection);
   }
 
   get isFiltered() {
@@ -133,6 +148,11 @@ export class Session {
   }
 
   #range = cacheLast(rangeOf);
+
+  #ofRows = cacheLast((/** @type {Measure} */ measure, /** @type {Selection} */ selection) => {
+    const byStack = weighRows(this, measure, this.state);
+    return selection.sums(byStack ?? new Float64Array(this.profile.stacks.parent.length));
+  });
 
   #matches = cacheLast((/** @type {string} */ filters) =>
     matchingRows(this.profile, this.activities, JSON.parse(filters)),

@@ -10,7 +10,7 @@
 #include "analysis/render/names.h"
 #include "analysis/render/text.h"
 #include "analysis/views/calls/call_tables.h"
-#include "format/name_pattern.h"
+#include "base/name_pattern.h"
 
 namespace sampler {
 namespace {
@@ -37,7 +37,7 @@ struct FunctionCalls {
 // A name that one program of a run lacks, as a shell or `make` does, and another has.
 bool WasFoundElsewhere(const FunctionCalls& sum, const Profile& profile) {
   if (profile.processes.size() == 1 || !sum.module.empty()) return false;
-  const format::NamePattern pattern(sum.name);
+  const base::NamePattern pattern(sum.name);
   return std::ranges::any_of(profile.probes, [&](const Probe& probe) {
     return !probe.module.empty() &&
            (pattern.Matches(probe.name) || sum.name == probe.module + ":" + probe.name);

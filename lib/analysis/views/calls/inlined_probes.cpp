@@ -6,8 +6,8 @@
 #include <optional>
 
 #include "analysis/symbolize/module_files.h"
-#include "format/function_name.h"
-#include "format/name_pattern.h"
+#include "base/function_name.h"
+#include "base/name_pattern.h"
 
 namespace sampler {
 namespace {
@@ -18,17 +18,17 @@ class InlinedNames {
     if (debug_info == nullptr) return;
     for (const DeclaredFunction* function : debug_info->InlinedFunctions()) {
       // Without a mangled name, DWARF's name lacks the arguments.
-      names_.insert(function->symbol.empty() ? format::PlainName(function->name) : function->name);
+      names_.insert(function->symbol.empty() ? base::PlainName(function->name) : function->name);
     }
   }
 
   bool Include(const Probe& probe) const {
     if (probe.module.empty()) {
-      const format::NamePattern pattern(probe.name);
+      const base::NamePattern pattern(probe.name);
       return std::ranges::any_of(names_, [&](const auto& name) { return pattern.Matches(name); });
     }
-    const std::string name(format::WithoutCloneSuffix(probe.name));
-    return names_.contains(name) || names_.contains(format::PlainName(name));
+    const std::string name(base::WithoutCloneSuffix(probe.name));
+    return names_.contains(name) || names_.contains(base::PlainName(name));
   }
 
  private:

@@ -1,1 +1,1 @@
-sampler_folder_library(sampler_code_views DEPENDS sampler_render sampler_filter sampler_symbolize)
+sampler_folder_library(sampler_code_views DEPENDS sampler_measure sampler_render sampler_filter sampler_symbolize)

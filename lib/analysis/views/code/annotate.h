@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/status.h"
 #include "analysis/render/sheet.h"
 #include "analysis/symbolize/symbolize.h"
@@ -12,10 +12,10 @@
 namespace sampler {
 
 // The text shows `context_lines` on each side of a costly line.
-absl::StatusOr<Sheet> SourceLinesSheet(const Profile& profile, Clock clock, const std::string& name,
-                                       int context_lines);
+absl::StatusOr<Sheet> SourceLinesSheet(const Profile& profile, const Measure& measure,
+                                       const std::string& name, int context_lines);
 
-absl::StatusOr<Sheet> InstructionsSheet(const Profile& profile, Clock clock,
+absl::StatusOr<Sheet> InstructionsSheet(const Profile& profile, const Measure& measure,
                                         const std::string& name, Symbolizer& symbolizer);
 
 }  // namespace sampler

@@ -15,22 +15,22 @@ namespace {
 // The text leaves out instructions that are further than this from any that has time.
 constexpr std::ptrdiff_t kContextInstructions = 8;
 
-struct TimedInstruction {
+struct WeighedInstruction {
   Ref<Module> module = 0;
   Instruction instruction;
-  SelfAndTotal time;
+  SelfAndTotal cost;
 };
 
-absl::StatusOr<std::vector<TimedInstruction>> TimeInstructions(const Profile& profile,
-                                                               const ClockTime& clock_time,
-                                                               const std::vector<bool>& chosen,
-                                                               Symbolizer& symbolizer) {
+absl::StatusOr<std::vector<WeighedInstruction>> WeighInstructions(const Profile& profile,
+                                                                  const Weighing& weighing,
+                                                                  const std::vector<bool>& chosen,
+                                                                  Symbolizer& symbolizer) {
   std::map<Index, std::vector<Index>> by_module;
   for (Index index = 0; index < std::ssize(chosen); ++index) {
     const Ref<Module> module = profile.functions[profile.locations[index].function].module;
     if (chosen[index] && module != kNone) by_module[module].push_back(index);
   }
-  std::vector<TimedInstruction> timed;
+  std::vector<WeighedInstruction> weighed;
   std::vector<Index> instruction_of_location(chosen.size(), kNone);
   for (const auto& [module, locations] : by_module) {
     SAMPLER_ASSIGN_OR_RETURN(std::vector<Instruction> code,
@@ -40,14 +40,14 @@ absl::StatusOr<std::vector<TimedInstruction>> TimeInstructions(const Profile& pr
       const auto after = std::ranges::upper_bound(code, offset, {}, &Instruction::offset);
       if (after == code.begin() || offset - after[-1].offset >= after[-1].size) continue;
       instruction_of_location[index] =
-          static_cast<Index>(timed.size() + (after - code.begin()) - 1);
+          static_cast<Index>(weighed.size() + (after - code.begin()) - 1);
     }
-    for (Instruction& instruction : code) timed.push_back({module, std::move(instruction)});
+    for (Instruction& instruction : code) weighed.push_back({module, std::move(instruction)});
   }
-  const std::vector<SelfAndTotal> times =
-      TimeByGroup(profile, clock_time.self_by_stack, instruction_of_location, timed.size());
-  for (std::size_t index = 0; index < timed.size(); ++index) timed[index].time = times[index];
-  return timed;
+  const std::vector<SelfAndTotal> costs =
+      SumByGroup(profile, weighing.self_by_stack, instruction_of_location, weighed.size());
+  for (std::size_t index = 0; index < weighed.size(); ++index) weighed[index].cost = costs[index];
+  return weighed;
 }
 
 const std::string* SourceOf(const Profile& profile, const Instruction& instruction) {
@@ -58,18 +58,19 @@ const std::string* SourceOf(const Profile& profile, const Instruction& instructi
 
 struct InstructionsText {
   const Profile& profile;
-  std::vector<TimedInstruction> code;
+  std::vector<WeighedInstruction> code;
   std::vector<std::ptrdiff_t> costliest_first;
-  Nanoseconds whole_ns;
-  Nanoseconds listed_ns;
+  Weight whole;
+  Weight listed;
+  const Measure& measure;
 
   std::string operator()(const TextStyle& style) const {
     const std::vector<bool> shown = ChooseInstructions(style.top.value_or(code.size()));
-    Listing listing(style, whole_ns, listed_ns);
-    const TimedInstruction* previous = nullptr;
+    Listing listing(style, measure, whole, listed);
+    const WeighedInstruction* previous = nullptr;
     for (std::size_t index = 0; index < code.size(); ++index) {
       if (!shown[index]) continue;
-      const auto& [module, instruction, time] = code[index];
+      const auto& [module, instruction, cost] = code[index];
       if (previous == nullptr || previous->module != module ||
           previous->instruction.function != instruction.function) {
         listing.Heading(style.FunctionName(instruction.function) + " in " +
@@ -81,7 +82,7 @@ struct InstructionsText {
           previous->instruction.file != instruction.file) {
         AddSource(instruction, listing);
       }
-      listing.Entry(time, absl::StrCat(absl::Hex(instruction.offset)),
+      listing.Entry(cost, absl::StrCat(absl::Hex(instruction.offset)),
                     "    " + Printable(instruction.text));
       previous = &code[index];
     }
@@ -92,7 +93,7 @@ struct InstructionsText {
     std::vector<bool> shown(code.size());
     for (std::size_t rank = 0; rank < std::min(top, code.size()); ++rank) {
       const std::ptrdiff_t index = costliest_first[rank];
-      if (code[index].time.total_ns == 0) break;
+      if (code[index].cost.total == 0) break;
       std::fill(shown.begin() + std::max<std::ptrdiff_t>(index - kContextInstructions, 0),
                 shown.begin() + std::min(index + kContextInstructions + 1, std::ssize(code)), true);
     }
@@ -109,29 +110,28 @@ struct InstructionsText {
 
 }  // namespace
 
-absl::StatusOr<Sheet> InstructionsSheet(const Profile& profile, Clock clock,
+absl::StatusOr<Sheet> InstructionsSheet(const Profile& profile, const Measure& measure,
                                         const std::string& name, Symbolizer& symbolizer) {
-  const ClockTime clock_time(profile, clock);
-  SAMPLER_ASSIGN_OR_RETURN(const AnnotatedCode code,
-                           AnnotatedCode::Find(profile, clock_time, name));
-  SAMPLER_ASSIGN_OR_RETURN(std::vector<TimedInstruction> timed,
-                           TimeInstructions(profile, clock_time, code.with_inlined, symbolizer));
-  if (timed.empty()) return Error("\"", name, "\" has no instructions");
-  std::vector<std::ptrdiff_t> order(timed.size());
+  const Weighing weighing(profile, measure);
+  SAMPLER_ASSIGN_OR_RETURN(const AnnotatedCode code, AnnotatedCode::Find(profile, weighing, name));
+  SAMPLER_ASSIGN_OR_RETURN(std::vector<WeighedInstruction> weighed,
+                           WeighInstructions(profile, weighing, code.with_inlined, symbolizer));
+  if (weighed.empty()) return Error("\"", name, "\" has no instructions");
+  std::vector<std::ptrdiff_t> order(weighed.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(),
-                           [&](std::ptrdiff_t index) { return timed[index].time.total_ns; });
+                           [&](std::ptrdiff_t index) { return weighed[index].cost.total; });
 
-  Sheet sheet{.summary = clock_time.SummaryOf(name, code.time), .notes = code.notes};
-  sheet.columns = WithTimeColumns({{"name", Kind::kFunction},
-                                   {"module"},
-                                   {"offset"},
-                                   {"instruction"},
-                                   {"file"},
-                                   {"line", Kind::kId},
-                                   {"source"}});
+  Sheet sheet{.summary = weighing.SummaryOf(name, code.cost), .notes = code.notes};
+  sheet.columns = weighing.WithColumns({{"name", Kind::kFunction},
+                                        {"module"},
+                                        {"offset"},
+                                        {"instruction"},
+                                        {"file"},
+                                        {"line", Kind::kId},
+                                        {"source"}});
   for (const std::ptrdiff_t index : order) {
-    const auto& [module, instruction, time] = timed[index];
+    const auto& [module, instruction, cost] = weighed[index];
     const std::string* source = SourceOf(profile, instruction);
     Row row = {instruction.function,
                profile.modules[module].name,
@@ -140,12 +140,12 @@ absl::StatusOr<Sheet> InstructionsSheet(const Profile& profile, Clock clock,
                instruction.file.empty() ? Value() : instruction.file,
                instruction.line <= 0 ? Value() : std::int64_t{instruction.line},
                source == nullptr ? Value() : *source};
-    clock_time.AppendCells(time, row);
+    weighing.AppendCells(cost, row);
     sheet.rows.push_back(std::move(row));
   }
-  SetText(sheet, clock_time.HeadlineOf(name, code.time),
-          InstructionsText{profile, std::move(timed), std::move(order), clock_time.total_ns,
-                           code.time.total_ns});
+  SetText(sheet, weighing.HeadlineOf(name, code.cost),
+          InstructionsText{profile, std::move(weighed), std::move(order), weighing.total,
+                           code.cost.total, measure});
   return sheet;
 }
 

@@ -16,9 +16,9 @@ constexpr double kSmallLinePercent = 1;
 
 using FileAndLine = std::pair<Index, std::int32_t>;
 
-struct TimedLine {
+struct WeighedLine {
   Location location;  // One of those on the line. Code without a line is line 0.
-  SelfAndTotal time;
+  SelfAndTotal cost;
   Ref<Function> callee = kNone;  // The costliest function that the line calls.
 };
 
@@ -26,11 +26,11 @@ FileAndLine KeyOf(const Location& location) {
   return {location.file, HasLine(location) ? location.line : 0};
 }
 
-void AddCostliestCallees(const Profile& profile, const ClockTime& clock_time,
+void AddCostliestCallees(const Profile& profile, const Weighing& weighing,
                          const std::vector<Index>& line_of_location,
-                         std::vector<TimedLine>& lines) {
-  const std::vector<Nanoseconds> totals = TotalTimeByStack(profile, clock_time.self_by_stack);
-  std::vector<std::map<Index, Nanoseconds>> callees(lines.size());
+                         std::vector<WeighedLine>& lines) {
+  const std::vector<Weight> totals = TotalByStack(profile, weighing.self_by_stack);
+  std::vector<std::map<Index, Weight>> callees(lines.size());
   for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
     const Index parent = profile.stacks[stack].parent;
     const Index line = parent == kNone ? kNone : line_of_location[profile.stacks[parent].location];
@@ -45,9 +45,9 @@ void AddCostliestCallees(const Profile& profile, const ClockTime& clock_time,
 }
 
 // The lines that have time, costliest first.
-std::vector<TimedLine> TimeLines(const Profile& profile, const ClockTime& clock_time,
-                                 const std::vector<bool>& locations) {
-  std::vector<TimedLine> lines;
+std::vector<WeighedLine> WeighLines(const Profile& profile, const Weighing& weighing,
+                                    const std::vector<bool>& locations) {
+  std::vector<WeighedLine> lines;
   std::map<FileAndLine, Index> known;
   std::vector<Index> line_of_location(locations.size(), kNone);
   for (std::size_t index = 0; index < locations.size(); ++index) {
@@ -56,41 +56,41 @@ std::vector<TimedLine> TimeLines(const Profile& profile, const ClockTime& clock_
     if (is_new) lines.push_back({.location = profile.locations[index]});
     line_of_location[index] = entry->second;
   }
-  const std::vector<SelfAndTotal> times =
-      TimeByGroup(profile, clock_time.self_by_stack, line_of_location, lines.size());
-  for (std::size_t line = 0; line < lines.size(); ++line) lines[line].time = times[line];
-  AddCostliestCallees(profile, clock_time, line_of_location, lines);
+  const std::vector<SelfAndTotal> costs =
+      SumByGroup(profile, weighing.self_by_stack, line_of_location, lines.size());
+  for (std::size_t line = 0; line < lines.size(); ++line) lines[line].cost = costs[line];
+  AddCostliestCallees(profile, weighing, line_of_location, lines);
 
-  std::erase_if(lines, [](const TimedLine& line) { return line.time.total_ns == 0; });
-  std::ranges::stable_sort(lines, std::greater(), [](const TimedLine& line) {
-    return std::pair(line.time.total_ns, line.time.self_ns);
+  std::erase_if(lines, [](const WeighedLine& line) { return line.cost.total == 0; });
+  std::ranges::stable_sort(lines, std::greater(), [](const WeighedLine& line) {
+    return std::pair(line.cost.total, line.cost.self);
   });
   return lines;
 }
 
 struct LinesText {
   const Profile& profile;
-  std::vector<TimedLine> lines;
-  Nanoseconds whole_ns;
-  Nanoseconds listed_ns;
+  std::vector<WeighedLine> lines;
+  Weight whole;
+  Weight listed;
   int context_lines;
-  Clock clock;
+  const Measure& measure;
 
   std::string operator()(const TextStyle& style) const {
-    std::map<FileAndLine, TimedLine> unshown;
-    for (const TimedLine& line : lines) unshown[KeyOf(line.location)] = line;
-    Listing listing(style, whole_ns, listed_ns);
+    std::map<FileAndLine, WeighedLine> unshown;
+    for (const WeighedLine& line : lines) unshown[KeyOf(line.location)] = line;
+    Listing listing(style, measure, whole, listed);
     for (const auto& [file, numbers] : ChooseLines(style.top)) {
       listing.Heading(file == kNone ? "[no file]" : Printable(profile.files[file].path));
       std::int32_t previous = *numbers.begin();
       for (const std::int32_t number : numbers) {
         if (number - std::exchange(previous, number) > 1) listing.Gap();
-        const auto timed = unshown.extract({file, number});
-        AddLine(file, number, timed ? timed.mapped() : TimedLine(), style, listing);
+        const auto weighed = unshown.extract({file, number});
+        AddLine(file, number, weighed ? weighed.mapped() : WeighedLine(), style, listing);
       }
     }
     std::string text = listing.text();
-    if (lines.empty()) text += NoTimeText(clock);
+    if (lines.empty()) text += NoWeightText(measure);
     if (!unshown.empty()) {
       text += absl::StrCat("\n", Plural(std::ssize(unshown), "cheaper line"), " not shown; --top ",
                            lines.size(), " shows all.\n");
@@ -103,7 +103,7 @@ struct LinesText {
       std::optional<std::size_t> top) const {
     std::vector<std::pair<Index, std::set<std::int32_t>>> files;
     for (std::size_t rank = 0; rank < lines.size(); ++rank) {
-      const bool is_small = Percent(lines[rank].time.total_ns, listed_ns) < kSmallLinePercent;
+      const bool is_small = Percent(lines[rank].cost.total, listed) < kSmallLinePercent;
       if (top ? rank >= *top : is_small && rank > 0) break;
       const auto [file, number] = KeyOf(lines[rank].location);
       auto chosen = std::ranges::find(files, file, [](const auto& entry) { return entry.first; });
@@ -119,15 +119,15 @@ struct LinesText {
     return files;
   }
 
-  void AddLine(Ref<SourceFile> file, std::int32_t number, const TimedLine& line,
+  void AddLine(Ref<SourceFile> file, std::int32_t number, const WeighedLine& line,
                const TextStyle& style, Listing& listing) const {
-    if (number == 0) return listing.Entry(line.time, "?", "[code without a line]");
+    if (number == 0) return listing.Entry(line.cost, "?", "[code without a line]");
     const std::string* source = SourceTextAt(profile, file, number);
     const auto name_of = [&](Ref<Function> function) {
       return style.FunctionName(profile.functions[function].name);
     };
     listing.Entry(
-        line.time, std::to_string(number),
+        line.cost, std::to_string(number),
         source != nullptr ? PrintableSource(*source) : "in " + name_of(line.location.function),
         line.callee == kNone ? "" : "→ " + name_of(line.callee));
   }
@@ -135,30 +135,29 @@ struct LinesText {
 
 }  // namespace
 
-absl::StatusOr<Sheet> SourceLinesSheet(const Profile& profile, Clock clock, const std::string& name,
-                                       int context_lines) {
-  const ClockTime clock_time(profile, clock);
-  SAMPLER_ASSIGN_OR_RETURN(const AnnotatedCode code,
-                           AnnotatedCode::Find(profile, clock_time, name));
-  std::vector<TimedLine> lines =
-      TimeLines(profile, clock_time, code.is_file ? code.named : code.with_inlined);
-  const auto has_file = [](const TimedLine& line) { return line.location.file != kNone; };
+absl::StatusOr<Sheet> SourceLinesSheet(const Profile& profile, const Measure& measure,
+                                       const std::string& name, int context_lines) {
+  const Weighing weighing(profile, measure);
+  SAMPLER_ASSIGN_OR_RETURN(const AnnotatedCode code, AnnotatedCode::Find(profile, weighing, name));
+  std::vector<WeighedLine> lines =
+      WeighLines(profile, weighing, code.is_file ? code.named : code.with_inlined);
+  const auto has_file = [](const WeighedLine& line) { return line.location.file != kNone; };
   if (!lines.empty() && std::ranges::none_of(lines, has_file)) {
     return Error("no lines are known for \"", name, "\": build it with -g, name the folder of its ",
                  "debug file with --debug-dir, or see its instructions with --asm");
   }
 
-  Sheet sheet{.summary = clock_time.SummaryOf(name, code.time), .notes = code.notes};
-  sheet.columns = WithTimeColumns({{"name", Kind::kFunction},
-                                   {"file"},
-                                   {"line", Kind::kId},
-                                   {"source"},
-                                   {"callee", Kind::kFunction}});
-  for (const auto& [location, time, callee] : lines) {
+  Sheet sheet{.summary = weighing.SummaryOf(name, code.cost), .notes = code.notes};
+  sheet.columns = weighing.WithColumns({{"name", Kind::kFunction},
+                                        {"file"},
+                                        {"line", Kind::kId},
+                                        {"source"},
+                                        {"callee", Kind::kFunction}});
+  for (const auto& [location, cost, callee] : lines) {
     Row row = {profile.functions[location.function].name, FileValue(profile, location),
                LineValue(location), SourceValue(profile, location),
                callee == kNone ? Value() : profile.functions[callee].name};
-    clock_time.AppendCells(time, row);
+    weighing.AppendCells(cost, row);
     sheet.rows.push_back(std::move(row));
   }
   if (!lines.empty() && HasLine(lines[0].location)) {
@@ -167,9 +166,9 @@ absl::StatusOr<Sheet> SourceLinesSheet(const Profile& profile, Clock clock, cons
       sheet.notes.push_back(file.path + " was not found; --source-dir can name its folder.");
     }
   }
-  SetText(sheet, clock_time.HeadlineOf(name, code.time),
-          LinesText{profile, std::move(lines), clock_time.total_ns, code.time.total_ns,
-                    context_lines, clock});
+  SetText(sheet, weighing.HeadlineOf(name, code.cost),
+          LinesText{profile, std::move(lines), weighing.total, code.cost.total, context_lines,
+                    measure});
   return sheet;
 }
 

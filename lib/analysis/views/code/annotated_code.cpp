@@ -5,28 +5,27 @@
 
 #include "analysis/filter/matching.h"
 #include "analysis/profile/references.h"
-#include "format/name_pattern.h"
-#include "format/setting_values.h"
+#include "base/name_pattern.h"
+#include "base/values.h"
 
 namespace sampler {
 namespace {
 
 // "./src/a.c" and "../src/a.c" stand for any path that ends in "src/a.c".
 std::vector<bool> MatchFiles(const Profile& profile, const std::string& name) {
-  std::string tail = std::filesystem::path(format::Trim(name)).lexically_normal();
+  std::string tail = std::filesystem::path(base::Trim(name)).lexically_normal();
   while (tail.starts_with("../")) tail.erase(0, tail.find('/') + 1);
   const bool looks_like_path = tail.find_first_of("./") != std::string::npos;
   return RowsWhere(profile.files, [&](const SourceFile& file) {
     const std::string path = "/" + file.path;
-    return looks_like_path &&
-           (path.ends_with("/" + tail) || format::MatchesGlob("*/" + tail, path));
+    return looks_like_path && (path.ends_with("/" + tail) || base::MatchesGlob("*/" + tail, path));
   });
 }
 
 // Replaces the complaint about a function where a file was meant.
 absl::Status NoSuchCode(const Profile& profile, const std::string& name, absl::Status no_function) {
   if (name.find_first_of("./") == std::string::npos) return no_function;
-  format::NearNames near(BaseName(name));
+  base::NearNames near(BaseName(name));
   for (const SourceFile& file : profile.files) near.Consider(BaseName(file.path));
   const std::string suggestion = near.Suggestion();
   return Error("no sampled function or source file matches \"", name, "\"; ",
@@ -42,8 +41,7 @@ bool AreGenerated(const Profile& profile, const std::vector<bool>& functions) {
 
 }  // namespace
 
-absl::StatusOr<AnnotatedCode> AnnotatedCode::Find(const Profile& profile,
-                                                  const ClockTime& clock_time,
+absl::StatusOr<AnnotatedCode> AnnotatedCode::Find(const Profile& profile, const Weighing& weighing,
                                                   const std::string& name) {
   AnnotatedCode code;
   const std::vector<bool> files = MatchFiles(profile, name);
@@ -71,7 +69,7 @@ absl::StatusOr<AnnotatedCode> AnnotatedCode::Find(const Profile& profile,
   std::vector<Index> groups;
   groups.reserve(profile.locations.size());
   for (const bool is_included : code.with_inlined) groups.push_back(is_included ? 0 : kNone);
-  code.time = TimeByGroup(profile, clock_time.self_by_stack, groups, 1)[0];
+  code.cost = SumByGroup(profile, weighing.self_by_stack, groups, 1)[0];
   return code;
 }
 

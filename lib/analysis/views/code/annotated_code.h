@@ -11,13 +11,13 @@ namespace sampler {
 
 struct AnnotatedCode {
   // A source file by the end of its path or a glob, or else functions by name.
-  static absl::StatusOr<AnnotatedCode> Find(const Profile& profile, const ClockTime& clock_time,
+  static absl::StatusOr<AnnotatedCode> Find(const Profile& profile, const Weighing& weighing,
                                             const std::string& name);
 
   bool is_file = false;
   std::vector<bool> named;         // By location: in the function or file itself.
   std::vector<bool> with_inlined;  // Those, and the code that was inlined into them.
-  SelfAndTotal time;               // Of the latter.
+  SelfAndTotal cost;               // Of the latter.
   std::vector<std::string> notes;
 };
 

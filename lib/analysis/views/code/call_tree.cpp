@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
+
+#include "analysis/profile/function_tree.h"
 
 namespace sampler {
 namespace {
 
-// A frame of some stacks, and the time that passes through it on its way along a branch.
+// A node of the function tree, and the weight that passes through it on its way along a branch.
 struct Strand {
-  Ref<Stack> stack = 0;
-  Nanoseconds time_ns = 0;
+  Index node = 0;
+  Weight weight = 0;
 };
 
 struct Branch {
@@ -19,21 +22,20 @@ struct Branch {
 
 class TreeBuilder {
  public:
-  TreeBuilder(const Profile& profile, const std::vector<Nanoseconds>& self_by_stack,
+  TreeBuilder(const Profile& profile, const std::vector<Weight>& self_by_stack,
               const TreeOptions& options)
-      : profile_(profile), options_(options) {
-    const std::vector<Nanoseconds> times =
-        options.invert ? self_by_stack : TotalTimeByStack(profile, self_by_stack);
-    if (!options.invert) callees_.resize(times.size());
-    Nanoseconds total_ns = 0;
-    for (Ref<Stack> stack = 0; stack < std::ssize(times); ++stack) {
-      total_ns += self_by_stack[stack];
-      if (times[stack] == 0) continue;
-      const Index parent = profile.stacks[stack].parent;
-      (options.invert || parent == kNone ? roots_ : callees_[parent])
-          .push_back({stack, times[stack]});
+      : profile_(profile), tree_(profile), options_(options) {
+    std::vector<Weight> weights = tree_.SelfByNode(self_by_stack);
+    if (!options.invert) callees_.resize(weights.size());
+    // Children come after their parents, so a node's total is complete when the loop reaches it.
+    for (auto node = static_cast<Index>(weights.size()); node-- > 0;) {
+      if (weights[node] == 0) continue;
+      const Index parent = options.invert ? kNone : tree_.nodes()[node].parent;
+      (parent == kNone ? roots_ : callees_[parent]).push_back({node, weights[node]});
+      if (parent != kNone) weights[parent] += weights[node];
     }
-    min_ns_ = static_cast<double>(total_ns) * options.min_percent / 100;
+    const Weight total = std::reduce(self_by_stack.begin(), self_by_stack.end());
+    least_ = static_cast<double>(total) * options.min_percent / 100;
   }
 
   std::vector<TreeNode> Build() && {
@@ -45,9 +47,9 @@ class TreeBuilder {
       if (node.function == kNone) continue;
 
       const std::vector<Strand> next = NextStrands(std::move(branch));
-      if (!options_.invert || node.depth == 0) node.time.self_ns = node.time.total_ns;
+      if (!options_.invert || node.depth == 0) node.cost.self = node.cost.total;
       for (const Strand& strand : next) {
-        if (!options_.invert) node.time.self_ns -= strand.time_ns;
+        if (!options_.invert) node.cost.self -= strand.weight;
       }
       if (options_.levels && node.depth + 1 >= *options_.levels) continue;
       if (options_.invert && profile_.functions[node.function].name == "main") continue;
@@ -61,16 +63,16 @@ class TreeBuilder {
   std::vector<Strand> NextStrands(Branch branch) const {
     std::vector<Strand> next;
     const auto follow = [&](const Strand& strand) {
-      const bool recurses = LeafFunction(profile_, strand.stack) == branch.node.function;
+      const bool recurses = tree_.nodes()[strand.node].function == branch.node.function;
       (recurses ? branch.strands : next).push_back(strand);
     };
     while (!branch.strands.empty()) {
       const Strand strand = branch.strands.back();
       branch.strands.pop_back();
       if (!options_.invert) {
-        std::ranges::for_each(callees_[strand.stack], follow);
-      } else if (const Index caller = profile_.stacks[strand.stack].parent; caller != kNone) {
-        follow({caller, strand.time_ns});
+        std::ranges::for_each(callees_[strand.node], follow);
+      } else if (const Index caller = tree_.nodes()[strand.node].parent; caller != kNone) {
+        follow({caller, strand.weight});
       }
     }
     return next;
@@ -80,29 +82,27 @@ class TreeBuilder {
   std::vector<Branch> GroupByFunction(const std::vector<Strand>& strands) const {
     std::map<Index, Branch> by_function;
     for (const Strand& strand : strands) {
-      const Ref<Function> function = LeafFunction(profile_, strand.stack);
+      const Ref<Function> function = tree_.nodes()[strand.node].function;
       Branch& branch = by_function[function];
       branch.node.function = function;
-      branch.node.time.total_ns += strand.time_ns;
+      branch.node.cost.total += strand.weight;
       branch.strands.push_back(strand);
     }
     std::vector<Branch> branches;
     branches.reserve(by_function.size());
     for (auto& [function, branch] : by_function) branches.push_back(std::move(branch));
     std::ranges::stable_sort(branches, std::greater(),
-                             [](const Branch& branch) { return branch.node.time.total_ns; });
+                             [](const Branch& branch) { return branch.node.cost.total; });
     return branches;
   }
 
-  bool IsSmall(const TreeNode& node) const {
-    return static_cast<double>(node.time.total_ns) < min_ns_;
-  }
+  bool IsSmall(const TreeNode& node) const { return static_cast<double>(node.cost.total) < least_; }
 
   void Queue(std::vector<Branch> branches, Index parent, std::int32_t depth) {
     TreeNode pruned;
     for (; !branches.empty() && IsSmall(branches.back().node); branches.pop_back()) {
       pruned.pruned_branches += 1;
-      pruned.time.total_ns += branches.back().node.time.total_ns;
+      pruned.cost.total += branches.back().node.cost.total;
     }
     if (pruned.pruned_branches > 0 && !IsSmall(pruned)) branches.push_back({.node = pruned});
     for (; !branches.empty(); branches.pop_back()) {
@@ -113,10 +113,11 @@ class TreeBuilder {
   }
 
   const Profile& profile_;
+  const FunctionTree tree_;
   const TreeOptions& options_;
-  double min_ns_ = 0;
+  double least_ = 0;
   std::vector<Strand> roots_;
-  std::vector<std::vector<Strand>> callees_;  // By stack.
+  std::vector<std::vector<Strand>> callees_;  // By node of tree_.
   std::vector<Branch> waiting_;               // The next to be read is last.
   std::vector<TreeNode> nodes_;
 };
@@ -124,7 +125,7 @@ class TreeBuilder {
 }  // namespace
 
 std::vector<TreeNode> BuildCallTree(const Profile& profile,
-                                    const std::vector<Nanoseconds>& self_by_stack,
+                                    const std::vector<Weight>& self_by_stack,
                                     const TreeOptions& options) {
   return TreeBuilder(profile, self_by_stack, options).Build();
 }

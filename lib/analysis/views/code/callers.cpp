@@ -25,19 +25,19 @@ struct Edge {
   bool operator<(const Edge& edge) const { return Key() < edge.Key(); }
 };
 
-using EdgeTimes = std::vector<std::pair<Edge, Nanoseconds>>;
+using EdgeWeights = std::vector<std::pair<Edge, Weight>>;
 
 struct Neighbours {
-  EdgeTimes callers;
-  EdgeTimes callees;
-  SelfAndTotal time;  // As in the report, its self time includes the code inlined into it.
-  Nanoseconds own_lines_ns = 0;
+  EdgeWeights callers;
+  EdgeWeights callees;
+  SelfAndTotal cost;  // As in the report, its self time includes the code inlined into it.
+  Weight own_lines = 0;
   bool is_recursive = false;
 };
 
-EdgeTimes LargestFirst(const std::map<Edge, Nanoseconds>& times) {
-  EdgeTimes edges(times.begin(), times.end());
-  std::ranges::stable_sort(edges, std::greater(), &EdgeTimes::value_type::second);
+EdgeWeights LargestFirst(const std::map<Edge, Weight>& costs) {
+  EdgeWeights edges(costs.begin(), costs.end());
+  std::ranges::stable_sort(edges, std::greater(), &EdgeWeights::value_type::second);
   return edges;
 }
 
@@ -59,15 +59,15 @@ Edge CallInto(const Profile& profile, const Sites& sites, Ref<Stack> stack) {
           .is_inlined = profile.locations[location_of(stack)].inlined};
 }
 
-Neighbours FindNeighbours(const Profile& profile, const std::vector<Nanoseconds>& self_by_stack,
+Neighbours FindNeighbours(const Profile& profile, const std::vector<Weight>& self_by_stack,
                           const std::vector<bool>& functions) {
   const Sites sites(profile);
   Neighbours found;
-  std::map<Edge, Nanoseconds> callers;
-  std::map<Edge, Nanoseconds> callees;
+  std::map<Edge, Weight> callers;
+  std::map<Edge, Weight> callees;
   // For each stack: the frame of the outermost call, and the frame below the innermost one.
-  std::vector<Index> entry(profile.stacks.size(), kNone);
-  std::vector<Index> exit(profile.stacks.size(), kNone);
+  std::vector<Ref<Stack>> entry(profile.stacks.size(), kNone);
+  std::vector<Ref<Stack>> exit(profile.stacks.size(), kNone);
   std::vector<bool> is_self(profile.stacks.size());
   for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
     const Index parent = profile.stacks[stack].parent;
@@ -80,18 +80,18 @@ Neighbours FindNeighbours(const Profile& profile, const std::vector<Nanoseconds>
     is_self[stack] = is_own || (is_inlined && is_self[parent]);
     found.is_recursive |= is_inside && is_own;
 
-    const Nanoseconds time_ns = self_by_stack[stack];
-    if (time_ns == 0) continue;
-    found.time.total_ns += time_ns;
-    callers[CallInto(profile, sites, entry[stack])] += time_ns;
-    if (is_self[stack]) found.time.self_ns += time_ns;
+    const Weight weight = self_by_stack[stack];
+    if (weight == 0) continue;
+    found.cost.total += weight;
+    callers[CallInto(profile, sites, entry[stack])] += weight;
+    if (is_self[stack]) found.cost.self += weight;
     if (is_own) {
-      found.own_lines_ns += time_ns;
+      found.own_lines += weight;
     } else {
       Edge call = CallInto(profile, sites, exit[stack]);
       call.other = LeafFunction(profile, exit[stack]);
       call.outer_site = kNone;
-      callees[call] += time_ns;
+      callees[call] += weight;
     }
   }
   found.callers = LargestFirst(callers);
@@ -130,18 +130,17 @@ std::string SiteText(const Profile& profile, const Edge& edge, const TextStyle& 
   return edge.is_inlined ? text + " (inlined)" : text;
 }
 
-std::string EdgesText(const Profile& profile, const char* heading, const EdgeTimes& edges,
-                      Nanoseconds self_ns, Nanoseconds total_ns, const TextStyle& style) {
+std::string EdgesText(const Profile& profile, const Measure& measure, const char* heading,
+                      const EdgeWeights& edges, Weight self, Weight total, const TextStyle& style) {
   Sheet shown;
   shown.columns = {{"share", Kind::kPercent, true, true},
-                   {"time_s", Kind::kSeconds},
+                   {measure.unit->key, measure.unit->kind},
                    {heading, Kind::kFunction},
                    {"call site"}};
   shown.text_rows = kEdgesInText;
-  if (self_ns > 0)
-    shown.rows.push_back({Percent(self_ns, total_ns), Seconds(self_ns), "[own lines]", {}});
-  for (const auto& [edge, time_ns] : edges) {
-    shown.rows.push_back({Percent(time_ns, total_ns), Seconds(time_ns), OtherName(profile, edge),
+  if (self > 0) shown.rows.push_back({Percent(self, total), measure.Cell(self), "[own lines]", {}});
+  for (const auto& [edge, weight] : edges) {
+    shown.rows.push_back({Percent(weight, total), measure.Cell(weight), OtherName(profile, edge),
                           SiteText(profile, edge, style)});
   }
   return RowsText(shown, style);
@@ -149,19 +148,19 @@ std::string EdgesText(const Profile& profile, const char* heading, const EdgeTim
 
 }  // namespace
 
-absl::StatusOr<Sheet> CallersSheet(const Profile& profile, Clock clock,
+absl::StatusOr<Sheet> CallersSheet(const Profile& profile, const Measure& measure,
                                    const std::string& pattern) {
   Sheet sheet;
   SAMPLER_ASSIGN_OR_RETURN(const std::vector<bool> functions,
                            FindFunctions(profile, pattern, sheet.notes));
-  const ClockTime time(profile, clock);
-  const Neighbours found = FindNeighbours(profile, time.self_by_stack, functions);
+  const Weighing weighing(profile, measure);
+  const Neighbours found = FindNeighbours(profile, weighing.self_by_stack, functions);
   if (found.is_recursive) {
     sheet.notes.emplace_back(
         "It recurses: the callers are those of its outermost call, the callees those of its "
         "innermost.");
   }
-  sheet.summary = time.SummaryOf(pattern, found.time);
+  sheet.summary = weighing.SummaryOf(pattern, found.cost);
   sheet.columns = {{"relation"},
                    {"name", Kind::kFunction},
                    {"site"},
@@ -172,23 +171,24 @@ absl::StatusOr<Sheet> CallersSheet(const Profile& profile, Clock clock,
                    {"outer_name", Kind::kFunction},
                    {"outer_file"},
                    {"outer_line", Kind::kId},
-                   {"time_s", Kind::kSeconds},
+                   {measure.unit->key, measure.unit->kind},
                    {"share_pct", Kind::kPercent},
                    {"total_pct", Kind::kPercent}};
   for (const auto& [relation, edges] :
        {std::pair("caller", &found.callers), std::pair("callee", &found.callees)}) {
-    for (const auto& [edge, time_ns] : *edges) {
+    for (const auto& [edge, weight] : *edges) {
       Row& row = sheet.rows.emplace_back(EdgeRow(profile, relation, edge));
-      row.insert(row.end(), {Seconds(time_ns), Percent(time_ns, found.time.total_ns),
-                             Percent(time_ns, time.total_ns)});
+      row.insert(row.end(), {measure.Cell(weight), Percent(weight, found.cost.total),
+                             Percent(weight, weighing.total)});
     }
   }
-  SetText(sheet, time.HeadlineOf(pattern, found.time),
-          [&profile, found, clock](const TextStyle& style) {
-            const Nanoseconds total_ns = found.time.total_ns;
-            if (total_ns == 0) return NoTimeText(clock);
-            return EdgesText(profile, "called by", found.callers, 0, total_ns, style) + "\n" +
-                   EdgesText(profile, "calls", found.callees, found.own_lines_ns, total_ns, style);
+  SetText(sheet, weighing.HeadlineOf(pattern, found.cost),
+          [&profile, found, &measure](const TextStyle& style) {
+            const Weight total = found.cost.total;
+            if (total == 0) return NoWeightText(measure);
+            return EdgesText(profile, measure, "called by", found.callers, 0, total, style) + "\n" +
+                   EdgesText(profile, measure, "calls", found.callees, found.own_lines, total,
+                             style);
           });
   return sheet;
 }

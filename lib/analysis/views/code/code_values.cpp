@@ -10,7 +10,7 @@
 #include "analysis/filter/matching.h"
 #include "analysis/render/names.h"
 #include "analysis/render/text.h"
-#include "format/setting_values.h"
+#include "base/values.h"
 
 namespace sampler {
 
@@ -45,7 +45,7 @@ std::string PrintableSource(std::string_view line) {
   return Printable(spaced);
 }
 
-std::string UnindentedSource(std::string_view line) { return PrintableSource(format::Trim(line)); }
+std::string UnindentedSource(std::string_view line) { return PrintableSource(base::Trim(line)); }
 
 std::string BaseName(std::string_view path) {
   return std::string(path.substr(path.rfind('/') + 1));
@@ -68,7 +68,7 @@ Sites::Sites(const Profile& profile) {
     const Location& location = profile.locations[index];
     const bool has_line = HasLine(location);
     const auto [entry, is_new] =
-        known.try_emplace({location.function, has_line ? location.file : kNone,
+        known.try_emplace({location.function, has_line ? Index{location.file} : kNone,
                            has_line ? location.line : location.offset},
                           first_location.size());
     if (is_new) first_location.push_back(index);
@@ -76,48 +76,43 @@ Sites::Sites(const Profile& profile) {
   }
 }
 
-ClockTime::ClockTime(const Profile& profile, Clock clock)
-    : clock(clock),
-      self_by_stack(SelfTimeByStack(profile, clock)),
-      total_ns(std::reduce(self_by_stack.begin(), self_by_stack.end())) {}
+Weighing::Weighing(const Profile& profile, const Measure& measure)
+    : measure(measure),
+      self_by_stack(SelfByStack(profile, measure)),
+      total(std::reduce(self_by_stack.begin(), self_by_stack.end())) {}
 
-std::vector<Field> ClockTime::Summary() const {
-  return {{"clock", Kind::kText, std::string(ClockName(clock))},
-          {"total_s", Kind::kSeconds, Seconds(total_ns)}};
+std::vector<Field> Weighing::Summary() const {
+  return {measure.NameField(), measure.FieldOf("total", measure.Cell(total))};
 }
 
-std::vector<Field> ClockTime::SummaryOf(const std::string& name, const SelfAndTotal& time) const {
+std::vector<Field> Weighing::SummaryOf(const std::string& name, const SelfAndTotal& cost) const {
   return {{"name", Kind::kText, name},
-          {"clock", Kind::kText, std::string(ClockName(clock))},
-          {"total_s", Kind::kSeconds, Seconds(time.total_ns)},
-          {"total_pct", Kind::kPercent, Percent(time.total_ns, total_ns)},
-          {"self_s", Kind::kSeconds, Seconds(time.self_ns)},
-          {"self_pct", Kind::kPercent, Percent(time.self_ns, total_ns)}};
+          measure.NameField(),
+          measure.FieldOf("total", measure.Cell(cost.total)),
+          {"total_pct", Kind::kPercent, Percent(cost.total, total)},
+          measure.FieldOf("self", measure.Cell(cost.self)),
+          {"self_pct", Kind::kPercent, Percent(cost.self, total)}};
 }
 
-std::string ClockTime::Headline() const {
-  return FormatDuration(total_ns) + (clock == Clock::kCpu ? " of CPU time" : " of wall time");
-}
+std::string Weighing::Headline() const { return measure.Text(total) + " of " + measure.title; }
 
-std::string ClockTime::HeadlineOf(const std::string& name, const SelfAndTotal& time) const {
-  const auto amount = [&](Nanoseconds time_ns) {
-    return absl::StrCat(FormatDuration(time_ns), " (", FormatPercent(Percent(time_ns, total_ns)),
-                        ")");
+std::string Weighing::HeadlineOf(const std::string& name, const SelfAndTotal& cost) const {
+  const auto amount = [&](Weight weight) {
+    return absl::StrCat(measure.Text(weight), " (", FormatPercent(Percent(weight, total)), ")");
   };
-  return absl::StrCat(Printable(name), ": total ", amount(time.total_ns), ", self ",
-                      amount(time.self_ns), ", out of ", Headline());
+  return absl::StrCat(Printable(name), ": total ", amount(cost.total), ", self ", amount(cost.self),
+                      ", out of ", Headline());
 }
 
-void ClockTime::AppendCells(const SelfAndTotal& time, Row& row) const {
-  for (const double cell : {Seconds(time.self_ns), Seconds(time.total_ns),
-                            Percent(time.self_ns, total_ns), Percent(time.total_ns, total_ns)}) {
-    row.emplace_back(cell);
-  }
+void Weighing::AppendCells(const SelfAndTotal& cost, Row& row) const {
+  row.insert(row.end(), {measure.Cell(cost.self), measure.Cell(cost.total),
+                         Percent(cost.self, total), Percent(cost.total, total)});
 }
 
-std::string NoTimeText(Clock clock) {
-  if (clock == Clock::kWall) return "It has no time here.\n";
-  return "It has no CPU time here; --clock wall counts waiting too.\n";
+std::string NoWeightText(const Measure& measure) {
+  if (!measure.with_waiting) return absl::StrCat("It has no ", measure.unit->noun, " here.\n");
+  return absl::StrCat("It has no ", measure.title, " here; --clock ", measure.with_waiting->name,
+                      " counts waiting too.\n");
 }
 
 void SetText(Sheet& sheet, std::string headline, BodyText body) {
@@ -127,9 +122,9 @@ void SetText(Sheet& sheet, std::string headline, BodyText body) {
   };
 }
 
-std::vector<Column> WithTimeColumns(std::vector<Column> columns) {
-  columns.insert(columns.end(), {{"self_s", Kind::kSeconds},
-                                 {"total_s", Kind::kSeconds},
+std::vector<Column> Weighing::WithColumns(std::vector<Column> columns) const {
+  columns.insert(columns.end(), {measure.ColumnOf("self"),
+                                 measure.ColumnOf("total"),
                                  {"self_pct", Kind::kPercent},
                                  {"total_pct", Kind::kPercent}});
   return columns;

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
 #include "analysis/profile/source_lines.h"
 #include "analysis/profile/stacks.h"
@@ -44,38 +44,36 @@ struct Sites {
   std::vector<Index> first_location;  // By site.
 };
 
-// A profile's time on one clock.
-struct ClockTime {
-  ClockTime(const Profile& profile, Clock clock);
+// A profile as one measure weighs it.
+struct Weighing {
+  Weighing(const Profile& profile, const Measure& measure);
 
-  // clock and total_s, which every share is a share of.
+  // The measure and the total, which every share is a share of.
   std::vector<Field> Summary() const;
 
-  // name, clock, and the self and total time of the code that a view is about.
-  std::vector<Field> SummaryOf(const std::string& name, const SelfAndTotal& time) const;
+  // name, measure, and the self and total weight of the code that a view is about.
+  std::vector<Field> SummaryOf(const std::string& name, const SelfAndTotal& cost) const;
 
   // The first line of the text: "3.00s of CPU time", and likewise for SummaryOf.
   std::string Headline() const;
-  std::string HeadlineOf(const std::string& name, const SelfAndTotal& time) const;
+  std::string HeadlineOf(const std::string& name, const SelfAndTotal& cost) const;
 
-  // The cells that WithTimeColumns adds.
-  void AppendCells(const SelfAndTotal& time, Row& row) const;
+  // `columns`, then those of self and total, and their shares; and the cells for these.
+  std::vector<Column> WithColumns(std::vector<Column> columns) const;
+  void AppendCells(const SelfAndTotal& cost, Row& row) const;
 
-  Clock clock;
-  std::vector<Nanoseconds> self_by_stack;
-  Nanoseconds total_ns = 0;
+  const Measure& measure;
+  std::vector<Weight> self_by_stack;
+  Weight total = 0;
 };
 
-// What a view says instead of its body, about code that is in the profile but not on this clock.
-std::string NoTimeText(Clock clock);
+// What a view says instead of its body, about code that is in the profile but weighs nothing.
+std::string NoWeightText(const Measure& measure);
 
 using BodyText = std::function<std::string(const TextStyle&)>;
 
 // Makes the sheet's text the headline, a blank line and the body.
 void SetText(Sheet& sheet, std::string headline, BodyText body);
-
-// `columns`, then self_s, total_s, self_pct and total_pct.
-std::vector<Column> WithTimeColumns(std::vector<Column> columns);
 
 // The functions that `pattern` names, by index. Fails, with near names, if there are none. Says in
 // `notes` which they are, if several.

@@ -82,23 +82,23 @@ Profile GroupsAsFunctions(Profile profile, Grouping grouping) {
   return profile;
 }
 
-Sheet GroupsSheet(const Profile& profile, Clock clock, Grouping grouping) {
+Sheet GroupsSheet(const Profile& profile, const Measure& measure, Grouping grouping) {
   const GroupNumbers groups = NumberGroups(profile, grouping);
   const std::vector<Location>& examples = groups.examples;
-  const ClockTime clock_time(profile, clock);
-  const std::vector<SelfAndTotal> times =
-      TimeByGroup(profile, clock_time.self_by_stack, groups.of_location, examples.size());
+  const Weighing weighing(profile, measure);
+  const std::vector<SelfAndTotal> costs =
+      SumByGroup(profile, weighing.self_by_stack, groups.of_location, examples.size());
   std::vector<std::size_t> order(examples.size());
   std::iota(order.begin(), order.end(), 0);
-  std::erase_if(order, [&](std::size_t group) { return times[group].total_ns == 0; });
+  std::erase_if(order, [&](std::size_t group) { return costs[group].total == 0; });
   std::ranges::stable_sort(order, std::greater(), [&](std::size_t group) {
-    return std::pair(times[group].self_ns, times[group].total_ns);
+    return std::pair(costs[group].self, costs[group].total);
   });
 
   Sheet sheet{.text_rows = kGroupsInText};
-  sheet.columns = {{"self_s", Kind::kSeconds},
+  sheet.columns = {measure.ColumnOf("self"),
                    {.key = "self_pct", .kind = Kind::kPercent, .bar = true, .heading = "%"},
-                   {"total_s", Kind::kSeconds},
+                   measure.ColumnOf("total"),
                    {.key = "total_pct", .kind = Kind::kPercent, .heading = "%"},
                    NameColumn(grouping)};
   if (grouping == Grouping::kLine) {
@@ -109,9 +109,9 @@ Sheet GroupsSheet(const Profile& profile, Clock clock, Grouping grouping) {
   }
   for (const std::size_t group : order) {
     const Location& location = examples[group];
-    const auto [self_ns, total_ns] = times[group];
-    Row row = {Seconds(self_ns), Percent(self_ns, clock_time.total_ns), Seconds(total_ns),
-               Percent(total_ns, clock_time.total_ns),
+    const auto [self, total] = costs[group];
+    Row row = {measure.Cell(self), Percent(self, weighing.total), measure.Cell(total),
+               Percent(total, weighing.total),
                GroupName(profile, GroupOf(profile, location, grouping), grouping)};
     if (grouping == Grouping::kLine) {
       const std::string* source = SourceTextAt(profile, location.file, location.line);

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/render/sheet.h"
 
 namespace sampler {
@@ -12,7 +12,7 @@ enum class Grouping : std::uint8_t { kLine, kFile, kModule };
 
 // Self and total time of each group, the largest self time first; the summary is left empty. Code
 // whose group is unknown falls back to the next larger thing that is known, so all time is shown.
-Sheet GroupsSheet(const Profile& profile, Clock clock, Grouping grouping);
+Sheet GroupsSheet(const Profile& profile, const Measure& measure, Grouping grouping);
 
 // A profile whose functions are the groups, for a view that knows only functions.
 Profile GroupsAsFunctions(Profile profile, Grouping grouping);

@@ -5,20 +5,20 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/profile/stacks.h"
+#include "analysis/measure/measure.h"
 #include "analysis/render/style.h"
 
 namespace sampler {
 
 class Listing {
  public:
-  // Shares are of `whole_ns`. An entry stands out if it takes much of `listed_ns`.
-  Listing(const TextStyle& style, Nanoseconds whole_ns, Nanoseconds listed_ns);
+  // Shares are of `whole`. An entry stands out if it takes much of `listed`.
+  Listing(const TextStyle& style, const Measure& measure, Weight whole, Weight listed);
 
   // All text must be printable already.
   void Heading(std::string_view text);
   void Remark(std::string_view text);
-  void Entry(const SelfAndTotal& time, std::string_view label, std::string_view text,
+  void Entry(const SelfAndTotal& cost, std::string_view label, std::string_view text,
              std::string_view remark = {});
   void Gap();
 
@@ -26,8 +26,9 @@ class Listing {
 
  private:
   const TextStyle& style_;
-  Nanoseconds whole_ns_;
-  Nanoseconds listed_ns_;
+  const Measure& measure_;
+  Weight whole_;
+  Weight listed_;
   std::string text_;
 };
 

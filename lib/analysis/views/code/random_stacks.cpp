@@ -24,23 +24,25 @@ struct Draw {
   std::vector<Index> frames;  // Locations, innermost first.
 };
 
-// [unsampled] has no stack to study, so it is never drawn; `drawable_ns` is the time without it.
-std::vector<Draw> DrawStacks(const Profile& profile, Clock clock, std::int64_t count,
-                             std::int64_t seed, Nanoseconds& drawable_ns) {
-  std::vector<Nanoseconds> time_so_far;
-  time_so_far.reserve(profile.samples.size());
-  for (const Sample& sample : profile.samples) {
-    if (IsOnClock(sample, clock) && sample.count > 0) drawable_ns += sample.duration_ns;
-    time_so_far.push_back(drawable_ns);
-  }
+// [unsampled] has no stack to study, so it is never drawn; `drawable_weight` is the weight without
+// it.
+std::vector<Draw> DrawStacks(const Profile& profile, const Measure& measure, std::int64_t count,
+                             std::int64_t seed, Weight& drawable_weight) {
+  std::vector<Weight> ends;
+  std::vector<Sample> drawable;
+  measure.weigh(profile, [&](const Sample& where, Weight weight) {
+    if (where.count == 0) return;
+    ends.push_back(drawable_weight += weight);
+    drawable.push_back(where);
+  });
   // The engine is the same in every standard library; the distributions are not.
   std::mt19937_64 random(seed);
   const std::vector<Nanoseconds> offsets = OffsetsInRun(profile);
   std::vector<Draw> draws;
-  while (drawable_ns > 0 && std::ssize(draws) < count) {
-    const auto moment = static_cast<Nanoseconds>(random() % drawable_ns);
-    const auto row = std::ranges::upper_bound(time_so_far, moment) - time_so_far.begin();
-    Sample sample = profile.samples[row];
+  while (drawable_weight > 0 && std::ssize(draws) < count) {
+    const auto moment = static_cast<Weight>(random() % drawable_weight);
+    const auto row = std::ranges::upper_bound(ends, moment) - ends.begin();
+    Sample sample = drawable[row];
     sample.time_ns += offsets[profile.threads[sample.thread].process];
     draws.push_back({.sample = sample, .frames = FramesOf(profile, sample.stack)});
     std::ranges::reverse(draws.back().frames);
@@ -51,22 +53,23 @@ std::vector<Draw> DrawStacks(const Profile& profile, Clock clock, std::int64_t c
 // The drawn stacks, and what is known of each line in them.
 struct Study {
   const Profile& profile;
+  const Measure& measure;
   std::vector<Draw> draws;
   Sites sites;
   std::vector<std::int64_t> seen_in;  // By site: in how many of the draws.
   std::vector<double> total_percent;  // By site: its share of the whole profile.
 
-  Study(const Profile& studied, const ClockTime& time, std::vector<Draw> drawn)
-      : profile(studied), draws(std::move(drawn)), sites(studied) {
+  Study(const Profile& studied, const Weighing& weighing, std::vector<Draw> drawn)
+      : profile(studied), measure(weighing.measure), draws(std::move(drawn)), sites(studied) {
     seen_in.resize(sites.first_location.size());
     for (const Draw& draw : draws) {
       std::set<Index> seen;
       for (const Index frame : draw.frames) seen.insert(sites.of_location[frame]);
       for (const Index site : seen) seen_in[site] += 1;
     }
-    for (const SelfAndTotal& site_time :
-         TimeByGroup(profile, time.self_by_stack, sites.of_location, seen_in.size())) {
-      total_percent.push_back(Percent(site_time.total_ns, time.total_ns));
+    for (const SelfAndTotal& site_cost :
+         SumByGroup(profile, weighing.self_by_stack, sites.of_location, seen_in.size())) {
+      total_percent.push_back(Percent(site_cost.total, weighing.total));
     }
   }
 
@@ -175,23 +178,23 @@ struct Study {
                              PlaceText(profile, location), SourceText(location)});
     }
     if (shared.rows.empty()) return text + "No line is in several stacks; -n draws more.\n";
-    return text + "Lines in several stacks, and the share of all time that removing each saves:\n" +
-           RowsText(shared, style);
+    return text + "Lines in several stacks, and the share of all " + measure.unit->noun +
+           " that removing each saves:\n" + RowsText(shared, style);
   }
 };
 
 }  // namespace
 
-Sheet RandomStacksSheet(const Profile& profile, Clock clock, std::int64_t count,
+Sheet RandomStacksSheet(const Profile& profile, const Measure& measure, std::int64_t count,
                         std::int64_t seed) {
-  const ClockTime time(profile, clock);
-  Nanoseconds drawable_ns = 0;
-  Study study(profile, time, DrawStacks(profile, clock, count, seed, drawable_ns));
+  const Weighing weighing(profile, measure);
+  Weight drawable_weight = 0;
+  Study study(profile, weighing, DrawStacks(profile, measure, count, seed, drawable_weight));
 
-  Sheet sheet{.summary = time.Summary()};
+  Sheet sheet{.summary = weighing.Summary()};
   sheet.summary.push_back({"stacks", Kind::kCount, std::ssize(study.draws)});
   sheet.summary.push_back({"seed", Kind::kId, seed});
-  const double unsampled_percent = Percent(time.total_ns - drawable_ns, time.total_ns);
+  const double unsampled_percent = Percent(weighing.total - drawable_weight, weighing.total);
   if (unsampled_percent >= kNotableUnsampledPercent) {
     sheet.notes.push_back(FormatPercent(unsampled_percent) +
                           " of the time is [unsampled], which has no stack and is never drawn.");
@@ -216,7 +219,7 @@ Sheet RandomStacksSheet(const Profile& profile, Clock clock, std::int64_t count,
       sheet.rows.push_back(study.FrameRow(number, depth));
     }
   }
-  SetText(sheet, absl::StrCat("Drawn from ", time.Headline(), " with --seed ", seed),
+  SetText(sheet, absl::StrCat("Drawn from ", weighing.Headline(), " with --seed ", seed),
           std::move(study));
   return sheet;
 }

@@ -4,12 +4,13 @@
 
 #include <cstdint>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/render/sheet.h"
 
 namespace sampler {
 
 // The same seed draws the same stacks from the same profile, on any machine.
-Sheet RandomStacksSheet(const Profile& profile, Clock clock, std::int64_t count, std::int64_t seed);
+Sheet RandomStacksSheet(const Profile& profile, const Measure& measure, std::int64_t count,
+                        std::int64_t seed);
 
 }  // namespace sampler

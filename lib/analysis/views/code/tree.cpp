@@ -45,20 +45,20 @@ std::vector<std::string> BranchLines(const std::vector<TreeNode>& nodes) {
   return own;
 }
 
-std::string TreeText(const Profile& profile, const std::vector<TreeNode>& nodes,
-                     Nanoseconds total_ns, const TextStyle& style) {
+std::string TreeText(const Profile& profile, const Measure& measure,
+                     const std::vector<TreeNode>& nodes, Weight total, const TextStyle& style) {
   Sheet shown;
   shown.columns = {{"total_pct", Kind::kPercent, true, true},
-                   {"total_s", Kind::kSeconds},
+                   measure.ColumnOf("total"),
                    {"self_pct", Kind::kPercent},
-                   {"self_s", Kind::kSeconds},
+                   measure.ColumnOf("self"),
                    {"name", Kind::kText}};
   const std::vector<std::string> lines = BranchLines(nodes);
   for (std::size_t index = 0; index < nodes.size(); ++index) {
-    const auto [self_ns, node_ns] = nodes[index].time;
-    shown.rows.push_back({Percent(node_ns, total_ns), Seconds(node_ns),
-                          self_ns > 0 ? Value(Percent(self_ns, total_ns)) : Value(),
-                          self_ns > 0 ? Value(Seconds(self_ns)) : Value(),
+    const auto [self, in_node] = nodes[index].cost;
+    shown.rows.push_back({Percent(in_node, total), measure.Cell(in_node),
+                          self > 0 ? Value(Percent(self, total)) : Value(),
+                          self > 0 ? measure.Cell(self) : Value(),
                           lines[index] + style.FunctionName(NodeName(profile, nodes[index]))});
   }
   return RowsText(shown, style);
@@ -66,29 +66,29 @@ std::string TreeText(const Profile& profile, const std::vector<TreeNode>& nodes,
 
 }  // namespace
 
-Sheet TreeSheet(const Profile& profile, Clock clock, const TreeOptions& options) {
-  const ClockTime time(profile, clock);
-  std::vector<TreeNode> nodes = BuildCallTree(profile, time.self_by_stack, options);
+Sheet TreeSheet(const Profile& profile, const Measure& measure, const TreeOptions& options) {
+  const Weighing weighing(profile, measure);
+  std::vector<TreeNode> nodes = BuildCallTree(profile, weighing.self_by_stack, options);
   Sheet sheet;
-  sheet.summary = time.Summary();
+  sheet.summary = weighing.Summary();
   sheet.summary.push_back({"min_pct", Kind::kPercent, options.min_percent});
-  sheet.columns = WithTimeColumns({{"id", Kind::kId},
-                                   {"parent", Kind::kId},
-                                   {"depth", Kind::kId},
-                                   {"name", Kind::kFunction},
-                                   {"module"}});
+  sheet.columns = weighing.WithColumns({{"id", Kind::kId},
+                                        {"parent", Kind::kId},
+                                        {"depth", Kind::kId},
+                                        {"name", Kind::kFunction},
+                                        {"module"}});
   for (const TreeNode& node : nodes) {
     Row row = {std::ssize(sheet.rows), node.parent == kNone ? Value() : std::int64_t{node.parent},
                std::int64_t{node.depth}, NodeName(profile, node),
                node.function == kNone ? Value() : ModuleValue(profile, node.function)};
-    time.AppendCells(node.time, row);
+    weighing.AppendCells(node.cost, row);
     sheet.rows.push_back(std::move(row));
   }
-  SetText(sheet,
-          absl::StrCat(time.Headline(), "; branches under ", options.min_percent, "% are pruned"),
-          [&profile, nodes = std::move(nodes), total_ns = time.total_ns](const TextStyle& style) {
-            return TreeText(profile, nodes, total_ns, style);
-          });
+  SetText(
+      sheet,
+      absl::StrCat(weighing.Headline(), "; branches under ", options.min_percent, "% are pruned"),
+      [&profile, &measure, nodes = std::move(nodes), total = weighing.total](
+          const TextStyle& style) { return TreeText(profile, measure, nodes, total, style); });
   return sheet;
 }
 

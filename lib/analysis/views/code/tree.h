@@ -1,12 +1,12 @@
 // `sampler tree`: a row for each node of the call tree.
 #pragma once
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/render/sheet.h"
 #include "analysis/views/code/call_tree.h"
 
 namespace sampler {
 
-Sheet TreeSheet(const Profile& profile, Clock clock, const TreeOptions& options);
+Sheet TreeSheet(const Profile& profile, const Measure& measure, const TreeOptions& options);
 
 }  // namespace sampler

@@ -1,1 +1,1 @@
-sampler_folder_library(sampler_run_views DEPENDS sampler_render)
+sampler_folder_library(sampler_run_views DEPENDS sampler_measure sampler_render)

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/profile/thread_state.h"
 #include "analysis/render/text.h"
 #include "analysis/views/run/thread_totals.h"
 #include "analysis/views/run/views.h"
@@ -24,7 +25,7 @@ struct ThreadOnCores {
 std::vector<ThreadOnCores> ThreadsOnCores(const Profile& profile) {
   std::vector<ThreadOnCores> threads(profile.threads.size());
   for (const Sample& sample : profile.samples) {
-    if (!IsOnClock(sample, Clock::kCpu)) continue;
+    if (!IsRunning(sample)) continue;
     ThreadOnCores& entry = threads[sample.thread];
     entry.thread = &profile.threads[sample.thread];
     entry.cpu_ns += sample.duration_ns;

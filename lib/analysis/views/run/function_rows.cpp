@@ -10,9 +10,7 @@
 namespace sampler {
 namespace {
 
-bool IsMostlyInCallees(const SelfAndTotal& time) {
-  return time.self_ns < time.total_ns - time.self_ns;
-}
+bool IsMostlyInCallees(const SelfAndTotal& time) { return time.self < time.total - time.self; }
 
 // By total time alone, the top callers of every program would be _start, libc's inner workings and
 // chains of wrappers. This leaves those out: libc counts where the program calls it, and a chain
@@ -29,8 +27,7 @@ std::vector<bool> NotableCallers(const Profile& profile, const std::vector<SelfA
     if (StartsTheProgram(profile.functions[callee]))
       is_redundant[caller] = is_redundant[callee] = true;
     // Where both stand for the same time, the outer one goes.
-    const bool wraps =
-        times[caller].self_ns == 0 && times[caller].total_ns == times[callee].total_ns;
+    const bool wraps = times[caller].self == 0 && times[caller].total == times[callee].total;
     if (wraps && caller != callee && !is_system[callee] && IsMostlyInCallees(times[callee])) {
       is_redundant[caller] = true;
     }
@@ -77,23 +74,25 @@ void AddCalls(const Profile& profile, std::vector<FunctionRow>& rows) {
 
 }  // namespace
 
-std::vector<FunctionRow> FunctionRows(const Profile& profile, Clock clock) {
-  const std::vector<SelfAndTotal> times = TimeByFunction(profile, clock);
+std::vector<FunctionRow> FunctionRows(const Profile& profile, const Measure& measure) {
+  const std::vector<SelfAndTotal> times =
+      SumByGroup(profile, SelfByStack(profile, measure), FunctionOfEachLocation(profile),
+                 profile.functions.size());
   const std::vector<bool> is_notable = NotableCallers(profile, times);
   std::vector<FunctionRow> rows;
   for (std::size_t index = 0; index < times.size(); ++index) {
-    if (times[index].total_ns == 0) continue;
+    if (times[index].total == 0) continue;
     const Function& function = profile.functions[index];
     FunctionRow row{.name = function.name,
-                    .self_ns = times[index].self_ns,
-                    .total_ns = times[index].total_ns,
+                    .self = times[index].self,
+                    .total = times[index].total,
                     .is_notable_caller = is_notable[index]};
     if (function.module != kNone) row.module = profile.modules[function.module].name;
     rows.push_back(row);
   }
   AddCalls(profile, rows);
   std::ranges::sort(rows, std::less(), [](const FunctionRow& row) {
-    return std::tuple(-row.self_ns, -row.total_ns, -row.calls.value_or(0), row.name, row.module);
+    return std::tuple(-row.self, -row.total, -row.calls.value_or(0), row.name, row.module);
   });
   return rows;
 }

@@ -43,7 +43,7 @@ std::map<Contention, Waited> ContentionsOf(const Profile& profile, const OwnPath
     const Wait& wait = profile.waits[sample.wait];
     if (!IsMutexWait(wait)) continue;
     Waited& waited = contentions[{wait.lock, paths.Of(sample.stack), paths.Of(wait.holder_stack),
-                                  wait.holder_stack == kNone ? wait.holder_thread : kNone}];
+                                  wait.holder_stack == kNone ? Index{wait.holder_thread} : kNone}];
     waited.wait_ns += sample.duration_ns;
     waited.waiters.insert(sample.thread);
     if (wait.holder_thread != kNone) waited.holders.insert(wait.holder_thread);

@@ -1,6 +1,5 @@
 #include "analysis/views/run/own_paths.h"
 
-#include <absl/container/flat_hash_map.h>
 #include <absl/strings/str_join.h>
 
 #include "analysis/views/run/system_code.h"
@@ -9,13 +8,6 @@ namespace sampler {
 
 OwnPaths::OwnPaths(const Profile& profile) : profile_(profile) {
   const std::vector<bool> is_system = SystemFunctions(profile);
-  absl::flat_hash_map<std::pair<Index, Index>, Index> known;
-  const auto extend = [&](Index parent, Ref<Function> function) {
-    const auto [entry, is_new] = known.try_emplace({parent, function}, nodes_.size());
-    if (is_new) nodes_.push_back({parent, function});
-    return entry->second;
-  };
-
   struct Walk {
     Index so_far = kNone;    // From the first frame of the program's own, or else from the root.
     Index last_own = kNone;  // Up to the last such frame.
@@ -27,12 +19,12 @@ OwnPaths::OwnPaths(const Profile& profile) : profile_(profile) {
     Walk walk = stack.parent == kNone ? Walk() : walks[stack.parent];
     if (StartsTheProgram(profile.functions[function])) walk = {};
     const bool is_first_own = !is_system[function] && walk.last_own == kNone;
-    walk.so_far = extend(is_first_own ? kNone : walk.so_far, function);
+    walk.so_far = tree_.Extend(is_first_own ? kNone : walk.so_far, function);
     if (!is_system[function]) walk.last_own = walk.so_far;
     walks.push_back(walk);
     // [incomplete] alone would say less than the system's frames below it.
-    const bool has_own =
-        walk.last_own != kNone && profile.functions[nodes_[walk.last_own].function].module != kNone;
+    const bool has_own = walk.last_own != kNone &&
+                         profile.functions[tree_.nodes()[walk.last_own].function].module != kNone;
     path_of_stack_.push_back(has_own ? walk.last_own : walk.so_far);
   }
 }
@@ -40,10 +32,9 @@ OwnPaths::OwnPaths(const Profile& profile) : profile_(profile) {
 std::string OwnPaths::Text(Index path) const {
   if (path == kNone) return "[unknown]";
   std::vector<std::string> names;
-  for (; path != kNone; path = nodes_[path].parent) {
-    names.push_back(profile_.functions[nodes_[path].function].name);
-  }
-  return absl::StrJoin(names.rbegin(), names.rend(), ";");
+  for (const Index function : tree_.PathTo(path))
+    names.push_back(profile_.functions[function].name);
+  return absl::StrJoin(names, ";");
 }
 
 }  // namespace sampler

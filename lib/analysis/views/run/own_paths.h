@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/profile/profile.h"
+#include "analysis/profile/function_tree.h"
 
 namespace sampler {
 
@@ -23,13 +23,8 @@ class OwnPaths {
   std::string Text(Index path) const;
 
  private:
-  struct Node {
-    Index parent = kNone;
-    Ref<Function> function = 0;
-  };
-
   const Profile& profile_;
-  std::vector<Node> nodes_;
+  FunctionTree tree_;
   std::vector<Index> path_of_stack_;
 };
 

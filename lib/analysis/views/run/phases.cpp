@@ -13,20 +13,18 @@ namespace {
 
 struct PhaseSamples {
   std::int64_t count = 0;
-  Nanoseconds clock_ns = 0;
-  std::map<Index, Nanoseconds> self_by_function;  // Without [unsampled].
+  Weight whole = 0;
+  std::map<Index, Weight> self_by_function;  // Without [unsampled].
 };
 
-std::vector<PhaseSamples> SamplesByPhase(const Profile& profile, Clock clock) {
+std::vector<PhaseSamples> SamplesByPhase(const Profile& profile, const Measure& measure) {
   std::vector<PhaseSamples> phases(profile.phases.size());
-  for (const Sample& sample : profile.samples) {
-    if (!IsOnClock(sample, clock)) continue;
-    PhaseSamples& phase = phases[sample.phase];
-    phase.count += sample.count;
-    phase.clock_ns += sample.duration_ns;
-    if (sample.count == 0) continue;
-    phase.self_by_function[LeafFunction(profile, sample.stack)] += sample.duration_ns;
-  }
+  measure.weigh(profile, [&](const Sample& where, Weight weight) {
+    PhaseSamples& phase = phases[where.phase];
+    phase.count += where.count;
+    phase.whole += weight;
+    if (where.count > 0) phase.self_by_function[LeafFunction(profile, where.stack)] += weight;
+  });
   return phases;
 }
 
@@ -35,12 +33,12 @@ Row TopFunctionCells(const Profile& profile, const PhaseSamples& samples) {
   const auto top = std::ranges::max_element(samples.self_by_function, std::less(),
                                             [](const auto& entry) { return entry.second; });
   if (top == samples.self_by_function.end()) return Row(2);
-  return {Percent(top->second, samples.clock_ns), profile.functions[top->first].name};
+  return {Percent(top->second, samples.whole), profile.functions[top->first].name};
 }
 
 }  // namespace
 
-Sheet PhasesSheet(const Profile& profile, Clock clock) {
+Sheet PhasesSheet(const Profile& profile, const Measure& measure) {
   const auto has_file = [](const Phase& phase) { return phase.snapshot > 0; };
   Sheet sheet{.columns = PhaseColumns(profile), .text_rows = kPhaseRowsInText};
   sheet.columns.insert(
@@ -53,7 +51,12 @@ Sheet PhasesSheet(const Profile& profile, Clock clock) {
        {"top_pct", Kind::kPercent},
        {"top_function", Kind::kFunction}});
 
-  const std::vector<PhaseSamples> samples = SamplesByPhase(profile, clock);
+  if (measure.is_level) {
+    sheet.notes.emplace_back(
+        "A phase shows its part of the level that stands in the selection; --phase gives the level "
+        "in that phase.");
+  }
+  const std::vector<PhaseSamples> samples = SamplesByPhase(profile, measure);
   const std::vector<Nanoseconds> offsets = OffsetsInRun(profile);
   for (const auto& [index, totals] : TotalsByPhase(profile)) {
     const Phase& phase = profile.phases[index];

@@ -26,47 +26,47 @@ bool HasCalls(const std::vector<FunctionRow>& rows) {
 }
 
 // `by_self` says which of the two times leads the sheet, and so gets the bar.
-std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self, Nanoseconds whole_ns,
-                          const TextStyle& style) {
-  Sheet sheet{.columns = {{by_self ? "self_s" : "total_s", Kind::kSeconds},
+std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self,
+                          const Measure& measure, Weight whole, const TextStyle& style) {
+  Sheet sheet{.columns = {measure.ColumnOf(by_self ? "self" : "total"),
                           {.key = "%", .kind = Kind::kPercent, .bar = true},
-                          {by_self ? "total_s" : "self_s", Kind::kSeconds},
+                          measure.ColumnOf(by_self ? "total" : "self"),
                           {"%", Kind::kPercent},
                           {.key = "calls", .kind = Kind::kCount, .in_text = HasCalls(rows)},
                           {.key = "module", .kind = Kind::kText, .spare = true},
                           {by_self ? "function" : "caller", Kind::kFunction}},
               .text_rows = by_self ? kRowsBySelf : kRowsByTotal};
   for (const FunctionRow& row : rows) {
-    const Nanoseconds first_ns = by_self ? row.self_ns : row.total_ns;
-    const Nanoseconds second_ns = by_self ? row.total_ns : row.self_ns;
+    const Weight first = by_self ? row.self : row.total;
+    const Weight second = by_self ? row.total : row.self;
     const std::string module =
         Elide(Printable(row.module), style.full_names ? style.width : kModuleCells);
-    sheet.rows.push_back({Seconds(first_ns), Percent(first_ns, whole_ns), Seconds(second_ns),
-                          Percent(second_ns, whole_ns), CallsValue(row), module,
-                          std::string(row.name)});
+    sheet.rows.push_back({measure.Cell(first), Percent(first, whole), measure.Cell(second),
+                          Percent(second, whole), CallsValue(row), module, std::string(row.name)});
   }
   return rows.empty() ? "" : RowsText(sheet, style);
 }
 
 std::vector<FunctionRow> WithSelfTime(std::vector<FunctionRow> rows) {
-  std::erase_if(rows, [](const FunctionRow& row) { return row.self_ns == 0 && !row.calls; });
+  std::erase_if(rows, [](const FunctionRow& row) { return row.self == 0 && !row.calls; });
   return rows;
 }
 
 std::vector<FunctionRow> TopCallers(std::vector<FunctionRow> rows, std::size_t count) {
   std::erase_if(rows, [](const FunctionRow& row) { return !row.is_notable_caller; });
-  std::ranges::stable_sort(rows, std::greater(), &FunctionRow::total_ns);
+  std::ranges::stable_sort(rows, std::greater(), &FunctionRow::total);
   rows.resize(std::min(rows.size(), count));
   return rows;
 }
 
-std::string ReportText(const Profile& profile, Clock clock, const RunSummary& run,
+std::string ReportText(const Profile& profile, const Measure& measure, const RunSummary& run,
                        const std::vector<FunctionRow>& rows, const TextStyle& style) {
-  std::vector<std::string> blocks = {HeadingText(profile, run, clock, style)};
-  if (!run.IsTooShortToSample() || HasCalls(rows)) {
-    blocks.push_back(FunctionsText(WithSelfTime(rows), /*by_self=*/true, run.clock_ns, style));
+  std::vector<std::string> blocks = {HeadingText(profile, run, measure, style)};
+  if (!run.is_too_short_to_sample || HasCalls(rows)) {
+    blocks.push_back(
+        FunctionsText(WithSelfTime(rows), /*by_self=*/true, measure, run.whole, style));
     blocks.push_back(FunctionsText(TopCallers(rows, style.top.value_or(kRowsByTotal)),
-                                   /*by_self=*/false, run.clock_ns, style));
+                                   /*by_self=*/false, measure, run.whole, style));
   }
   blocks.push_back(WaitsText(profile, style));
   blocks.push_back(PoolsText(profile, style));
@@ -76,13 +76,13 @@ std::string ReportText(const Profile& profile, Clock clock, const RunSummary& ru
 
 }  // namespace
 
-Sheet ReportSheet(const Profile& profile, Clock clock) {
-  const RunSummary run = Summarize(profile, clock);
+Sheet ReportSheet(const Profile& profile, const Measure& measure) {
+  const RunSummary run = Summarize(profile, measure);
   Sheet sheet{.summary = {{"program", Kind::kText, FirstProcess(profile).program},
-                          {"clock", Kind::kText, std::string(ClockName(clock))},
+                          measure.NameField(),
                           {"wall_s", Kind::kSeconds, Seconds(run.wall_ns)},
                           {"cpu_s", Kind::kSeconds, Seconds(run.cpu_ns)},
-                          {"total_s", Kind::kSeconds, Seconds(run.clock_ns)},
+                          measure.FieldOf("total", measure.Cell(run.whole)),
                           {"processes", Kind::kCount, std::ssize(profile.processes)},
                           {"threads", Kind::kCount, run.threads},
                           {"samples", Kind::kCount, run.samples},
@@ -94,34 +94,34 @@ Sheet ReportSheet(const Profile& profile, Clock clock) {
                           {"sampler_cpu_s", Kind::kSeconds, Seconds(run.sampler_cpu_ns)},
                           {"incomplete", Kind::kText, IsIncomplete(profile)}},
               .columns = {{"name", Kind::kFunction},
-                          {"self_s", Kind::kSeconds},
-                          {"total_s", Kind::kSeconds},
+                          measure.ColumnOf("self"),
+                          measure.ColumnOf("total"),
                           {"self_pct", Kind::kPercent},
                           {"total_pct", Kind::kPercent},
                           {"module", Kind::kText},
                           {"calls", Kind::kCount}}};
-  std::vector<FunctionRow> rows = FunctionRows(profile, clock);
+  std::vector<FunctionRow> rows = FunctionRows(profile, measure);
   for (const FunctionRow& row : rows) {
-    sheet.rows.push_back({std::string(row.name), Seconds(row.self_ns), Seconds(row.total_ns),
-                          Percent(row.self_ns, run.clock_ns), Percent(row.total_ns, run.clock_ns),
+    sheet.rows.push_back({std::string(row.name), measure.Cell(row.self), measure.Cell(row.total),
+                          Percent(row.self, run.whole), Percent(row.total, run.whole),
                           std::string(row.module), CallsValue(row)});
   }
   if (!profile.deadlocks.empty()) {
     sheet.notes.emplace_back("Threads are in a deadlock: `sampler locks` shows their stacks.");
   }
-  sheet.text = [&profile, clock, run, rows = std::move(rows)](const Sheet&,
-                                                              const TextStyle& style) {
-    return ReportText(profile, clock, run, rows, style);
+  sheet.text = [&profile, &measure, run, rows = std::move(rows)](const Sheet&,
+                                                                 const TextStyle& style) {
+    return ReportText(profile, measure, run, rows, style);
   };
   return sheet;
 }
 
-Sheet WithReportHeading(const Profile& profile, Clock clock, Sheet rows) {
-  const Sheet report = ReportSheet(profile, clock);
+Sheet WithReportHeading(const Profile& profile, const Measure& measure, Sheet rows) {
+  const Sheet report = ReportSheet(profile, measure);
   rows.summary = report.summary;
   rows.notes = report.notes;
-  rows.text = [&profile, clock](const Sheet& sheet, const TextStyle& style) {
-    return HeadingText(profile, Summarize(profile, clock), clock, style) + "\n" +
+  rows.text = [&profile, &measure](const Sheet& sheet, const TextStyle& style) {
+    return HeadingText(profile, Summarize(profile, measure), measure, style) + "\n" +
            RowsText(sheet, style);
   };
   return rows;

@@ -11,7 +11,7 @@
 #include "analysis/render/text.h"
 #include "analysis/views/run/report_parts.h"
 #include "analysis/views/run/thread_totals.h"
-#include "format/setting_values.h"
+#include "base/values.h"
 
 namespace sampler {
 namespace {
@@ -36,31 +36,37 @@ std::string TitleText(const Profile& profile, const TextStyle& style) {
   if (!process.label.empty()) absl::StrAppend(&about, ", ", Printable(process.label));
   if (process.ended_by == format::kEndedBySnapshot) absl::StrAppend(&about, ", a snapshot");
   if (process.ended_by == format::kEndedBySignal && process.signal < NSIG) {
-    absl::StrAppend(&about, ", ended by ", format::SignalName(static_cast<int>(process.signal)));
+    absl::StrAppend(&about, ", ended by ", base::SignalName(static_cast<int>(process.signal)));
   }
   about = absl::StrCat(" (", about, ")");
   const std::size_t room = style.width - std::min(style.width / 2, DisplayWidth(about));
   return style.Paint(Ink::kBold, Elide(Printable(CommandText(process)), room)) + about + "\n";
 }
 
-std::string RunText(const RunSummary& run, Clock clock, const TextStyle& style) {
+std::string RunText(const RunSummary& run, const Measure& measure, const TextStyle& style) {
   std::vector<std::string> size = {
       FormatDuration(run.wall_ns) + " wall",
       absl::StrFormat("%s CPU (%.2f cores)", FormatDuration(run.cpu_ns),
                       Percent(run.cpu_ns, run.wall_ns) / 100),
       Plural(run.threads, "thread")};
-  if (clock == Clock::kWall) size.push_back(FormatDuration(run.clock_ns) + " of thread time");
+  if (measure.CountsWaiting()) {
+    size.push_back(measure.Text(run.whole) + " of thread time");
+  } else if (measure.states.empty()) {
+    size.push_back(measure.Text(run.whole) + " of " + measure.title);
+  }
 
   return JoinWrapped(size, ", ", style.width) + "\n";
 }
 
-std::string QualityText(const RunSummary& run, Clock clock, const TextStyle& style) {
+std::string QualityText(const RunSummary& run, const Measure& measure, const TextStyle& style) {
   constexpr std::int64_t kFewSamples = 100;
   if (run.samples == 0) {
-    std::string why = absl::StrCat("No samples: there was too little ",
-                                   clock == Clock::kCpu ? "CPU " : "", "time for one.");
-    if (!run.IsTooShortToSample()) why = "No samples were taken.";
-    if (run.clock_ns == 0) why = "No samples: no time was recorded on this clock.";
+    std::string why =
+        absl::StrCat("No samples: there was too little ",
+                     measure.with_waiting ? measure.title : measure.unit->noun, " for one.");
+    if (!run.is_too_short_to_sample) why = "No samples were taken.";
+    if (run.whole == 0 && measure.unit == &kTime)
+      why = "No samples: no time was recorded on this clock.";
     if (run.lost_samples > 0)
       why = "No samples: all " + FormatCount(run.lost_samples) + " were lost.";
     return Paragraph(why, style.width) + "\n";
@@ -68,29 +74,28 @@ std::string QualityText(const RunSummary& run, Clock clock, const TextStyle& sty
   std::vector<std::string> quality = {
       Plural(run.samples, "sample"), FormatPercent(run.complete_stacks_pct) + " complete stacks",
       FormatCount(run.lost_samples) + " lost", FormatPercent(run.unnamed_pct) + " unnamed"};
-  if (clock == Clock::kCpu) absl::StrAppendFormat(&quality[0], " at %.0f Hz", run.rate_hz);
+  // Looks at waiting threads have another rate.
+  if (measure.with_waiting) absl::StrAppendFormat(&quality[0], " at %.0f Hz", run.rate_hz);
   if (run.samples < kFewSamples) quality.emplace_back("too few for exact shares");
   return JoinWrapped(quality, ", ", style.width) + "\n";
 }
 
 // The one thing that most stands in the way of reading the functions below, if any.
-std::string AdviceOn(const Profile& profile, const RunSummary& run, Clock clock) {
+std::string AdviceOn(const Profile& profile, const RunSummary& run, const Measure& measure) {
   constexpr double kWorthSayingPct = 20;
   Nanoseconds idle_ns = 0;
   for (const auto& [thread, life_ns] : IdleThreads(profile)) idle_ns += life_ns;
-  const double idle_pct = Percent(idle_ns, run.clock_ns);
-  if (clock == Clock::kWall && idle_pct >= kWorthSayingPct && idle_ns < run.clock_ns) {
+  const double idle_pct = Percent(idle_ns, run.whole);
+  if (measure.CountsWaiting() && idle_pct >= kWorthSayingPct && idle_ns < run.whole) {
     return "Idle threads are " + FormatPercent(idle_pct) + " of this time; --thread picks others.";
   }
   if (run.unnamed_pct < kWorthSayingPct) return "";
-  const auto is_generated = [&](const Sample& sample) {
-    return profile.functions[LeafFunction(profile, sample.stack)].name == format::kGeneratedCode;
-  };
-  Nanoseconds generated_ns = 0;
-  for (const Sample& sample : profile.samples) {
-    if (IsOnClock(sample, clock) && is_generated(sample)) generated_ns += sample.duration_ns;
-  }
-  if (Percent(generated_ns, run.clock_ns) > run.unnamed_pct / 2) {
+  Weight generated = 0;
+  measure.weigh(profile, [&](const Sample& where, Weight weight) {
+    const Function& leaf = profile.functions[LeafFunction(profile, where.stack)];
+    if (leaf.name == format::kGeneratedCode) generated += weight;
+  });
+  if (Percent(generated, run.whole) > run.unnamed_pct / 2) {
     return "A perf map names generated code: node --perf-basic-prof --no-short-builtin-calls, or "
            "java -XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit.";
   }
@@ -99,11 +104,11 @@ std::string AdviceOn(const Profile& profile, const RunSummary& run, Clock clock)
 
 }  // namespace
 
-std::string HeadingText(const Profile& profile, const RunSummary& run, Clock clock,
+std::string HeadingText(const Profile& profile, const RunSummary& run, const Measure& measure,
                         const TextStyle& style) {
   std::string text =
-      TitleText(profile, style) + RunText(run, clock, style) + QualityText(run, clock, style);
-  const std::string advice = run.samples == 0 ? "" : AdviceOn(profile, run, clock);
+      TitleText(profile, style) + RunText(run, measure, style) + QualityText(run, measure, style);
+  const std::string advice = run.samples == 0 ? "" : AdviceOn(profile, run, measure);
   if (!advice.empty()) text += style.Paint(Ink::kDim, Paragraph(advice, style.width)) + "\n";
   return text;
 }

@@ -10,7 +10,7 @@
 namespace sampler {
 
 // The run, and the quality of its data.
-std::string HeadingText(const Profile& profile, const RunSummary& run, Clock clock,
+std::string HeadingText(const Profile& profile, const RunSummary& run, const Measure& measure,
                         const TextStyle& style);
 
 // The longest waits by call path and reason. Empty if no wait matters.

@@ -61,7 +61,7 @@ std::string WaitsText(const Profile& profile, const TextStyle& style) {
   const Nanoseconds wall_ns = WallTime(profile);
   std::vector<WaitSite> sites = SitesOf(profile, paths);
   std::erase_if(sites, [&](const WaitSite& site) {
-    return Percent(site.wait_ns, wall_ns) < kSmallestWaitPct || site.wait_ns < format::kNsPerMs;
+    return Percent(site.wait_ns, wall_ns) < kSmallestWaitPct || site.wait_ns < base::kNsPerMs;
   });
   if (sites.empty()) return "";
   MarkParking(profile, sites);

@@ -62,7 +62,7 @@ Nanoseconds WallTime(const Profile& profile) {
   spans.reserve(profile.phases.size());
   for (const Phase& phase : profile.phases) {
     const absl::int128 origin_us = profile.processes[phase.process].start_unix_us;
-    spans.emplace_back(origin_us * format::kNsPerUs + phase.start_ns, phase.wall_ns);
+    spans.emplace_back(origin_us * base::kNsPerUs + phase.start_ns, phase.wall_ns);
   }
   std::sort(spans.begin(), spans.end());
   Nanoseconds wall_ns = 0;
@@ -75,7 +75,7 @@ Nanoseconds WallTime(const Profile& profile) {
   return wall_ns;
 }
 
-RunSummary Summarize(const Profile& profile, Clock clock) {
+RunSummary Summarize(const Profile& profile, const Measure& measure) {
   RunSummary run{.wall_ns = WallTime(profile), .rate_hz = AverageRate(profile)};
   for (const Phase& phase : profile.phases) {
     run.lost_samples += phase.lost_samples;
@@ -83,28 +83,28 @@ RunSummary Summarize(const Profile& profile, Clock clock) {
   }
   for (const ThreadTotals& totals : TotalsByThread(profile)) {
     run.threads += profile.threads[totals.thread].count;
+    run.cpu_ns += totals.cpu_ns();
   }
 
   const std::vector<bool> incomplete = IncompleteStacks(profile);
   std::int64_t complete_samples = 0;
-  Nanoseconds unnamed_ns = 0;
-  Nanoseconds unsampled_ns = 0;
-  for (const Sample& sample : profile.samples) {
-    if (IsOnClock(sample, Clock::kCpu)) run.cpu_ns += sample.duration_ns;
-    if (!IsOnClock(sample, clock)) continue;
-    run.clock_ns += sample.duration_ns;
-    run.samples += sample.count;
-    if (!incomplete[sample.stack]) complete_samples += sample.count;
-    const Function& leaf = profile.functions[LeafFunction(profile, sample.stack)];
-    if (sample.count == 0) {
-      unsampled_ns += sample.duration_ns;
-    } else if (!leaf.named) {
-      unnamed_ns += sample.duration_ns;
+  Weight unnamed = 0;
+  Weight unsampled = 0;
+  measure.weigh(profile, [&](const Sample& where, Weight weight) {
+    run.whole += weight;
+    run.samples += where.count;
+    if (!incomplete[where.stack]) complete_samples += where.count;
+    if (where.count == 0) {
+      unsampled += weight;
+    } else if (!profile.functions[LeafFunction(profile, where.stack)].named) {
+      unnamed += weight;
     }
-  }
+  });
+  constexpr Nanoseconds kShortNs = 50 * base::kNsPerMs;
+  run.is_too_short_to_sample = run.samples == 0 && measure.unit == &kTime && run.whole < kShortNs;
   if (run.samples > 0) run.complete_stacks_pct = Percent(complete_samples, run.samples);
-  run.unnamed_pct = Percent(unnamed_ns, run.clock_ns);
-  run.unsampled_pct = Percent(unsampled_ns, run.clock_ns);
+  run.unnamed_pct = Percent(unnamed, run.whole);
+  run.unsampled_pct = Percent(unsampled, run.whole);
   return run;
 }
 

@@ -5,33 +5,29 @@
 #include <string>
 #include <vector>
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler {
 
 struct RunSummary {
   Nanoseconds wall_ns = 0;
   Nanoseconds cpu_ns = 0;
-  Nanoseconds clock_ns = 0;  // What percentages are of: all time on the clock, over all threads.
+  Weight whole = 0;  // What percentages are of: all that the measure weighs.
   Nanoseconds sampler_cpu_ns = 0;
   std::int64_t threads = 0;
-  std::int64_t samples = 0;  // On the clock.
+  std::int64_t samples = 0;  // Behind `whole`.
   std::int64_t lost_samples = 0;
   double rate_hz = 0;
   double complete_stacks_pct = 100;  // Of `samples`.
   double unnamed_pct = 0;            // Self time of functions without a symbol.
   double unsampled_pct = 0;
 
-  // In a longer run, the lack of samples is a finding.
-  bool IsTooShortToSample() const {
-    constexpr Nanoseconds kShortNs = 50 * format::kNsPerMs;
-    return samples == 0 && clock_ns < kShortNs;
-  }
+  bool is_too_short_to_sample = false;  // In a longer run, the lack of samples is a finding.
 };
 
-RunSummary Summarize(const Profile& profile, Clock clock);
+RunSummary Summarize(const Profile& profile, const Measure& measure);
 
 // The process that the run started with.
 const Process& FirstProcess(const Profile& profile);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "format/function_name.h"
+#include "base/function_name.h"
 
 namespace sampler {
 namespace {
@@ -21,7 +21,7 @@ bool IsSystemFunction(const Profile& profile, const Function& function) {
   }
   const std::string& name = function.name;
   return name.starts_with("__gthread_") ||
-         (name.find("std::") != std::string::npos && format::PlainName(name).starts_with("std::"));
+         (name.find("std::") != std::string::npos && base::PlainName(name).starts_with("std::"));
 }
 
 std::vector<bool> SystemFunctions(const Profile& profile) {

@@ -43,7 +43,7 @@ std::map<Index, Nanoseconds> IdleThreads(const Profile& profile) {
   constexpr double kLeastRestingPct = 90;
   constexpr double kMostCpuPct = 0.1;
   constexpr double kMostHeldUpPct = 1;
-  constexpr Nanoseconds kCpuToStartNs = format::kNsPerMs;
+  constexpr Nanoseconds kCpuToStartNs = base::kNsPerMs;
   std::vector<Nanoseconds> on_mutex_ns(profile.threads.size());
   std::vector<Nanoseconds> held_up_ns(profile.threads.size());
   for (const Sample& sample : profile.samples) {

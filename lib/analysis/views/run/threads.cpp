@@ -53,7 +53,7 @@ Row ThreadRow(const Profile& profile, const ThreadTotals& totals) {
 
 }  // namespace
 
-Sheet ThreadsSheet(const Profile& profile, Clock clock) {
+Sheet ThreadsSheet(const Profile& profile, const Measure& measure) {
   Sheet sheet{
       .columns = ThreadColumns(profile), .text_rows = kThreadRows, .if_empty = "No thread."};
   const std::vector<Counter> counters = CountersOf(profile);
@@ -62,9 +62,12 @@ Sheet ThreadsSheet(const Profile& profile, Clock clock) {
   }
 
   std::vector<ThreadTotals> threads = TotalsByThread(profile);
-  if (clock == Clock::kWall) {
-    std::ranges::stable_sort(threads, std::greater(), &ThreadTotals::wall_ns);
-  }
+  const std::vector<Weight> weights = WeightByThread(profile, measure);
+  std::ranges::stable_sort(threads, std::greater(),
+                           [&](const ThreadTotals& totals) { return weights[totals.thread]; });
+  // The kernel's times have their columns already.
+  const bool needs_column = measure.states.empty();
+  if (needs_column) sheet.columns.push_back(measure.ColumnOf("total"));
   const ThreadTotals all = SumOfTotals(threads);
   std::int64_t count = 0;
   Nanoseconds other_cpu_ns = 0;
@@ -77,6 +80,7 @@ Sheet ThreadsSheet(const Profile& profile, Clock clock) {
     }
     Row& row = sheet.rows.emplace_back(ThreadRow(profile, totals));
     for (const Counter& counter : counters) row.push_back(CounterValue(counter, totals));
+    if (needs_column) row.push_back(measure.Cell(weights[totals.thread]));
   }
   sheet.summary = {{"threads", Kind::kCount, count},
                    {"wall_s", Kind::kSeconds, Seconds(WallTime(profile))},

@@ -1,21 +1,21 @@
 // The views of a whole run. docs/commands.md shows each one, and lists its columns.
 #pragma once
 
-#include "analysis/profile/clock.h"
+#include "analysis/measure/measure.h"
 #include "analysis/profile/profile.h"
 #include "analysis/render/sheet.h"
 
 namespace sampler {
 
 // The text of these sheets may refer to the profile, which must outlive them.
-Sheet ReportSheet(const Profile& profile, Clock clock);
-Sheet ThreadsSheet(const Profile& profile, Clock clock);
+Sheet ReportSheet(const Profile& profile, const Measure& measure);
+Sheet ThreadsSheet(const Profile& profile, const Measure& measure);
 Sheet CoresSheet(const Profile& profile);
 Sheet StatSheet(const Profile& profile);
 Sheet LocksSheet(const Profile& profile);
-Sheet PhasesSheet(const Profile& profile, Clock clock);
+Sheet PhasesSheet(const Profile& profile, const Measure& measure);
 
 // `rows` under the summary and the heading of the report.
-Sheet WithReportHeading(const Profile& profile, Clock clock, Sheet rows);
+Sheet WithReportHeading(const Profile& profile, const Measure& measure, Sheet rows);
 
 }  // namespace sampler

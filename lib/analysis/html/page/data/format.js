@@ -1,4 +1,4 @@
-// The shape of the embedded profile, as far as the page reads it. docs/format.md describes it.
+// The shape of the embedded profile, whose tables' types are generated from lib/format.
 
 export const NONE = -1;
 
@@ -9,31 +9,14 @@ export const STATE_COUNT = 3;
 
 export const UNSAMPLED_FRAME = '[unsampled]';
 
-/**
- * @typedef {object} Process
- * @property {number} pid
- * @property {string} program
- * @property {string[]} command
- * @property {string} host
- * @property {string} run
- * @property {number} [rank]
- * @property {number} start_unix_us
- * @property {number} cores
- * @property {string} ended_by
- * @property {number} [signal]
- * @property {number} wait_hz
- */
+/** @import * as Tables from 'profile-tables' */
 
-/**
- * @typedef {object} Phase
- * @property {number} process
- * @property {number} number
- * @property {number} [last_number]
- * @property {string} [name]
- * @property {number} start_ns
- * @property {number} end_ns
- * @property {number} peak_memory_bytes
- */
+/** @typedef {Tables.Profile} ProfileJson */
+/** @typedef {Tables.Call} Call */
+/** @typedef {Totals & Tables.CallTotals} CallTotals */
+/** @typedef {Tables.Deadlock} Deadlock */
+/** @typedef {Tables.Durations} Durations */
+/** @typedef {Durations['histogram'][number]} Bucket */
 
 /**
  * What profile_page.cpp makes of the samples. The rows are in order of thread and time. A row's
@@ -53,25 +36,6 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  */
 
 /**
- * @typedef {object} Durations
- * @property {number} total_ns
- * @property {number} min_ns
- * @property {number} max_ns
- * @property {Bucket[]} histogram
- */
-
-/** @typedef {[lowNs: number, highNs: number, count: number]} Bucket */
-/** @typedef {{process: number, tid: number, name: string, count?: number}} Thread */
-/** @typedef {{name: string, path: string, is_program?: boolean}} Module */
-/** @typedef {{name: string, module: number, named: boolean}} FunctionEntry */
-/** @typedef {{function: number[], file?: number[], line?: number[], inlined?: number[]}} Locations */
-/** @typedef {{reason: string, lock?: number, holder_thread?: number, holder_stack?: number}} Wait */
-/** @typedef {{time_ns: number, members: {thread: number, stack: number, lock: number}[]}} Deadlock */
-/** @typedef {Totals & {section: number, left_open?: number, unmatched_stops?: number}} SectionTotals */
-/** @typedef {Totals & {probe: number}} CallTotals */
-/** @typedef {{name: string, module?: string, timed?: boolean, problem?: string}} Probe */
-
-/**
  * @typedef {object} Totals
  * @property {number} thread
  * @property {number} phase
@@ -81,36 +45,13 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  */
 
 /**
- * @typedef {object} Call
- * @property {number} probe
- * @property {number} thread
- * @property {number} phase
- * @property {number} stack
- * @property {number} core
- * @property {number} time_ns
- * @property {number} [duration_ns]
- * @property {string} kept_as
- */
-
-/**
- * @typedef {object} ProfileJson
- * @property {Process[]} processes
- * @property {Phase[]} phases
- * @property {Thread[]} threads
- * @property {Module[]} modules
- * @property {FunctionEntry[]} functions
- * @property {{path: string, lines?: {number: number, text: string}[]}[]} [files]
- * @property {Locations} locations
- * @property {{parent: number[], location: number[]}} stacks
- * @property {Wait[]} [waits]
- * @property {{name: string}[]} [locks]
- * @property {Deadlock[]} [deadlocks]
- * @property {{name: string}[]} [sections]
- * @property {number[][]} [section_sets]
- * @property {SectionTotals[]} [section_totals]
- * @property {Probe[]} [probes]
- * @property {CallTotals[]} [call_totals]
- * @property {Call[]} [calls]
+ * @typedef {object} Measure
+ * @property {string} name
+ * @property {string} title
+ * @property {string} unit
+ * @property {boolean} is_level
+ * @property {number[]} states If it is the time of the samples in some states. Otherwise:
+ * @property {[stack: number, thread: number, phase: number, timeNs: number, weight: number][]} rows
  */
 
 /**
@@ -130,7 +71,8 @@ export const UNSAMPLED_FRAME = '[unsampled]';
 /**
  * What profile_page.cpp embeds beside the profile.
  * @typedef {object} Details
- * @property {'cpu' | 'wall'} clock The one to start with.
+ * @property {Measure[]} measures
+ * @property {string} measure The one to start with.
  * @property {boolean} show_inlined Likewise.
  * @property {boolean} with_source
  * @property {Summary} summary

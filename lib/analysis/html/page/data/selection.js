@@ -1,7 +1,7 @@
 // Applies the filters to the samples, by the rules of lib/analysis/filter, and sums what is left.
 
 import {ROOT} from 'page/data/call_tree.js';
-import {cacheLast, sumOf} from 'page/data/collections.js';
+import {sumOf} from 'page/data/collections.js';
 import {BLOCKED, NONE, READY, RUNNING} from 'page/data/format.js';
 
 /** @import {Activities} from 'page/data/activities.js' */
@@ -96,6 +96,28 @@ export function nsByRow({startNs, endNs, durationNs}, range, matches) {
   return ns;
 }
 
+/**
+ * What a measure with rows of its own weighs in each stack. Null if they can't tell: they have no
+ * core, section or state, and a level is not a sum over time.
+ * @param {{profile: Profile, activities: Activities, range: Range | null}} session
+ * @param {import('page/data/format.js').Measure} measure
+ * @param {Filters} filters
+ */
+export function weighRows({profile, activities, range}, measure, filters) {
+  if (filters.core !== null || filters.section !== null || filters.activity) return null;
+  if (measure.is_level && (range || filters.phase !== null)) return null;
+  const stacks = matchingStacks(profile, filters);
+  const byStack = new Float64Array(stacks.length);
+  for (const [stack, thread, phase, timeNs, weight] of measure.rows) {
+    const atNs = profile.threadStartNs[thread] + timeNs;
+    if (range && (atNs < range.fromNs || atNs >= range.toNs)) continue;
+    if (!stacks[stack] || (filters.busy && activities.isIdle[thread])) continue;
+    if ((filters.thread ?? thread) !== thread || (filters.phase ?? phase) !== phase) continue;
+    byStack[stack] += weight;
+  }
+  return byStack;
+}
+
 /** The samples that pass the filters, cut to the range. Its sums are made when first asked for. */
 export class Selection {
   /**
@@ -146,27 +168,31 @@ export class Selection {
   }
 
   get cpu() {
-    return this.#cpu();
+    return this.inStates([RUNNING]);
   }
 
   get wall() {
-    return this.#wall();
+    return this.inStates([RUNNING, READY, BLOCKED]);
   }
 
-  #cpu = cacheLast(() => this.#measure(this.byStack(this.profile.rowsOfState[RUNNING])));
-
-  #wall = cacheLast(() => {
-    const {rowsOfState} = this.profile;
-    const ns = this.cpu.byStack.slice();
-    for (const state of [READY, BLOCKED]) {
-      const waitedNs = this.byStack(rowsOfState[state]);
-      for (let stack = 0; stack < ns.length; stack++) ns[stack] += waitedNs[stack];
+  /** @param {number[]} states */
+  inStates(states) {
+    let sums = this.#known.get(String(states));
+    if (!sums) {
+      const [ns, ...more] = states.map((state) => this.byStack(this.profile.rowsOfState[state]));
+      for (const moreNs of more) {
+        for (let stack = 0; stack < ns.length; stack++) ns[stack] += moreNs[stack];
+      }
+      this.#known.set(String(states), (sums = this.sums(ns)));
     }
-    return this.#measure(ns);
-  });
+    return sums;
+  }
+
+  /** @type {Map<string, ReturnType<Selection['sums']>>} */
+  #known = new Map();
 
   /** @param {Float64Array} byStack */
-  #measure(byStack) {
+  sums(byStack) {
     const {tree} = this.profile;
     const byNode = tree.times(byStack);
     return {byStack, byNode, byFunction: tree.byFunction(byNode), ns: byNode.totalNs[ROOT]};

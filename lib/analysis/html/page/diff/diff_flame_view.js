@@ -9,7 +9,7 @@ import {flameRoot} from 'page/flame/nodes.js';
 import {button, choice, facts, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
 import {searchMatches} from 'page/ui/frame.js';
-import {formatChange, formatDuration, percentOf} from 'page/ui/units.js';
+import {formatChange, formatterOf, percentOf} from 'page/ui/units.js';
 
 /** @import {DiffAddress} from 'page/diff/diff_page.js' */
 /** @import {DiffJson} from 'page/diff/format.js' */
@@ -94,14 +94,15 @@ export class DiffFlameView {
   /** @param {FlameNode} node */
   #describe(node) {
     const {functions, rows, inclusive} = this.diff;
+    const format = formatterOf(this.diff.unit);
     const {oldNs, newNs} = this.#times(node);
     const name = functions[node.fn]?.name;
     const row = rows.find((one) => one.kind === 'function' && one.name === name);
-    const tested = `${inclusive ? 'Total' : 'Self'} time, from all callers`;
+    const tested = `${inclusive ? 'Total' : 'Self'}, from all callers`;
     return [
       el('div', {class: 'symbol full-name'}, name ?? 'The mean run'),
       facts('pairs', [
-        ['This frame', `${formatDuration(oldNs)} → ${formatDuration(newNs)}`],
+        ['This frame', `${format(oldNs)} → ${format(newNs)}`],
         ['Without the common factor', this.#changeText(node)],
         [tested, row && [`${row.change_text} (${row.interval_text}) `, verdictBadge(row)]],
       ]),

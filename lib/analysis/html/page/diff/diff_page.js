@@ -8,7 +8,7 @@ import {Address} from 'page/ui/address.js';
 import {facts, remark} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
 import {Frame, FRAME_DEFAULTS} from 'page/ui/frame.js';
-import {formatDuration, NS_PER_SECOND} from 'page/ui/units.js';
+import {formatterOf} from 'page/ui/units.js';
 
 /** @import {DiffJson} from 'page/diff/format.js' */
 
@@ -22,11 +22,11 @@ const DEFAULTS = {...FRAME_DEFAULTS, view: 'intervals', widths: 'new', direction
 /** @typedef {Address<typeof DEFAULTS>} DiffAddress */
 
 /** @param {DiffJson} diff */
-function summary({whole, gate, headlines, notes}) {
+function summary({whole, gate, headlines, notes, unit, per_number: scale}) {
   const [whatWasCompared, , commonFactor] = headlines;
   const figures = facts('figures', [
-    ['Old run', formatDuration(whole.old_s * NS_PER_SECOND)],
-    ['New run', formatDuration(whole.new_s * NS_PER_SECOND)],
+    ['Old run', formatterOf(unit)(whole.old_cost * scale)],
+    ['New run', formatterOf(unit)(whole.new_cost * scale)],
     ['Change', whole.change_text],
     ['Interval', whole.interval_text],
     ['Verdict', verdictBadge(whole)],

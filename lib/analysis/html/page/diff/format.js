@@ -6,8 +6,8 @@
  * @property {string} name
  * @property {string} label
  * @property {string} kind
- * @property {number} old_s
- * @property {number} new_s
+ * @property {number} old_cost
+ * @property {number} new_cost
  * @property {number | null} change_pct
  * @property {number | null} low_pct
  * @property {number | null} high_pct
@@ -24,6 +24,8 @@
  * @property {string[]} headlines
  * @property {string[]} notes
  * @property {{text: string, failed: boolean} | null} gate
+ * @property {string} unit
+ * @property {number} per_number What a cost of 1 stands for, in that unit.
  * @property {boolean} inclusive Whether rows compare total time, and not self time.
  * @property {number} common_ratio What all rows have in common, new over old.
  * @property {DiffRow} whole

@@ -5,7 +5,7 @@ import {emptyState} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {searchMatches} from 'page/ui/frame.js';
 import {sortableTable} from 'page/ui/table.js';
-import {NS_PER_SECOND} from 'page/ui/units.js';
+import {formatterOf} from 'page/ui/units.js';
 
 /** @import {DiffAddress} from 'page/diff/diff_page.js' */
 /** @import {DiffJson, DiffRow} from 'page/diff/format.js' */
@@ -24,7 +24,7 @@ export function verdictBadge({verdict, verdict_text: text}) {
 
 /** @param {DiffRow[]} rows */
 function reachFor(rows) {
-  const onBothSides = rows.filter((row) => row.old_s > 0 && row.new_s > 0);
+  const onBothSides = rows.filter((row) => row.old_cost > 0 && row.new_cost > 0);
   const ends = onBothSides.slice(0, LEADING_ROWS).flatMap((row) => [row.low_pct, row.high_pct]);
   const farthest = Math.max(0, ...ends.map((percent) => Math.abs(percent ?? Infinity)));
   return REACHES.find((reach) => reach >= farthest) ?? Math.max(...REACHES);
@@ -57,6 +57,17 @@ export function intervalsView(diff, address) {
 
   const reach = reachFor(diff.rows);
   const change = (/** @type {DiffRow} */ row) => row.change_pct ?? Infinity;
+  /** @type {(side: 'old' | 'new', heading: string) => Column<DiffRow>} */
+  const costColumn = (key, heading) => {
+    const value = (/** @type {DiffRow} */ row) => row[`${key}_cost`] * diff.per_number;
+    return {
+      key,
+      heading,
+      kind: 'duration',
+      value,
+      show: (row) => formatterOf(diff.unit)(value(row)),
+    };
+  };
   /** @type {Column<DiffRow>[]} */
   const columns = [
     {
@@ -67,8 +78,8 @@ export function intervalsView(diff, address) {
       show: (row) => el('span', {title: row.name}, row.label),
     },
     {key: 'kind', heading: 'Kind', kind: 'text', value: (row) => row.kind},
-    {key: 'old', heading: 'Old', kind: 'duration', value: (row) => row.old_s * NS_PER_SECOND},
-    {key: 'new', heading: 'New', kind: 'duration', value: (row) => row.new_s * NS_PER_SECOND},
+    costColumn('old', 'Old'),
+    costColumn('new', 'New'),
     {
       key: 'change',
       heading: 'Change',

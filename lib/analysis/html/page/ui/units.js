@@ -82,6 +82,7 @@ export function formatCount(count) {
 
 /** @param {number} bytes */
 export function formatMemory(bytes) {
+  if (bytes < BYTES_PER_MIB) return `${formatCount(bytes)}\u00a0B`;
   return `${threeDigits.format(bytes / BYTES_PER_MIB)}\u00a0MiB`;
 }
 
@@ -92,4 +93,9 @@ export function formatMemory(bytes) {
  */
 export function plural(count, one, many = `${one}s`) {
   return `${formatCount(count)} ${count === 1 ? one : many}`;
+}
+
+/** @param {string} unit Of a measure. */
+export function formatterOf(unit) {
+  return {nanoseconds: formatDuration, bytes: formatMemory}[unit] ?? formatCount;
 }

@@ -1,10 +1,11 @@
 // Shows the filters in force, each with a way to lift it, and how much time they leave.
 
-import {RUNNING} from 'page/data/format.js';
+import {sumOf} from 'page/data/collections.js';
+import {weighRows} from 'page/data/selection.js';
 import {NO_FILTERS} from 'page/session.js';
 import {button} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
-import {formatDuration, formatRange, formatShare} from 'page/ui/units.js';
+import {formatRange, formatShare} from 'page/ui/units.js';
 
 /** @import {Session, State} from 'page/session.js' */
 
@@ -34,17 +35,23 @@ function filtersInForce({profile, state, range}) {
 
 /** @param {Session} session */
 export function filterBar(session) {
-  const {address, state, measured, activities} = session;
+  const {address, state, measure, measured, activities} = session;
   const chips = filtersInForce(session).map(([kind, value, lift]) => {
     const props = {class: 'chip', title: `Remove: ${kind} ${value}`, click: () => address.go(lift)};
     return el('button', props, el('span', {class: 'muted'}, kind), el('span', {}, value), '×');
   });
   if (chips.length === 0) return [];
-  const wholeNs = state.clock === 'cpu' ? activities.totalNs[RUNNING] : activities.wallNs;
-  const share = `${formatShare(measured.ns, wholeNs)} of all ${session.clockName}`;
+  const hasRows = measure.states.length === 0;
+  const isKnown = !hasRows || weighRows(session, measure, state) !== null;
+  const timeNs = session.countsWaiting
+    ? activities.wallNs
+    : sumOf(measure.states, (one) => activities.totalNs[one]);
+  const wholeNs = hasRows ? sumOf(measure.rows, ([, , , , weight]) => weight) : timeNs;
+  const share = `${formatShare(measured.ns, wholeNs)} of all ${measure.title}`;
   return [
     ...chips,
     chips.length > 1 && button('Clear all', () => address.go(NO_FILTERS), {class: 'quiet'}),
-    el('span', {class: 'remaining'}, el('b', {}, formatDuration(measured.ns)), `, ${share}`),
+    isKnown &&
+      el('span', {class: 'remaining'}, el('b', {}, session.format(measured.ns)), `, ${share}`),
   ];
 }

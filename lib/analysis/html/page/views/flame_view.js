@@ -8,7 +8,7 @@ import {flameRoot} from 'page/flame/nodes.js';
 import {button, facts, stripe, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
 import {searchMatches, switchTo} from 'page/ui/frame.js';
-import {formatDuration, formatShare, plural} from 'page/ui/units.js';
+import {formatShare, plural} from 'page/ui/units.js';
 import {hideIdleLink} from 'page/views/links.js';
 import {nothingSelected} from 'page/views/nothing.js';
 
@@ -54,7 +54,7 @@ export class FlameView {
       zoomed === root
         ? el('span', {class: 'muted'}, 'Click a frame to zoom, focus or exclude')
         : this.#actions(zoomed.fn),
-      state.clock === 'wall' && zoomed === root && hideIdleLink(session),
+      session.countsWaiting && zoomed === root && hideIdleLink(session),
       el('div', {class: 'legend end'}, found ? this.#searchResult(found) : this.#legend()),
     );
     fill(panel, toolbar, this.graph.element);
@@ -64,7 +64,7 @@ export class FlameView {
       zoom: state.zoom,
       labelOf: (node) => this.#labelOf(node),
       colourOf: (node) => this.#colourOf(node),
-      stripeOf: state.clock === 'wall' ? (node) => node.otherNs / node.ns : undefined,
+      stripeOf: session.countsWaiting ? (node) => node.otherNs / node.ns : undefined,
       describe: (frame) => this.#describe(frame),
     });
   }
@@ -91,7 +91,7 @@ export class FlameView {
     return [
       swatch('--frame-program-1', 'program'),
       swatch('--frame-library-1', 'libraries'),
-      this.session.state.clock === 'wall' && stripe('--running', 'share on a CPU'),
+      this.session.countsWaiting && stripe('--running', 'share on a CPU'),
     ];
   }
 
@@ -101,14 +101,14 @@ export class FlameView {
     const under = profile.tree.nodesUnder((fn) => found[fn]);
     const ns = sumOf(under.keys(), (node) => under[node] * measured.byNode.selfNs[node]);
     const count = found.filter((isFound, fn) => isFound && measured.byFunction.totalNs[fn]).length;
-    const result = `${plural(count, 'function')}, ${formatShare(ns, measured.ns)} of the time`;
+    const result = `${plural(count, 'function')}, ${formatShare(ns, measured.ns)} of the ${this.session.measure.states.length > 0 ? 'time' : 'whole'}`;
     return el('output', {}, swatch('--found', count > 0 ? result : 'No function matches'));
   }
 
   /** @param {FlameNode} node */
   #labelOf({fn, ns}) {
     if (fn === NONE)
-      return `${formatDuration(ns)} of ${this.session.clockName}, summed over the threads`;
+      return `${this.session.format(ns)} of ${this.session.measure.title}, summed over the threads`;
     return this.session.profile.functions[fn].shortName;
   }
 
@@ -123,7 +123,7 @@ export class FlameView {
     const {profile, measured, state} = this.session;
     if (node.fn === NONE) return this.#labelOf(node);
     const time = (/** @type {number} */ ns) =>
-      `${formatDuration(ns)} (${formatShare(ns, measured.ns)})`;
+      `${this.session.format(ns)} (${formatShare(ns, measured.ns)})`;
     const {name, module} = profile.functions[node.fn];
     const selfNs = node.ns - sumOf(node.children(), (child) => child.ns);
     return [
@@ -132,7 +132,7 @@ export class FlameView {
       facts('pairs', [
         ['This frame', time(node.ns)],
         ['Self', state.direction !== 'up' && time(selfNs)],
-        ['On a CPU', state.clock === 'wall' && time(node.otherNs)],
+        ['On a CPU', this.session.countsWaiting && time(node.otherNs)],
         ['From all callers', time(measured.byFunction.totalNs[node.fn])],
       ]),
     ];

@@ -5,7 +5,7 @@ import {button, emptyState, listAndDetails, remark} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {searchMatches} from 'page/ui/frame.js';
 import {plainTable, sortableTable} from 'page/ui/table.js';
-import {percentOf, plural} from 'page/ui/units.js';
+import {formatDuration, percentOf, plural} from 'page/ui/units.js';
 import {functionLink} from 'page/views/links.js';
 import {nothingSelected} from 'page/views/nothing.js';
 import {annotatedSource} from 'page/views/source.js';
@@ -21,11 +21,12 @@ const NEIGHBOURS_SHOWN = 8;
  * @param {string} heading
  * @param {Float64Array} ns
  * @param {number} wholeNs
+ * @param {(amount: number) => string} format
  * @returns {Column<number>[]}
  */
-export function timeColumns(key, heading, ns, wholeNs) {
+export function timeColumns(key, heading, ns, wholeNs, format = formatDuration) {
   return [
-    {key, heading, kind: 'duration', value: (fn) => ns[fn]},
+    {key, heading, kind: 'duration', value: (fn) => ns[fn], show: (fn) => format(ns[fn])},
     {key: `${key}_pct`, heading: '%', kind: 'percent', value: (fn) => percentOf(ns[fn], wholeNs)},
   ];
 }
@@ -63,8 +64,8 @@ export function functionsView(session) {
       value: (fn) => functions[fn].name,
       show: (fn) => el('span', {title: functions[fn].name}, functions[fn].shortName),
     },
-    ...timeColumns('self', 'Self', selfNs, measured.ns),
-    ...timeColumns('total', 'Total', totalNs, measured.ns),
+    ...timeColumns('self', 'Self', selfNs, measured.ns, session.format),
+    ...timeColumns('total', 'Total', totalNs, measured.ns, session.format),
     {key: 'module', heading: 'Module', kind: 'text', value: (fn) => functions[fn].module},
   ];
   const choose = (/** @type {number} */ fn) => address.go({item: String(fn)});
@@ -88,7 +89,13 @@ function functionDetails(session, fn) {
     if (rows.length === 0) return [remark(ifNone)];
     const columns = [
       linkedNameColumn(session, heading),
-      ...timeColumns('time', 'Time', ns, totalNs),
+      ...timeColumns(
+        'time',
+        session.format === formatDuration ? 'Time' : 'Amount',
+        ns,
+        totalNs,
+        session.format,
+      ),
     ];
     const table = plainTable(heading, columns, rows.slice(0, NEIGHBOURS_SHOWN));
     const rest = rows.slice(NEIGHBOURS_SHOWN);

@@ -1,11 +1,18 @@
 // Says why a view has no time to show, and what would help.
 
+import {weighRows} from 'page/data/selection.js';
 import {NO_FILTERS} from 'page/session.js';
 import {emptyState} from 'page/ui/controls.js';
 import {link} from 'page/views/links.js';
 
 /** @param {import('page/session.js').Session} session */
 export function nothingSelected(session) {
+  const {measure} = session;
+  if (measure.states.length === 0) {
+    if (weighRows(session, measure, session.state)) return emptyState(`No ${measure.title} here`);
+    const advice = `Give them to sampler html --measure ${measure.name}.`;
+    return emptyState(`The page can't work out ${measure.title} under these filters`, advice);
+  }
   if (session.measured.ns === 0 && session.selection.wall.ns > 0) {
     const toWall = link(session, {clock: 'wall'}, 'Show wall time');
     return emptyState('No CPU time here', 'The threads only waited. ', toWall, ' to see where.');

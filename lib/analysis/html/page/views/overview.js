@@ -67,10 +67,10 @@ function topFunctions(session) {
   const {byFunction, ns} = session.measured;
   const columns = [
     linkedNameColumn(session, 'Function'),
-    ...timeColumns('self', 'Self', byFunction.selfNs, ns),
+    ...timeColumns('self', 'Self', byFunction.selfNs, ns, session.format),
   ];
   const rows = rank(byFunction.selfNs).slice(0, TOP_ROWS);
-  const heading = `Top functions by ${session.clockName}`;
+  const heading = `Top functions by ${session.measure.title}`;
   return rows.length > 0 && card(heading, plainTable(heading, columns, rows));
 }
 

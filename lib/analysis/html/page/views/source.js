@@ -4,7 +4,7 @@ import {getOrCreate, sumOf} from 'page/data/collections.js';
 import {NONE} from 'page/data/format.js';
 import {code, remark} from 'page/ui/controls.js';
 import {plainTable} from 'page/ui/table.js';
-import {formatDuration, percentOf} from 'page/ui/units.js';
+import {percentOf} from 'page/ui/units.js';
 
 /** @import {Session} from 'page/session.js' */
 /** @import {Column} from 'page/ui/table.js' */
@@ -60,7 +60,7 @@ function timesByLine({profile: {stacks, locations, tree}, measured}, fn) {
  * @param {Map<number, LineTimes>} lines
  * @param {number} wholeNs
  */
-function fileListing({profile}, file, lines, wholeNs) {
+function fileListing({profile, format}, file, lines, wholeNs) {
   const {path, lines: excerpt = []} = profile.files[file];
   const text = new Map(excerpt.map((line) => [line.number, line.text]));
   const shown = new Set(lines.keys());
@@ -72,7 +72,7 @@ function fileListing({profile}, file, lines, wholeNs) {
   /** @type {(key: keyof LineTimes, heading: string) => Column<number>} */
   const timeColumn = (key, heading) => {
     const value = (/** @type {number} */ line) => lines.get(line)?.[key] ?? 0;
-    const show = (/** @type {number} */ line) => value(line) > 0 && formatDuration(value(line));
+    const show = (/** @type {number} */ line) => value(line) > 0 && format(value(line));
     return {key: heading.toLowerCase(), heading, kind: 'duration', value, show};
   };
   /** @type {Column<number>[]} */

@@ -1,4 +1,4 @@
-#include "format/setting_values.h"
+#include "base/values.h"
 
 #include <algorithm>
 #include <array>
@@ -7,9 +7,9 @@
 #include <cstring>
 #include <span>
 
-#include "format/units.h"
+#include "base/units.h"
 
-namespace sampler::format {
+namespace sampler::base {
 namespace {
 
 constexpr std::string_view kSpaces = " \t\r\n";
@@ -183,4 +183,4 @@ std::string SignalName(int signal) {
   return std::string("SIG").append(abbreviation);
 }
 
-}  // namespace sampler::format
+}  // namespace sampler::base

@@ -1,10 +1,10 @@
-#include "format/name_pattern.h"
+#include "base/name_pattern.h"
 
 #include <algorithm>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 
-namespace sampler::format {
+namespace sampler::base {
 namespace {
 
 // Matches `letter` against the glob's first element, and returns its length, or 0 if they differ.
@@ -156,4 +156,4 @@ bool NamePattern::Matches(std::string_view name, std::string_view symbol) const 
   return false;
 }
 
-}  // namespace sampler::format
+}  // namespace sampler::base

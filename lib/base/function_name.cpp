@@ -1,11 +1,11 @@
-#include "format/function_name.h"
+#include "base/function_name.h"
 
 #include <algorithm>
 #include <array>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 
-namespace sampler::format {
+namespace sampler::base {
 namespace {
 
 constexpr std::size_t kNotFound = std::string_view::npos;
@@ -188,4 +188,4 @@ std::vector<std::string> SplitNameList(std::string_view list) {
   return names;
 }
 
-}  // namespace sampler::format
+}  // namespace sampler::base

@@ -2,10 +2,10 @@
 #include <numeric>
 #include <optional>
 
-#include "format/name_pattern.h"
-#include "format/setting_values.h"
+#include "base/name_pattern.h"
+#include "base/values.h"
 
-namespace sampler::format {
+namespace sampler::base {
 namespace {
 
 constexpr std::size_t kMostSuggestions = 3;
@@ -85,4 +85,4 @@ std::string NearNames::Suggestion() const {
   return text + "?";
 }
 
-}  // namespace sampler::format
+}  // namespace sampler::base

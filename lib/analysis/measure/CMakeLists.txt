@@ -1,0 +1,1 @@
+sampler_folder_library(sampler_measure DEPENDS sampler_render)

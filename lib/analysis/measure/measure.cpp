@@ -1,0 +1,54 @@
+#include "analysis/measure/measure.h"
+
+#include <algorithm>
+
+#include "analysis/profile/thread_state.h"
+#include "analysis/render/text.h"
+
+namespace sampler {
+
+bool Measure::CountsWaiting() const {
+  return std::ranges::count(states, ThreadState::kBlocked) > 0;
+}
+
+Field Measure::FieldOf(const std::string& stem, Value value) const {
+  return {stem + unit->suffix, unit->kind, std::move(value)};
+}
+
+std::string Measure::NumberText(double number) const { return FormatValue(number, unit->kind); }
+
+std::vector<const Measure*> FamilyOf(const Measure& measure) {
+  std::vector<const Measure*> family;
+  for (const Measure* other : AllMeasures()) {
+    if (std::string_view(other->family) == measure.family) family.push_back(other);
+  }
+  if (std::ranges::count(family, &measure) == 0) family.push_back(&measure);
+  return family;
+}
+
+Weight WeighAll(const Profile& profile, const Measure& measure) {
+  Weight sum = 0;
+  measure.weigh(profile, [&](const Sample& /*where*/, Weight weight) { sum += weight; });
+  return sum;
+}
+
+std::vector<Weight> SelfByStack(const Profile& profile, const Measure& measure) {
+  std::vector<Weight> sums(profile.stacks.size());
+  measure.weigh(profile, [&](const Sample& where, Weight weight) { sums[where.stack] += weight; });
+  return sums;
+}
+
+std::vector<Weight> WeightByThread(const Profile& profile, const Measure& measure) {
+  std::vector<Weight> sums(profile.threads.size());
+  if (measure.states.empty()) {
+    measure.weigh(profile,
+                  [&](const Sample& where, Weight weight) { sums[where.thread] += weight; });
+  }
+  for (const ThreadTotals& totals : profile.thread_totals) {
+    for (const ThreadState state : measure.states)
+      sums[totals.thread] += TimeInState(totals, state);
+  }
+  return sums;
+}
+
+}  // namespace sampler

@@ -1,0 +1,71 @@
+// A measure is a way to weigh a profile. Views, filters, diffs, exports and the page take any, and
+// know none by name. A new one is a file in this folder and a line in measures.cpp.
+//
+//   measure.weigh(profile, [&](const Sample& where, Weight weight) { sums[where.stack] += weight;
+//   });
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "analysis/profile/stacks.h"
+#include "analysis/render/sheet.h"
+
+namespace sampler {
+
+// What a weight counts, and how the views show it.
+struct Unit {
+  std::string_view name;    // As pprof and speedscope spell it.
+  std::string_view symbol;  // "ns"
+  const char* noun;         // In a sentence: "time".
+  const char* suffix;       // Of a key such as "self_s".
+  const char* key;          // Of an amount that stands alone.
+  Kind kind;
+  double per_number = 1;  // The weight that a 1 in JSON or CSV stands for.
+};
+
+inline constexpr Unit kTime{"nanoseconds", "ns", "time", "_s", "time_s", Kind::kSeconds, 1e9};
+inline constexpr Unit kBytes{"bytes", "bytes", "memory", "_bytes", "bytes", Kind::kBytes};
+
+// `where` gives the stack, thread, phase and time of a weight, and the observations behind it. It
+// need not be a row of profile.samples.
+using TakeWeight = std::function<void(const Sample& where, Weight weight)>;
+
+struct Measure {
+  const char* name;    // What --measure takes.
+  const char* title;   // In a sentence: "CPU time".
+  const char* family;  // A format with several columns holds a whole family.
+  const Unit* unit;
+  // Yields the weights, none negative, of a profile that the filters have cut to a selection.
+  void (*weigh)(const Profile& profile, const TakeWeight& take);
+  // It is what stands at one moment of each process, as live bytes are. The parts of a run then
+  // don't add up to the whole, and only `weigh` knows the figure for a part.
+  bool is_level = false;
+  // Set if it is just the time that threads spent in these states, which the kernel accounts for.
+  std::span<const ThreadState> states;
+  const Measure* with_waiting = nullptr;  // To recommend where waiting would go unseen.
+
+  bool CountsWaiting() const;
+
+  double Number(Weight weight) const { return static_cast<double>(weight) / unit->per_number; }
+  Value Cell(Weight weight) const { return unit == &kTime ? Value(Number(weight)) : weight; }
+  Column ColumnOf(const std::string& stem) const { return {stem + unit->suffix, unit->kind}; }
+  Field FieldOf(const std::string& stem, Value value) const;
+  Field NameField() const { return {"clock", Kind::kText, name}; }
+  std::string Text(Weight weight) const { return NumberText(Number(weight)); }
+  std::string NumberText(double number) const;
+};
+
+// The first is the default.
+std::span<const Measure* const> AllMeasures();
+std::vector<const Measure*> FamilyOf(const Measure& measure);
+
+Weight WeighAll(const Profile& profile, const Measure& measure);
+
+// For each stack, the weight of exactly that stack.
+std::vector<Weight> SelfByStack(const Profile& profile, const Measure& measure);
+
+// For each thread. It is the kernel's figure if there is one, since short threads share samples.
+std::vector<Weight> WeightByThread(const Profile& profile, const Measure& measure);
+
+}  // namespace sampler

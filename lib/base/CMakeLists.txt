@@ -1,0 +1,2 @@
+sampler_folder_library(sampler_base)
+set_target_properties(sampler_base PROPERTIES POSITION_INDEPENDENT_CODE ON)
