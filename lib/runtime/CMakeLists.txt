@@ -1,6 +1,6 @@
 # libsampler.so. Each folder may use only those that stand before it in this list.
-set(layers sys arch signals unwind counters sampling probes/patch probes/hit recording collector
-           sandbox output control probes/setup session interpose)
+set(layers arch/abi sys arch signals unwind counters sampling probes/patch probes/hit recording
+           collector sandbox output control probes/setup session interpose)
 
 # The runtime is optimised in every build type: thread start-up relies on tail calls, and a signal
 # handler's stack is small.
@@ -13,8 +13,8 @@ function(sampler_runtime_options target)
                               -ffunction-sections -fdata-sections -U_FORTIFY_SOURCE>)
 endfunction()
 
-include(sys/syscall_names.cmake)
-find_path(SAMPLER_LIBUNWIND_INCLUDE libunwind-x86_64.h REQUIRED)
+include(arch/abi/syscall_names.cmake)
+find_path(SAMPLER_LIBUNWIND_INCLUDE libunwind-common.h REQUIRED)
 
 set(below sampler_format sampler_elf nlohmann_json::nlohmann_json)
 foreach(folder IN LISTS layers)
@@ -28,7 +28,7 @@ foreach(folder IN LISTS layers)
   list(APPEND archives $<TARGET_OBJECTS:sampler_runtime_${layer}>)
 endforeach()
 target_link_libraries(sampler_runtime_sys PUBLIC ${CMAKE_DL_LIBS})
-target_include_directories(sampler_runtime_sys PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(sampler_runtime_arch_abi PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(sampler_runtime_unwind SYSTEM PRIVATE ${SAMPLER_LIBUNWIND_INCLUDE})
 
 # A probe runs between two instructions of the host, and saves only the general registers.

@@ -45,7 +45,7 @@ int main(void) {
   burn_ms(40);
   MUST(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
   expect_all_alike();
-  if (seteuid(NOBODY) != 0) return ok();
+  if (seteuid(NOBODY) != 0) return skip("Needs root");
   expect_all_alike();
   MUST(seteuid(0) == 0 && initgroups("nobody", NOBODY) == 0 && setgid(NOBODY) == 0);
   prctl(PR_CAPBSET_DROP, CAP_SYS_ADMIN, 0, 0, 0);

@@ -37,6 +37,12 @@
 /* Prints the verdict; the result is the exit status. */
 static inline int ok(void) { return write(STDOUT_FILENO, "ok\n", 3) == 3 ? 0 : 1; }
 
+/* For a host that can't do its job on this system. */
+static inline int skip(const char* reason) {
+  dprintf(STDOUT_FILENO, "%s", reason);
+  return 77;
+}
+
 static inline long clock_us(clockid_t clock) {
   struct timespec now;
   clock_gettime(clock, &now);

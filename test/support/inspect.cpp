@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler::test {
 
@@ -39,7 +39,7 @@ double SecondsWhere(const Profile& profile, const std::function<bool(const Sampl
                           sample.wait == kNone ? "" : profile.waits[sample.wait].reason};
     if (wanted(view)) total += sample.duration_ns;
   }
-  return static_cast<double>(total) / format::kNsPerSecond;
+  return static_cast<double>(total) / base::kNsPerSecond;
 }
 
 double CpuSecondsUnder(const Profile& profile, const std::string& frames) {
@@ -51,7 +51,7 @@ double CpuSeconds(const Profile& profile) {
   for (const Sample& sample : profile.samples) {
     if (sample.state == ThreadState::kRunning) total += sample.duration_ns;
   }
-  return static_cast<double>(total) / format::kNsPerSecond;
+  return static_cast<double>(total) / base::kNsPerSecond;
 }
 
 double OwnCpuSeconds(const Profile& profile) {
@@ -91,7 +91,7 @@ std::string Outline(const Profile& profile) {
   std::string text;
   std::size_t lines = 0;
   for (auto entry = by_time.begin(); entry != by_time.end() && lines++ < kLines; ++entry) {
-    text += std::to_string(entry->first / format::kNsPerMs) + " ms " + entry->second + "\n";
+    text += std::to_string(entry->first / base::kNsPerMs) + " ms " + entry->second + "\n";
   }
   return text;
 }

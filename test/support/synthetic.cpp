@@ -10,8 +10,8 @@
 
 #include "analysis/profile/validate.h"
 #include "analysis/profile/write.h"
-#include "format/setting_values.h"
-#include "format/units.h"
+#include "base/units.h"
+#include "base/values.h"
 #include "support/value_of.h"
 
 namespace sampler::test {
@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::int64_t kFirstTid = 100;
 constexpr std::int64_t kRateHz = 250;
-constexpr Nanoseconds kPeriodNs = format::kNsPerSecond / kRateHz;
+constexpr Nanoseconds kPeriodNs = base::kNsPerSecond / kRateHz;
 constexpr std::uint64_t kFunctionBytes = 0x1000;
 
 struct SampleLine {
@@ -34,7 +34,7 @@ struct SampleLine {
 };
 
 Nanoseconds TimeOf(const std::string& text) {
-  const std::optional<Nanoseconds> time = format::ParseDurationNs(text);
+  const std::optional<Nanoseconds> time = base::ParseDurationNs(text);
   if (!time) throw std::invalid_argument("not a time: " + text);
   return *time;
 }
@@ -162,7 +162,7 @@ class ProfileBuilder {
 
   Index SectionSetOf(const std::string& names) {
     SectionSet set;
-    for (const std::string& name : format::SplitList(names)) {
+    for (const std::string& name : base::SplitList(names)) {
       set.push_back(Intern(profile_.sections, name, {name}));
     }
     return Intern(profile_.section_sets, names, set);

@@ -6,7 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/heap.h"
 #include "runtime/sys/pages.h"
 #include "runtime/sys/signal_mask.h"
@@ -19,7 +19,7 @@ namespace sampler::runtime {
 namespace {
 
 // The demangler needs stack in proportion to a name's length.
-constexpr std::size_t kBareStackBytes = 512 * format::kKiB;
+constexpr std::size_t kBareStackBytes = 512 * base::kKiB;
 
 // The start of glibc's thread control block, which compiled code reads through %fs.
 struct ControlBlock {

@@ -31,11 +31,10 @@ class BareThread {
   bool Join(Nanoseconds deadline) const;
 
   pid_t tid() const { return static_cast<pid_t>(tid_.load()); }
-  void ForgetInChild() { tid_ = 0; }
 
  private:
   FutexWord tid_{0};  // The kernel sets it, and clears it when the thread ends.
-  std::byte* memory_ = nullptr;
+  static inline std::byte* memory_ = nullptr;  // So only one may run at a time.
 };
 
 }  // namespace sampler::runtime

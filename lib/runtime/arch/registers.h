@@ -20,11 +20,26 @@ enum Register : unsigned {
 };
 // clang-format on
 
+// All that code outside this folder needs to know by name.
+inline constexpr Register kPc = kRip;
+inline constexpr Register kSp = kRsp;
+inline constexpr Register kFp = kRbp;
+inline constexpr std::array kRegistersKeptByCalls = {kRip, kRsp, kRbp, kRbx,
+                                                     kR12, kR13, kR14, kR15};
+
 // How a seccomp filter knows this CPU.
 inline constexpr std::uint32_t kAuditArchitecture = AUDIT_ARCH_X86_64;
 
 inline constexpr std::size_t kWordBytes = sizeof(Address);
 inline constexpr std::size_t kRedZoneBytes = 128;
+inline constexpr std::size_t kCallAlignment = 16;
+
+// A frame's top is the stack pointer from before the call that made it.
+inline constexpr Address ReturnAddressPlace(Address top) { return top - kWordBytes; }
+inline constexpr Address TopAtEntry(Address sp) { return sp + kWordBytes; }
+
+// Where frame pointers are chained, each points to its caller's.
+inline constexpr Address TopAboveFramePointer(Address fp) { return fp + 2 * kWordBytes; }
 
 // Registers of which only some may be known.
 class Registers {

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <climits>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 #include "runtime/sys/own_calls.h"
 
 namespace sampler::runtime {
@@ -87,7 +87,7 @@ std::vector<pid_t> ProcFiles::ListThreads() const {
   while ((bytes = Syscall(SYS_getdents64, tasks_.get(), entries.data(), entries.size())) > 0) {
     for (long position = 0; position < bytes;) {
       const auto* entry = reinterpret_cast<const dirent64*>(&entries[position]);
-      if (const auto tid = format::ParseInteger(entry->d_name))
+      if (const auto tid = base::ParseInteger(entry->d_name))
         tids.push_back(static_cast<pid_t>(*tid));
       position += entry->d_reclen;
     }
@@ -178,7 +178,7 @@ std::string_view StatusField(std::string_view status, std::string_view key) {
   const std::size_t position = status.find(label);
   if (position == std::string_view::npos) return {};
   status.remove_prefix(position + label.size());
-  return format::Trim(status.substr(0, status.find('\n')));
+  return base::Trim(status.substr(0, status.find('\n')));
 }
 
 std::uint64_t StatusBits(std::string_view status, std::string_view key) {
@@ -212,7 +212,7 @@ std::int64_t PeakMemoryBytes() {
   const std::int64_t kib = NumberAfter(status.ReadAt(buffer), "\nVmHWM");
   rusage usage{};
   if (kib == 0) Syscall(SYS_getrusage, RUSAGE_THREAD, &usage);
-  return (kib + usage.ru_maxrss) * format::kKiB;
+  return (kib + usage.ru_maxrss) * base::kKiB;
 }
 
 }  // namespace sampler::runtime

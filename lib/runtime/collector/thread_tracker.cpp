@@ -28,7 +28,7 @@ bool HasExited(pid_t tid, const ProcFiles& proc) {
 // Under a limit on address space. The CPU time of any more goes to [other threads].
 std::size_t MostFollowedThreads() {
   constexpr std::size_t kShareOfAllowance = 16;
-  constexpr std::size_t kBytesPerThread = 2 * format::kKiB;
+  constexpr std::size_t kBytesPerThread = 2 * base::kKiB;
   return MappingAllowance() / kShareOfAllowance / kBytesPerThread;
 }
 

@@ -102,8 +102,8 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread) {
   }
 
   Registers registers;
-  registers.Set(kRip, stop.pc);
-  registers.Set(kRsp, stop.sp);
+  registers.Set(kPc, stop.pc);
+  registers.Set(kSp, stop.sp);
   if (stop.number != KernelStop::kNotInSyscall) SetSyscallArguments(registers, stop.arguments);
   if (stop.number == SYS_restart_syscall)
     stop.number = SyscallNumberAt(registers).value_or(stop.number);

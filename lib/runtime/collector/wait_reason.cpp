@@ -35,13 +35,19 @@ bool IsInLibc(Index stack, const Recording& recording) {
   return name == LIBC_SO || name == LIBPTHREAD_SO;  // Which was apart until glibc 2.34.
 }
 
-std::optional<std::string_view> ReasonFromLibcFrames(Index stack, Recording& recording) {
+std::vector<std::string> InnermostLibcFunctions(Index stack, Recording& recording) {
+  std::vector<std::string> names;
   for (; stack != kNone && IsInLibc(stack, recording); stack = recording.stacks[stack].parent) {
     const Index function = recording.code.FunctionOf(recording.stacks[stack].location);
+    names.push_back(recording.code.function(function).name);
+  }
+  return names;
+}
+
+std::optional<std::string_view> ReasonFromNames(std::span<const std::string> functions) {
+  for (const std::string& function : functions) {
     for (const LibcWaiter& waiter : kLibcWaiters) {
-      if (recording.code.function(function).name.find(waiter.function_part) != std::string::npos) {
-        return waiter.reason;
-      }
+      if (function.find(waiter.function_part) != std::string::npos) return waiter.reason;
     }
   }
   return std::nullopt;
@@ -58,21 +64,21 @@ bool LooksLikeMutex(Address address) {
          (mutex->__data.__owner == 0 || mutex->__data.__nusers > 0);
 }
 
+}  // namespace
+
 // Stripped of its local symbols, glibc names few of the functions that wait, so the system call's
 // arguments must tell the rest.
-WaitReason FutexReason(const KernelStop& stop, Index stack, Recording& recording) {
+WaitReason FutexReason(const KernelStop& stop, std::span<const std::string> libc_functions) {
   const auto word = static_cast<Address>(stop.arguments[0]);
   const long operation = stop.arguments[1] & FUTEX_CMD_MASK;
   const auto expected = static_cast<std::uint32_t>(stop.arguments[2]);
   const bool has_timeout = stop.arguments[3] != 0;
-  if (!IsInLibc(stack, recording)) return {"futex"};
-  const Index function = recording.code.FunctionOf(recording.stacks[stack].location);
-  if (recording.code.function(function).name == "syscall") return {"futex"};
+  if (libc_functions.empty() || libc_functions.front() == "syscall") return {"futex"};
 
   const WaitReason mutex{std::string(kMutexReason),
                          g_mutexes_name_holders && LooksLikeMutex(word) ? word : 0, has_timeout};
   const bool is_plain_lock = operation == FUTEX_WAIT && expected == kContendedLock;
-  const std::optional<std::string_view> named = ReasonFromLibcFrames(stack, recording);
+  const std::optional<std::string_view> named = ReasonFromNames(libc_functions);
   // A condition variable's wait ends by locking its mutex.
   if (named && *named != kMutexReason && !(is_plain_lock && *named == kLibcWaiters[0].reason)) {
     return {std::string(*named)};
@@ -87,8 +93,8 @@ WaitReason FutexReason(const KernelStop& stop, Index stack, Recording& recording
   return {expected == 0 ? "semaphore" : "futex"};
 }
 
-std::string DescriptorReason(pid_t tid, const KernelStop& stop, const ProcFiles& proc) {
-  switch (proc.ReadFileType(tid, stop.arguments[0]).value_or(0)) {
+std::string DescriptorReason(const KernelStop& stop, unsigned file_type) {
+  switch (file_type) {
     case S_IFIFO:
       return "pipe";
     case S_IFSOCK:
@@ -147,13 +153,11 @@ std::string PlainReason(const KernelStop& stop) {
   }
 }
 
-}  // namespace
-
 WaitReason FindWaitReason(pid_t tid, const KernelStop& stop, Index stack, const ProcFiles& proc,
                           Recording& recording) {
   switch (stop.number) {
     case SYS_futex:
-      return FutexReason(stop, stack, recording);
+      return FutexReason(stop, InnermostLibcFunctions(stack, recording));
     case SYS_read:
     case SYS_readv:
     case SYS_pread64:
@@ -167,7 +171,7 @@ WaitReason FindWaitReason(pid_t tid, const KernelStop& stop, Index stack, const 
     case SYS_sendfile:
     case SYS_splice:
     case SYS_copy_file_range:
-      return {DescriptorReason(tid, stop, proc)};
+      return {DescriptorReason(stop, proc.ReadFileType(tid, stop.arguments[0]).value_or(0))};
     default:
       return {PlainReason(stop)};
   }

@@ -1,6 +1,7 @@
 // Why a thread is blocked, in a word that a person understands.
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "runtime/collector/proc_files.h"
@@ -19,5 +20,11 @@ struct WaitReason {
 
 WaitReason FindWaitReason(pid_t tid, const KernelStop& stop, Index stack, const ProcFiles& proc,
                           Recording& recording);
+
+// Its three cases, once the facts are gathered. `libc_functions` are the innermost frames, as far
+// as they lie in libc.
+WaitReason FutexReason(const KernelStop& stop, std::span<const std::string> libc_functions);
+std::string DescriptorReason(const KernelStop& stop, unsigned file_type);
+std::string PlainReason(const KernelStop& stop);
 
 }  // namespace sampler::runtime

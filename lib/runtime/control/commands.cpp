@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/sys/doorbell.h"
+#include "runtime/sys/per_process.h"
 
 namespace sampler::runtime {
 namespace {
@@ -18,13 +19,15 @@ struct CommandSlot {
   std::atomic<int> users{0};  // The poster and the collector: either may be done first.
   FutexWord stage{kIdle};
   std::uint64_t ticket = 0;
-  Command command;
 };
 
-constinit std::array<CommandSlot, kCommandSlots> g_command_slots{};
-constinit std::atomic<std::uint64_t> g_last_ticket{0};
-constinit std::atomic<int> g_posted_commands{0};
-constinit FutexWord g_commands_finished{0};
+SAMPLER_PER_PROCESS std::array<CommandSlot, kCommandSlots> g_command_slots{};
+constinit std::array<Command, kCommandSlots> g_commands{};  // Too large to zero at each fork.
+SAMPLER_PER_PROCESS std::atomic<std::uint64_t> g_last_ticket{0};
+SAMPLER_PER_PROCESS std::atomic<int> g_posted_commands{0};
+SAMPLER_PER_PROCESS FutexWord g_commands_finished{0};
+
+Command& CommandIn(const CommandSlot& slot) { return g_commands[&slot - g_command_slots.data()]; }
 
 CommandSlot* ClaimSlot(Nanoseconds deadline) {
   while (CollectorIsAlive()) {
@@ -55,11 +58,14 @@ CommandSlot* OldestPosted() {
 
 }  // namespace
 
+SAMPLER_PER_PROCESS BareThread g_collector_thread;
+SAMPLER_PER_PROCESS std::atomic<bool> g_collector_suspended{false};
+
 bool PostCommand(const Command& command, Await await, Nanoseconds timeout) {
   const Nanoseconds deadline = Now() + timeout;
   CommandSlot* slot = ClaimSlot(deadline);
   if (slot == nullptr) return false;
-  slot->command = command;
+  CommandIn(*slot) = command;
   slot->ticket = ++g_last_ticket;
   slot->stage = kPosted;
   ++g_posted_commands;
@@ -81,20 +87,11 @@ void RunPostedCommands(const CommandRunner& run) {
     CommandSlot* slot = OldestPosted();
     if (slot == nullptr) return;
     slot->stage = kRunning;
-    const bool succeeded = run(slot->command, [slot] { Advance(*slot, kInEffect); });
+    const bool succeeded = run(CommandIn(*slot), [slot] { Advance(*slot, kInEffect); });
     Advance(*slot, succeeded ? kSucceeded : kFailed);
     --slot->users;
     ++g_commands_finished;
     FutexWake(g_commands_finished);
-  }
-}
-
-void DropCommandsInChild() {
-  if (g_last_ticket.exchange(0) == 0) return;
-  g_posted_commands = 0;
-  for (CommandSlot& slot : g_command_slots) {
-    slot.users = 0;
-    slot.stage = kIdle;
   }
 }
 

@@ -53,12 +53,10 @@ SAMPLER_SIGNAL_SAFE bool PostCommand(const Command& command, Await await, Nanose
 using CommandRunner = std::function<bool(const Command&, const std::function<void()>& took_effect)>;
 void RunPostedCommands(const CommandRunner& run);
 
-void DropCommandsInChild();
-
-inline constinit BareThread g_collector_thread;
+extern constinit BareThread g_collector_thread;
 
 // Set while the collector's thread is absent but will be back.
-inline constinit std::atomic<bool> g_collector_suspended{false};
+extern constinit std::atomic<bool> g_collector_suspended;
 
 inline bool CollectorIsAlive() { return g_collector_thread.tid() != 0 || g_collector_suspended; }
 

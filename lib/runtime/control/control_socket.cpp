@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 #include "runtime/collector/proc_files.h"
 #include "runtime/output/json_stream.h"
 #include "runtime/sys/own_calls.h"
@@ -46,9 +46,9 @@ void Answer(const Descriptor& socket, std::string json) {
 }
 
 std::string AnswerTo(std::string_view line, const ControlSocket::Responder& respond) {
-  line = format::Trim(line);
-  const std::string verb = format::Lowercase(line.substr(0, line.find(' ')));
-  const std::string_view name = format::Trim(line.substr(verb.size()));
+  line = base::Trim(line);
+  const std::string verb = base::Lowercase(line.substr(0, line.find(' ')));
+  const std::string_view name = base::Trim(line.substr(verb.size()));
   const auto& verbs = format::kControlVerbNames;
   const auto* known = std::find(verbs.begin(), verbs.end(), verb);
   if (known == verbs.end()) return ControlSocket::ErrorAnswer("unknown request");

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "runtime/counters/thread_sections.h"
+#include "runtime/sys/per_process.h"
 #include "runtime/sys/signal_mask.h"
 
 namespace sampler::runtime {
@@ -12,7 +13,7 @@ namespace {
 constexpr pid_t kAnyProcess = -1;
 
 constinit std::atomic<pid_t> g_sheet_process{kAnyProcess};
-constinit std::atomic<Sheet*> g_new_sheets{nullptr};
+SAMPLER_PER_PROCESS std::atomic<Sheet*> g_new_sheets{nullptr};
 
 void Announce(Sheet& sheet) {
   sheet.next_new = g_new_sheets;
@@ -70,8 +71,6 @@ void ForgetPastOf(Sheet& sheet) {
 
 void RestartSheetsInChild() {
   g_sheet_process = ProcessId();
-  g_new_sheets = nullptr;
-  g_tallies_lacked_memory = false;
   g_recorded_clock.ForgetPast();
   if (t_sheet == nullptr) return;
   t_sheet->tid = ThreadId();

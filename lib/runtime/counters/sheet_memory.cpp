@@ -3,16 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/pages.h"
+#include "runtime/sys/per_process.h"
 
 namespace sampler::runtime {
 namespace {
 
 constexpr std::size_t kAlignment = 64;
-constexpr std::size_t kChunkBytes = 32 * format::kKiB;
+constexpr std::size_t kChunkBytes = 32 * base::kKiB;
 
 }  // namespace
+
+SAMPLER_PER_PROCESS std::atomic<bool> g_tallies_lacked_memory{false};
 
 struct alignas(kAlignment) SheetMemory::Chunk {
   Chunk* older;

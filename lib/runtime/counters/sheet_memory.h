@@ -10,7 +10,7 @@
 namespace sampler::runtime {
 
 // Whether some thread has found no memory, so that counts may be too low.
-inline constinit std::atomic<bool> g_tallies_lacked_memory{false};
+extern constinit std::atomic<bool> g_tallies_lacked_memory;
 
 class SheetMemory {
  public:

@@ -10,6 +10,7 @@
 
 #include "runtime/interpose/thread_count.h"
 #include "runtime/session/ending.h"
+#include "runtime/session/forking.h"
 #include "runtime/session/run_variable.h"
 #include "runtime/session/startup.h"
 #include "runtime/signals/dispositions.h"
@@ -82,7 +83,7 @@ SAMPLER_EXPORT pid_t fork() noexcept {
 
 // fork without its handlers.
 SAMPLER_EXPORT pid_t _Fork() noexcept {
-  return Real()._Fork != nullptr ? ForkWithOwnHandlers(Real()._Fork) : fork();
+  return RealIfAny::_Fork() != nullptr ? ForkWithOwnHandlers(RealIfAny::_Fork()) : fork();
 }
 
 // While another thread gets the profile written, the sender must not run on.
@@ -131,8 +132,8 @@ SAMPLER_EXPORT int fexecve(int descriptor, char* const arguments[],
 SAMPLER_EXPORT int execveat(int folder, const char* path, char* const arguments[],
                             char* const environment[], int flags) noexcept {
   return ReplaceProgram(environment, [&](char* const* adjusted) {
-    if (Real().execveat != nullptr)
-      return Real().execveat(folder, path, arguments, adjusted, flags);
+    if (RealIfAny::execveat() != nullptr)
+      return RealIfAny::execveat()(folder, path, arguments, adjusted, flags);
     return static_cast<int>(
         WithErrno(Syscall(SYS_execveat, folder, path, arguments, adjusted, flags)));
   });

@@ -122,7 +122,7 @@ long ChangeAction(const SyscallArguments& arguments) {
       Finish();
       break;
     case SYS_exit:
-      if (IsProfilingThisProcess()) g_last_raw_exit_status = static_cast<unsigned char>(a);
+      if (IsProfilingThisProcess()) NoteRawExit(static_cast<unsigned char>(a));
       DetachCurrentThread();
       break;
     default:

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "runtime/session/collector_thread.h"
+#include "runtime/session/forking.h"
 #include "runtime/session/startup.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/real_functions.h"
@@ -86,41 +87,42 @@ SAMPLER_EXPORT int tgkill(pid_t process, pid_t tid, int signal) {
 }
 
 SAMPLER_EXPORT int stat(const char* path, struct stat* status) noexcept {
-  if (Real().stat == nullptr) return fstatat(AT_FDCWD, path, status, 0);
-  return WithTrueThreadCount(path, status, Real().stat, path, status);
+  if (RealIfAny::stat() == nullptr) return fstatat(AT_FDCWD, path, status, 0);
+  return WithTrueThreadCount(path, status, RealIfAny::stat(), path, status);
 }
 
 SAMPLER_EXPORT int stat64(const char* path, struct stat64* status) noexcept {
-  if (Real().stat64 == nullptr) return fstatat64(AT_FDCWD, path, status, 0);
-  return WithTrueThreadCount(path, status, Real().stat64, path, status);
+  if (RealIfAny::stat64() == nullptr) return fstatat64(AT_FDCWD, path, status, 0);
+  return WithTrueThreadCount(path, status, RealIfAny::stat64(), path, status);
 }
 
 SAMPLER_EXPORT int fstatat(int folder, const char* path, struct stat* status, int flags) noexcept {
-  return StatusAt<struct stat>(Real().fstatat, folder, path, status, flags);
+  return StatusAt<struct stat>(RealIfAny::fstatat(), folder, path, status, flags);
 }
 
 SAMPLER_EXPORT int fstatat64(int folder, const char* path, struct stat64* status,
                              int flags) noexcept {
-  return StatusAt<struct stat64>(Real().fstatat64, folder, path, status, flags);
+  return StatusAt<struct stat64>(RealIfAny::fstatat64(), folder, path, status, flags);
 }
 
 // What those four are in programs built for older versions.
 SAMPLER_EXPORT int __xstat(int layout, const char* path, struct stat* status) noexcept {
-  return WithTrueThreadCount(path, status, Real().__xstat, layout, path, status);
+  return WithTrueThreadCount(path, status, RealIfAny::__xstat(), layout, path, status);
 }
 
 SAMPLER_EXPORT int __xstat64(int layout, const char* path, struct stat64* status) noexcept {
-  return WithTrueThreadCount(path, status, Real().__xstat64, layout, path, status);
+  return WithTrueThreadCount(path, status, RealIfAny::__xstat64(), layout, path, status);
 }
 
 SAMPLER_EXPORT int __fxstatat(int layout, int folder, const char* path, struct stat* status,
                               int flags) noexcept {
-  return WithTrueThreadCount(path, status, Real().__fxstatat, layout, folder, path, status, flags);
+  return WithTrueThreadCount(path, status, RealIfAny::__fxstatat(), layout, folder, path, status,
+                             flags);
 }
 
 SAMPLER_EXPORT int __fxstatat64(int layout, int folder, const char* path, struct stat64* status,
                                 int flags) noexcept {
-  return WithTrueThreadCount(path, status, Real().__fxstatat64, layout, folder, path, status,
+  return WithTrueThreadCount(path, status, RealIfAny::__fxstatat64(), layout, folder, path, status,
                              flags);
 }
 

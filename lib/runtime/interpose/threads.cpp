@@ -25,7 +25,7 @@ ThreadRecord* PrepareThread(ThreadStart start, const pthread_attr_t* attributes)
   std::size_t stack_bytes = 0;
   pthread_attr_getstacksize(attributes, &stack_bytes);
   sigset_t mask;
-  const auto read_own_mask = Real().pthread_attr_getsigmask_np;
+  const auto read_own_mask = RealIfAny::pthread_attr_getsigmask_np();
   const bool inherits_mask = read_own_mask == nullptr || read_own_mask(attributes, &mask) != 0;
   return PrepareNewThread(start, stack_bytes, inherits_mask && HostBlocksOwnSignal());
 }

@@ -2,13 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/descriptor.h"
 
 namespace sampler::runtime {
 namespace {
 
-constexpr std::size_t kJsonBufferBytes = 32 * format::kKiB;
+constexpr std::size_t kJsonBufferBytes = 32 * base::kKiB;
 
 }  // namespace
 

@@ -2,14 +2,14 @@
 
 #include <cstddef>
 
-#include "format/units.h"
+#include "base/units.h"
 
 namespace sampler::runtime {
 
 // How the memory cap is shared out among the tables, as counts of entries.
 struct Limits {
   // The library's code, libunwind, the rule cache, the collector's stack and its buffers.
-  static constexpr std::size_t kFixedBytes = 4 * format::kMiB;
+  static constexpr std::size_t kFixedBytes = 4 * base::kMiB;
 
   // Each entry's cost includes its index and what writing a profile needs for it. The shares add
   // up to 93%, which leaves room for rounding and for what arrives between two checks.

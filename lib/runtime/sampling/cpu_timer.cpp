@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "runtime/signals/own_signal.h"
+#include "runtime/sys/per_process.h"
 #include "runtime/sys/random.h"
 
 namespace sampler::runtime {
@@ -16,8 +17,8 @@ constexpr Nanoseconds kLongestTimerWait = 10 * kNsPerMs;
 
 constexpr Nanoseconds kLongestWaitToClose = kNsPerSecond;
 
-constinit std::atomic<long> g_timers_in_use{0};
-constinit std::atomic<bool> g_timers_ran_short{false};
+SAMPLER_PER_PROCESS std::atomic<long> g_timers_in_use{0};
+SAMPLER_PER_PROCESS std::atomic<bool> g_timers_ran_short{false};
 
 long AllowedTimers() {
   rlimit limit{};
@@ -68,8 +69,6 @@ long CpuTimer::SpareTimers() {
 bool CpuTimer::CanReplaceTimers() { return AllowedTimers() > 0; }
 
 bool CpuTimer::RanShort() { return g_timers_ran_short; }
-
-void CpuTimer::ForgetAllInChild() { g_timers_in_use = 0; }
 
 void CpuTimer::Create(pid_t tid) {
   sigevent event{};

@@ -58,8 +58,6 @@ class CpuTimer {
   // Whether a thread has had to go without.
   static bool RanShort();
 
-  static void ForgetAllInChild();
-
  private:
   static constexpr int kNoTimer = -1;
 

@@ -4,16 +4,17 @@
 #include <new>
 #include <utility>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/pages.h"
+#include "runtime/sys/per_process.h"
 #include "runtime/sys/signal_mask.h"
 
 namespace sampler::runtime {
 namespace {
 
 // Our handler needs a few KiB. Go's runtime adopts the stack, and wants 32 KiB.
-constexpr std::size_t kSignalStackBytes = 48 * format::kKiB;
+constexpr std::size_t kSignalStackBytes = 48 * base::kKiB;
 constexpr std::size_t kMostSlots = 65536;
 constexpr std::size_t kFreeSlotsKeptResident = 64;
 constexpr int kEndedRecordsPerWakeUp = 64;
@@ -33,12 +34,13 @@ struct SlotList {
   std::array<Slot*, kMostSlots> slots{};
 };
 
-constinit Mutex g_pool_mutex;  // Held only with all signals blocked, since a handler may fork.
+// Held only with all signals blocked, since a handler may fork.
+constinit Mutex g_pool_mutex;
 constinit SlotList g_all_slots;
 constinit SlotList g_free_slots;
-constinit std::atomic<ThreadRecord*> g_wanting_attention{nullptr};
-constinit std::atomic<int> g_ended_records{0};
-constinit std::atomic<bool> g_records_ran_out{false};
+SAMPLER_PER_PROCESS std::atomic<ThreadRecord*> g_wanting_attention{nullptr};
+SAMPLER_PER_PROCESS std::atomic<int> g_ended_records{0};
+SAMPLER_PER_PROCESS std::atomic<bool> g_records_ran_out{false};
 
 Slot* SlotOf(const ThreadRecord& record) {
   return reinterpret_cast<Slot*>(AddressOf(&record) - kSignalStackBytes);
@@ -110,13 +112,9 @@ bool RecordsRanOut() { return g_records_ran_out; }
 
 void LockRecordPoolForFork() { g_pool_mutex.lock(); }
 
-void UnlockRecordPoolInParent() { g_pool_mutex.unlock(); }
+void UnlockRecordPoolAfterFork() { g_pool_mutex.unlock(); }
 
-void ResetRecordPoolInChild(ThreadRecord* kept) {
-  g_pool_mutex.Reset();
-  g_wanting_attention = nullptr;
-  g_ended_records = 0;
-  g_records_ran_out = false;
+void FreeRecordsExcept(ThreadRecord* kept) {
   g_free_slots.size = 0;
   for (Slot* slot : std::span(g_all_slots.slots).first(g_all_slots.size)) {
     if (&slot->record != kept) g_free_slots.slots[g_free_slots.size++] = slot;

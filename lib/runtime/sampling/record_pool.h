@@ -30,9 +30,9 @@ void ForEachRecordWantingAttention(const std::function<void(ThreadRecord&, bool 
 bool RecordsRanOut();
 
 void LockRecordPoolForFork();
-void UnlockRecordPoolInParent();
+void UnlockRecordPoolAfterFork();
 
-// Frees every record but `kept`, which is made as good as new. Its stack may be in use.
-void ResetRecordPoolInChild(ThreadRecord* kept);
+// For a forked child. `kept` is made as good as new; its stack may be in use.
+void FreeRecordsExcept(ThreadRecord* kept);
 
 }  // namespace sampler::runtime

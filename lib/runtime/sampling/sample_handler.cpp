@@ -90,7 +90,7 @@ bool PushSample(ThreadRecord& record, SampleHeader& sample, Address stack_pointe
 }
 
 void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& sample) {
-  const Address sp = InterruptedRegister(context, kRsp);
+  const Address sp = InterruptedRegister(context, kSp);
   const AddressRange readable = record.stack.Contains(sp)
                                     ? AddressRange{sp - kRedZoneBytes, record.stack.end}
                                     : AddressRange{};

@@ -5,7 +5,7 @@
 
 #include <climits>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/arch/bare_thread.h"
 #include "runtime/sampling/record_pool.h"
 #include "runtime/signals/alternate_stack.h"
@@ -19,8 +19,8 @@ namespace sampler::runtime {
 namespace {
 
 // The kernel keeps at least twice this much free for the main stack to grow into.
-constexpr std::size_t kMainStackBytes = 64 * format::kMiB;
-constexpr std::size_t kSmallestThreadStack = 16 * format::kKiB;
+constexpr std::size_t kMainStackBytes = 64 * base::kMiB;
+constexpr std::size_t kSmallestThreadStack = 16 * base::kKiB;
 
 // Its time waiting for a core and its migrations vanish with a thread. One that lived this long
 // can afford to wait for the collector to read them.
@@ -97,8 +97,7 @@ void AttachCurrentThread() {
 }
 
 void AttachForkedThread() {
-  CpuTimer::ForgetAllInChild();
-  ResetRecordPoolInChild(t_record);
+  FreeRecordsExcept(t_record);
   if (t_record != nullptr) {
     BeginSampling(*t_record);
   } else {

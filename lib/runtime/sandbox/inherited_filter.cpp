@@ -19,7 +19,7 @@ constexpr long kHarmlessArgument = -1;
 
 // The trial itself makes these, or no program runs without them.
 bool NeedsNoTrial(long number) {
-  return number == SYS_clone || number == SYS_exit || number == SYS_prctl ||
+  return number == SYS_clone || number == SYS_exit || number == SYS_prctl || number == SYS_wait4 ||
          number == SYS_rt_sigreturn;
 }
 

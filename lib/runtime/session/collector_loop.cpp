@@ -6,6 +6,7 @@
 
 #include "runtime/session/host_memory.h"
 #include "runtime/sys/doorbell.h"
+#include "runtime/sys/per_process.h"
 #include "runtime/sys/random.h"
 #include "runtime/sys/signal_mask.h"
 
@@ -28,6 +29,9 @@ constexpr std::size_t kThreadsWorthTimingLooks = 16;
 // If the process is still here by then, exec failed or the signal was survived.
 constexpr Nanoseconds kLongestEnding = 2 * kNsPerSecond;
 
+SAMPLER_PER_PROCESS std::atomic<bool> g_saw_raw_exit{false};
+SAMPLER_PER_PROCESS std::atomic<int> g_last_raw_exit_status{0};
+
 std::string_view Explain(StopReason reason) {
   switch (reason) {
     case StopReason::kPrivileges:
@@ -48,6 +52,11 @@ std::string_view Explain(StopReason reason) {
 }
 
 }  // namespace
+
+void NoteRawExit(int status) {
+  g_last_raw_exit_status = status;
+  g_saw_raw_exit = true;
+}
 
 CollectorLoop::CollectorLoop(Launch& launch) : launch_(launch), session_(launch) {}
 
@@ -136,7 +145,7 @@ void CollectorLoop::Maintain() {
 
   // The process now ends with this thread's status, which must be the one that it would have had.
   exit_status_ = g_last_raw_exit_status;
-  if (exit_status_ < 0) exit_status_ = tracker.proc().ReadExitStatus(ProcessId()).value_or(0);
+  if (!g_saw_raw_exit) exit_status_ = tracker.proc().ReadExitStatus(ProcessId()).value_or(0);
   Finish(format::kEndedByExit, 0);
 }
 

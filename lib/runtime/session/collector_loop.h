@@ -51,7 +51,7 @@ class CollectorLoop {
   Nanoseconds pause_at_ = kNever;
 };
 
-// The status of the last thread that left by a raw exit call which we saw; -1 if none did.
-inline constinit std::atomic<int> g_last_raw_exit_status{-1};
+// A thread is about to leave by a raw exit call. If it is the last, that is the process's status.
+void NoteRawExit(int status);
 
 }  // namespace sampler::runtime

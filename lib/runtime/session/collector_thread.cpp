@@ -11,6 +11,7 @@
 #include "runtime/sys/heap.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/own_calls.h"
+#include "runtime/sys/per_process.h"
 
 namespace sampler::runtime {
 namespace {
@@ -26,9 +27,9 @@ constexpr std::uint32_t kStarting = UINT32_MAX;
 constexpr std::uint32_t kStarted = 0;
 
 constinit FutexWord g_start_outcome{kStarted};
-constinit CollectorLoop* g_loop = nullptr;
+SAMPLER_PER_PROCESS CollectorLoop* g_loop = nullptr;
 constinit locale_t g_c_locale = nullptr;
-constinit Mutex g_suspension_mutex;
+SAMPLER_PER_PROCESS Mutex g_suspension_mutex;
 
 void AnnounceStart(std::uint32_t outcome) {
   g_start_outcome = outcome;
@@ -126,13 +127,6 @@ void StopCollector(StopReason reason) {
   const std::lock_guard hold(g_suspension_mutex);
   EndCollectorThread({.kind = Command::kStop, .number = static_cast<long>(reason)});
   PrintQueuedMessages();
-}
-
-void ForgetCollectorInChild() {
-  g_collector_thread.ForgetInChild();
-  g_collector_suspended = false;
-  g_suspension_mutex.Reset();
-  g_loop = nullptr;
 }
 
 CollectorSuspended::CollectorSuspended() {

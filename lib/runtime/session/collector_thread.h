@@ -15,9 +15,6 @@ bool StartCollector();
 // Has the profile written with a note, and returns once the process is without the thread.
 void StopCollector(StopReason reason);
 
-// In a forked child, the thread and all that it allocated are gone.
-void ForgetCollectorInChild();
-
 // Ends the collector's thread for a scope: the kernel lets only a lone thread enter some
 // namespaces.
 class CollectorSuspended {

@@ -10,6 +10,7 @@
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/own_calls.h"
+#include "runtime/sys/per_process.h"
 
 extern "C" int __cxa_at_quick_exit(void (*function)(void*), void* library);
 
@@ -22,10 +23,11 @@ constexpr Nanoseconds kLongestWrite = 30 * kNsPerSecond;
 // How long the thread that began to end the process has to complete that, once the profile is out.
 constexpr Nanoseconds kTimeToDie = 500 * kNsPerMs;
 
-constinit std::atomic<pid_t> g_ending_thread{0};
-constinit std::atomic<pid_t> g_killed_thread{0};  // The first to get a fatal signal from a sender.
-constinit FutexWord g_ending_is_written{0};
-constinit std::atomic<Nanoseconds> g_ending_written_at{0};
+SAMPLER_PER_PROCESS std::atomic<pid_t> g_ending_thread{0};
+SAMPLER_PER_PROCESS std::atomic<pid_t> g_killed_thread{
+    0};  // The first to get a fatal signal from a sender.
+SAMPLER_PER_PROCESS FutexWord g_ending_is_written{0};
+SAMPLER_PER_PROCESS std::atomic<Nanoseconds> g_ending_written_at{0};
 
 // Unprofiled, the process would be gone by now. A thread that comes second, perhaps by crashing on
 // what the exit handlers destroyed, must not decide how it ends. A signal that was sent always
@@ -114,12 +116,6 @@ void ResumeAfterFailedExec() {
   if (!IsProfilingThisProcess()) return;
   if (t_record != nullptr) t_record->timer.Update(t_record->tid);
   PostCommand({Command::kAfterFailedExec}, Await::kEffect, 0);
-}
-
-void ForgetEndingInChild() {
-  g_ending_thread = 0;
-  g_killed_thread = 0;
-  g_ending_is_written = 0;
 }
 
 }  // namespace sampler::runtime

@@ -22,6 +22,4 @@ SAMPLER_SIGNAL_SAFE void WriteBeforeLikelyDeath(int signal);
 SAMPLER_SIGNAL_SAFE bool PrepareForExec(bool new_program_is_profiled);
 SAMPLER_SIGNAL_SAFE void ResumeAfterFailedExec();
 
-void ForgetEndingInChild();
-
 }  // namespace sampler::runtime

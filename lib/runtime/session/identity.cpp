@@ -9,7 +9,7 @@
 #include <charconv>
 #include <numeric>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 #include "runtime/output/output_path.h"
 #include "runtime/session/run_variable.h"
 #include "runtime/sys/messages.h"
@@ -19,7 +19,7 @@
 namespace sampler::runtime {
 namespace {
 
-constexpr std::size_t kLongestCommandBytes = 16 * format::kKiB;
+constexpr std::size_t kLongestCommandBytes = 16 * base::kKiB;
 
 // Launchers of MPI first: under them, Slurm's variable numbers their daemons.
 constexpr std::string_view kRankAssignments[] = {
@@ -44,7 +44,7 @@ std::optional<std::int64_t> ReadRank() {
   for (const std::string_view assignment : kRankAssignments) {
     for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
       if (!std::string_view(*entry).starts_with(assignment)) continue;
-      const std::optional<std::int64_t> rank = format::ParseInteger(*entry + assignment.size());
+      const std::optional<std::int64_t> rank = base::ParseInteger(*entry + assignment.size());
       if (rank >= 0 && rank < INT32_MAX) return rank;
     }
   }

@@ -8,7 +8,7 @@
 #include <climits>
 #include <span>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 #include "runtime/sys/descriptor.h"
 #include "runtime/sys/fixed_text.h"
 #include "runtime/sys/loaded_object.h"
@@ -86,8 +86,7 @@ RunVariable RunVariable::Parse(std::string_view value) {
   RunVariable run{.id = std::string(take_field().substr(0, kLongestId))};
   for (std::int64_t* number :
        {&run.root_pid, &run.rank, &run.settings_hash, &run.exec_pid, &run.timetable_ms}) {
-    *number =
-        std::clamp<std::int64_t>(format::ParseInteger(take_field()).value_or(0), 0, UINT32_MAX);
+    *number = std::clamp<std::int64_t>(base::ParseInteger(take_field()).value_or(0), 0, UINT32_MAX);
   }
   --run.rank;
   run.folder = value;

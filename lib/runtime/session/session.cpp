@@ -1,6 +1,6 @@
 #include "runtime/session/session.h"
 
-#include "format/setting_values.h"
+#include "base/values.h"
 #include "runtime/output/json_stream.h"
 #include "runtime/output/profile_writer.h"
 #include "runtime/output/section_lines.h"
@@ -169,7 +169,7 @@ bool Session::has_samples() const {
 
 void Session::NoteTakenSignals() {
   if (ControlSignalsTakenByHost() == 0) return;
-  const std::string name = format::SignalName(launch_.settings.snapshot_signal);
+  const std::string name = base::SignalName(launch_.settings.snapshot_signal);
   recording_.notes.Add("snapshot-signal-taken",
                        "The program handles or ignores " + name +
                            " itself, so that signal writes no snapshot. Set SAMPLER_SIGNAL=" +

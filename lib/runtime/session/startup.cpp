@@ -15,6 +15,7 @@
 #include "runtime/session/assumptions.h"
 #include "runtime/session/collector_thread.h"
 #include "runtime/session/ending.h"
+#include "runtime/session/forking.h"
 #include "runtime/session/identity.h"
 #include "runtime/session/launch.h"
 #include "runtime/signals/alternate_stack.h"
@@ -27,6 +28,7 @@
 #include "runtime/sys/own_calls.h"
 #include "runtime/sys/own_work.h"
 #include "runtime/sys/pages.h"
+#include "runtime/sys/per_process.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/rule_compiler.h"
@@ -40,10 +42,7 @@ constexpr Nanoseconds kLongestWaitForEffect = 100 * kNsPerMs;
 constexpr Nanoseconds kLongestWaitToAnnounce = kNsPerSecond;
 
 constinit std::atomic<bool> g_start_attempted{false};
-constinit std::atomic<bool> g_fork_handlers_registered{false};
-constinit std::atomic<pid_t> g_profiled_pid{0};
-constinit thread_local SignalMask t_mask_before_fork = 0;
-constinit thread_local bool t_forks_while_profiled = false;
+SAMPLER_PER_PROCESS std::atomic<pid_t> g_profiled_pid{0};
 
 SAMPLER_SIGNAL_SAFE bool OnControlSignal(int signal) {
   // A request that comes after the last profile is still ours, and must not kill the host.
@@ -100,49 +99,6 @@ void PlanSampling(Launch& launch) {
   g_recorded_clock.SetRunning(g_sampling.recording);
 }
 
-void BeforeFork() {
-  t_forks_while_profiled = IsProfilingThisProcess();
-  if (!t_forks_while_profiled) return;
-  // No handler may run while we hold these, nor in the child before it has a collector.
-  t_mask_before_fork = ChangeRealMask(SIG_BLOCK, kAllSignals);
-  LockUnwinderForFork();
-  LockRecordPoolForFork();
-  LockHeapForFork();
-}
-
-void AfterForkInParent() {
-  if (!t_forks_while_profiled) return;
-  UnlockHeapInParent();
-  UnlockRecordPoolInParent();
-  UnlockUnwinderAfterFork();
-  ChangeRealMask(SIG_SETMASK, t_mask_before_fork);
-  t_has_just_forked = true;
-}
-
-void AfterForkInChild() {
-  AdoptDispositionsInChild();
-  if (!t_forks_while_profiled) return;
-  const ErrnoSaver errno_saver;
-  ResetHeapInChild();
-  UnlockUnwinderAfterFork();
-  DropMessagesInChild();
-  DropCommandsInChild();
-  ForgetCollectorInChild();
-  ForgetEndingInChild();
-  if (g_launch->settings.children) {
-    IdentifyForkedChild(*g_launch);
-    AttachForkedThread();
-    g_recorded_clock.SetRunning(g_sampling.recording);
-    RestartSheetsInChild();
-    RestartProbesInChild();
-    if (StartCollector()) g_profiled_pid = g_launch->process.pid;
-    PrintQueuedMessages();
-  }
-  if (!IsProfilingThisProcess()) EndProbes(false);
-  RestrictSheetsTo(IsProfilingThisProcess() ? ProcessId() : 0);
-  ChangeRealMask(SIG_SETMASK, t_mask_before_fork);
-}
-
 bool FitsInheritedFilter(const format::Settings& settings) {
   const bool wants_perf_events = settings.hz || !settings.counters.empty();
   const std::optional<long> deadly = TryCallsUnderInheritedFilter(wants_perf_events);
@@ -173,8 +129,8 @@ void Begin(Launch& launch) {
       {TakeSample, OnControlSignal, FinishBeforeDeath, WriteBeforeLikelyDeath, SyscallNumberAt},
       ControlSignalsOf(launch.settings));
   AttachCurrentThread();
-  if (!StartCollector()) return;
-  g_profiled_pid = launch.process.pid;
+  StartCollectorAndProfile();
+  if (g_profiled_pid == 0) return;
   RegisterForkHandlers();
   FinishAtExit();
 }
@@ -186,6 +142,7 @@ void StartProfiling() {
   const ErrnoSaver errno_saver;
   const OwnWork own_work;
   Real();
+  FindOptionalFunctions();
   FindRealClock();
   FindErrorTexts();
   PrepareToFindLoadedObjects();
@@ -203,20 +160,8 @@ void StartProfiling() {
   PrintQueuedMessages();
 }
 
-void RegisterForkHandlers() {
-  if (g_fork_handlers_registered.exchange(true)) return;
-  Real().__register_atfork(BeforeFork, AfterForkInParent, AfterForkInChild, nullptr);
-}
-
-pid_t ForkWithOwnHandlers(pid_t (*fork)()) {
-  BeforeFork();
-  const pid_t child = fork();
-  if (child == 0) {
-    AfterForkInChild();
-  } else {
-    AfterForkInParent();
-  }
-  return child;
+void StartCollectorAndProfile() {
+  if (StartCollector()) g_profiled_pid = g_launch->process.pid;
 }
 
 void KeepOutForGood() {

@@ -1,4 +1,4 @@
-// Starting to profile: when the library loads, and in a forked child.
+// Starting to profile, when the library loads.
 #pragma once
 
 #include <sys/types.h>
@@ -11,14 +11,8 @@ namespace sampler::runtime {
 // has run, so creating a thread calls this too.
 void StartProfiling();
 
-// Ours must be the first fork handlers, which run nearest to the fork: they hold locks and block
-// signals, and a host's handler may start a thread or wait for one. Only the first call counts.
-void RegisterForkHandlers();
-
-pid_t ForkWithOwnHandlers(pid_t (*fork)());
-
-// Set in the parent by each fork, for whoever clears it.
-inline constinit thread_local bool t_has_just_forked = false;
+// The last step of starting, here and in a forked child.
+void StartCollectorAndProfile();
 
 // Ends profiling and makes every wrapper pass straight through, with no system call of its own.
 void KeepOutForGood();

@@ -110,7 +110,7 @@ bool IsOnShadowedAlternateStack() {
 
 std::optional<SignalFrame> MoveFrameToHostStack(const SignalFrame& frame,
                                                 bool wants_alternate_stack) {
-  const Address interrupted = InterruptedRegister(*frame.context, kRsp);
+  const Address interrupted = InterruptedRegister(*frame.context, kSp);
   const AddressRange real_stack = RangeOf(frame.context->uc_stack);
   const bool kernel_switched_stacks =
       real_stack.Contains(AddressOf(frame.context)) && !real_stack.Contains(interrupted);

@@ -9,15 +9,15 @@
 #include <limits>
 #include <optional>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/annotations.h"
 #include "runtime/sys/syscall.h"
 
 namespace sampler::runtime {
 
-using format::kNsPerMs;
-using format::kNsPerSecond;
-using format::kNsPerUs;
+using base::kNsPerMs;
+using base::kNsPerSecond;
+using base::kNsPerUs;
 
 using Nanoseconds = std::int64_t;
 inline constexpr Nanoseconds kNever = std::numeric_limits<Nanoseconds>::max();

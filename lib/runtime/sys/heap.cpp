@@ -7,7 +7,7 @@
 #include <mutex>
 #include <new>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/futex.h"
 #include "runtime/sys/pages.h"
 
@@ -15,8 +15,8 @@ namespace sampler::runtime {
 namespace {
 
 constexpr std::size_t kAlignment = 16;
-constexpr std::size_t kChunkBytes = 256 * format::kKiB;
-constexpr std::size_t kLargestSmallBlock = 128 * format::kKiB;
+constexpr std::size_t kChunkBytes = 256 * base::kKiB;
+constexpr std::size_t kLargestSmallBlock = 128 * base::kKiB;
 
 // Small blocks come in eight sizes for each power of two, so little is lost to rounding.
 constexpr unsigned kSizeStepBits = 3;
@@ -150,15 +150,11 @@ void LockHeapForFork() {
   g_collector_arena.mutex.lock();
 }
 
-void UnlockHeapInParent() {
+void UnlockHeapAfterFork() {
   g_collector_arena.mutex.unlock();
   g_host_arena.mutex.unlock();
 }
 
-void ResetHeapInChild() {
-  g_collector_arena.DropEverything();
-  g_collector_arena.mutex.Reset();
-  g_host_arena.mutex.Reset();
-}
+void DropCollectorsHeap() { g_collector_arena.DropEverything(); }
 
 }  // namespace sampler::runtime

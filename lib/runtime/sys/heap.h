@@ -17,7 +17,7 @@ void* HeapReallocate(void* block, std::size_t bytes);
 void HeapFree(void* block);
 
 void LockHeapForFork();
-void UnlockHeapInParent();
-void ResetHeapInChild();
+void UnlockHeapAfterFork();
+void DropCollectorsHeap();
 
 }  // namespace sampler::runtime

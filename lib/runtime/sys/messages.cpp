@@ -7,16 +7,17 @@
 
 #include <mutex>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/descriptor.h"
 #include "runtime/sys/fixed_text.h"
 #include "runtime/sys/futex.h"
+#include "runtime/sys/per_process.h"
 #include "runtime/sys/signal_mask.h"
 
 namespace sampler::runtime {
 namespace {
 
-constexpr std::size_t kMessageQueueBytes = 128 * format::kKiB;
+constexpr std::size_t kMessageQueueBytes = 128 * base::kKiB;
 
 struct FileIdentity {
   dev_t device = 0;
@@ -26,8 +27,9 @@ struct FileIdentity {
 
 constinit FileIdentity g_stderr_at_load;
 constinit bool g_stderr_was_terminal = false;
-constinit Mutex g_message_mutex;
-constinit FixedText<kMessageQueueBytes> g_messages;
+SAMPLER_PER_PROCESS Mutex g_message_mutex;
+SAMPLER_PER_PROCESS std::atomic<bool> g_has_messages{false};
+constinit FixedText<kMessageQueueBytes> g_messages;  // Too large to zero at each fork.
 
 FileIdentity StderrIdentity() {
   struct stat status {};
@@ -47,6 +49,7 @@ SAMPLER_SIGNAL_SAFE std::size_t LeadingControlBytes(std::string_view text) {
 SAMPLER_SIGNAL_SAFE void QueueWithPrefix(std::string_view prefix, std::string_view text) {
   const SignalsBlocked blocked;
   const std::lock_guard hold(g_message_mutex);
+  if (!g_has_messages.exchange(true)) g_messages.Assign("");
   if (g_messages.view().size() + prefix.size() + text.size() + 2 > kMessageQueueBytes) return;
   g_messages.Append(prefix);
   while (!text.empty()) {
@@ -73,20 +76,14 @@ void QueueMessage(std::string_view text) { QueueWithPrefix("sampler: ", text); }
 void QueueLine(std::string_view text) { QueueWithPrefix("", text); }
 
 void PrintQueuedMessages() {
-  if (g_messages.view().empty()) return;
+  if (!g_has_messages) return;
   const SignalsBlocked blocked;
   const std::lock_guard hold(g_message_mutex);
-  if (StderrIdentity() == g_stderr_at_load) {
+  if (g_has_messages.exchange(false) && StderrIdentity() == g_stderr_at_load) {
     // A closed pipe or a file-size limit must not kill the host for our write.
     const SignalMask ours = (SignalBit(SIGPIPE) | SignalBit(SIGXFSZ)) & ~PendingSignals();
     if (WriteAll(STDERR_FILENO, g_messages.view()) != 0) DiscardPendingSignals(ours);
   }
-  g_messages.Assign("");
-}
-
-void DropMessagesInChild() {
-  g_message_mutex.Reset();
-  if (!g_messages.view().empty()) g_messages.Assign("");
 }
 
 }  // namespace sampler::runtime

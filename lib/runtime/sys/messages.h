@@ -24,6 +24,4 @@ SAMPLER_SIGNAL_SAFE void QueueLine(std::string_view text);
 // For host threads only.
 SAMPLER_SIGNAL_SAFE void PrintQueuedMessages();
 
-void DropMessagesInChild();
-
 }  // namespace sampler::runtime

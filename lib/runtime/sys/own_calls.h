@@ -40,7 +40,7 @@ inline constexpr OwnCall kOwnCalls[] = {
 
     {SYS_getppid, Purpose::kStarting}, {SYS_ioctl, Purpose::kStarting},
     {SYS_sched_getaffinity, Purpose::kStarting}, {SYS_umask, Purpose::kStarting},
-    {SYS_uname, Purpose::kStarting},
+    {SYS_uname, Purpose::kStarting}, {SYS_wait4, Purpose::kStarting},
 
     {SYS_process_vm_readv, Purpose::kCopyingMemory},
     {SYS_sched_getattr, Purpose::kShortTimeSlice}, {SYS_sched_setattr, Purpose::kShortTimeSlice},

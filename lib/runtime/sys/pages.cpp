@@ -7,13 +7,13 @@
 #include <atomic>
 #include <cstdint>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/syscall.h"
 
 namespace sampler::runtime {
 namespace {
 
-constexpr std::size_t kSpareBytes = 5 * format::kMiB;
+constexpr std::size_t kSpareBytes = 5 * base::kMiB;
 constexpr std::size_t kShareOfLimit = 32;
 
 constinit std::byte* g_spare = nullptr;

@@ -43,8 +43,7 @@ void* FindNext(const char* name) {
   g_real_functions.name = reinterpret_cast<decltype(RealFunctions::name)>(FindNext(#name));
   SAMPLER_REAL_FUNCTIONS(SAMPLER_FIND_REAL)
 #undef SAMPLER_FIND_REAL
-  // Looked up, since linking to it would make the loader a dependency of ours. Its success also
-  // clears dlerror.
+  // Looked up, since linking to it would make the loader a dependency of ours.
   g_main_stack_top = *static_cast<std::uintptr_t*>(dlsym(RTLD_DEFAULT, "__libc_stack_end"));
   g_real_functions_found.store(true, std::memory_order_release);
 }
@@ -54,6 +53,19 @@ void* FindNext(const char* name) {
 [[gnu::noinline]] const RealFunctions& Real() {
   if (!RealFunctionsAreFound()) FindRealFunctions();
   return g_real_functions;
+}
+
+[[gnu::noinline]] void OptionalFunction::FindRealFunction(const char* name) {
+  void* address = FindNext(name);
+  if (address == nullptr) dlerror();
+  address_ = address;
+  was_sought_ = true;
+}
+
+void FindOptionalFunctions() {
+#define SAMPLER_FIND_OPTIONAL(name) RealIfAny::name();
+  SAMPLER_OPTIONAL_FUNCTIONS(SAMPLER_FIND_OPTIONAL)
+#undef SAMPLER_FIND_OPTIONAL
 }
 
 bool RealFunctionsAreFound() { return g_real_functions_found.load(std::memory_order_acquire); }

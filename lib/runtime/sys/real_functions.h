@@ -15,6 +15,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <csetjmp>
 #include <csignal>
 #include <cstdint>
@@ -22,6 +23,7 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "runtime/arch/abi/platform.h"
 #include "runtime/sys/annotations.h"
 
 // glibc exports these without declaring them.
@@ -53,24 +55,52 @@ extern "C" int __fxstatat64(int layout, int folder, const char* path, struct sta
   X(execve) X(execvpe) X(fexecve) X(posix_spawn) X(posix_spawnp) X(system) X(popen) X(chroot) X(fork)    \
   X(daemon) X(dlclose) X(pipe2) X(syscall) X(setuid) X(setgid) X(seteuid) X(setegid) X(setreuid) \
   X(setregid) X(setresuid) X(setresgid) X(setgroups) X(initgroups) X(capset) X(prctl) X(fopen64) \
-  X(setrlimit) X(prlimit) X(__cyg_profile_func_enter) X(__cyg_profile_func_exit) X(moncontrol)   \
-  X(__xstat) X(__xstat64) X(__fxstatat) X(__fxstatat64)                                          \
-  /* Null before glibc 2.34, 2.33 or 2.32. */                                                    \
-  X(_Fork) X(execveat) X(stat) X(stat64) X(fstatat) X(fstatat64) X(pthread_attr_getsigmask_np)
+  X(setrlimit) X(prlimit) X(__cyg_profile_func_enter) X(__cyg_profile_func_exit) X(moncontrol)
+
+// Those that only some versions of glibc have. A lookup that fails calls malloc, and Real() may be
+// called by a malloc that is starting up, so these are looked up one by one: `RealIfAny::stat()`.
+#define SAMPLER_OPTIONAL_FUNCTIONS(X)                                                            \
+  X(_Fork) X(execveat) X(pthread_attr_getsigmask_np) X(stat) X(stat64) X(fstatat) X(fstatat64)   \
+  X(__xstat) X(__xstat64) X(__fxstatat) X(__fxstatat64)
 // clang-format on
 
 namespace sampler::runtime {
 
-inline constexpr const char* kFirstGlibcVersion = "GLIBC_2.2.5";
+class OptionalFunction {
+ public:
+  void* Find(const char* name) {
+    if (!was_sought_.load(std::memory_order_acquire)) FindRealFunction(name);
+    return address_.load(std::memory_order_relaxed);
+  }
 
-struct RealFunctions {
+ private:
+  void FindRealFunction(const char* name);
+
+  std::atomic<void*> address_{nullptr};
+  std::atomic<bool> was_sought_{false};
+};
+
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wignored-attributes"
+struct RealFunctions {
 #define SAMPLER_DECLARE_REAL(name) decltype(&::name) name;  // NOLINT(bugprone-macro-parentheses)
   SAMPLER_REAL_FUNCTIONS(SAMPLER_DECLARE_REAL)
 #undef SAMPLER_DECLARE_REAL
-#pragma GCC diagnostic pop
 };
+
+// Each is null if there is none, and signal-safe after FindOptionalFunctions().
+struct RealIfAny {
+#define SAMPLER_DECLARE_OPTIONAL(name)                                \
+  static auto name() {                                                \
+    static constinit OptionalFunction function;                       \
+    return reinterpret_cast<decltype(&::name)>(function.Find(#name)); \
+  }
+  SAMPLER_OPTIONAL_FUNCTIONS(SAMPLER_DECLARE_OPTIONAL)
+#undef SAMPLER_DECLARE_OPTIONAL
+};
+#pragma GCC diagnostic pop
+
+void FindOptionalFunctions();
 
 // Signal-safe from the second call on; the library makes the first while it loads.
 const RealFunctions& Real();

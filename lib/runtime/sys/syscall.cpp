@@ -7,29 +7,12 @@
 namespace sampler::runtime {
 namespace {
 
-// The name is an array, not a pointer, so that loading the library needn't relocate the table.
-struct NamedSyscall {
-  short number;
-  std::array<char, 30> name;
-};
-
-constexpr NamedSyscall kSyscallNames[] = {
-#include "syscall_names.inc"
-};
-
 // Unlike strerror, these neither translate, lock nor allocate. The list is glibc's before 2.32.
 using ErrorDescriber = const char* (*)(int);
 constinit ErrorDescriber g_describe_error = nullptr;
 constinit const char* const* g_error_list = nullptr;
 
 }  // namespace
-
-std::string SyscallName(long number) {
-  for (const NamedSyscall& known : kSyscallNames) {
-    if (known.number == number) return known.name.data();
-  }
-  return "system call " + std::to_string(number);
-}
 
 void FindErrorTexts() {
   g_describe_error =

@@ -10,6 +10,9 @@
 #include <string>
 #include <type_traits>
 
+#include "runtime/arch/abi/platform.h"
+#include "runtime/arch/abi/system_call.h"
+
 // Newer than the oldest headers that we build with. Every CPU has the same numbers for them.
 #ifndef SYS_close_range
 #define SYS_close_range 436
@@ -23,24 +26,7 @@
 
 namespace sampler::runtime {
 
-inline constexpr std::size_t kPageSize = 4096;
-
 inline constexpr long kHighestSyscall = 511;
-
-using SyscallArguments = std::array<long, 6>;
-
-inline long SyscallWith(long number, const SyscallArguments& arguments) {
-  register long fourth asm("r10") = arguments[3];
-  register long fifth asm("r8") = arguments[4];
-  register long sixth asm("r9") = arguments[5];
-  long result = number;
-  asm volatile("syscall"
-               : "+a"(result)
-               : "D"(arguments[0]), "S"(arguments[1]), "d"(arguments[2]), "r"(fourth), "r"(fifth),
-                 "r"(sixth)
-               : "rcx", "r11", "memory");
-  return result;
-}
 
 template <typename T>
 long ToSyscallArgument(T value) {
@@ -64,8 +50,7 @@ inline pid_t ThreadId() { return static_cast<pid_t>(Syscall(SYS_gettid)); }
 // To be called at load, for ErrorText.
 void FindErrorTexts();
 
-// Neither of these is signal-safe.
-std::string SyscallName(long number);
+// Not signal-safe.
 std::string ErrorText(long negative_errno);
 
 }  // namespace sampler::runtime

@@ -6,7 +6,7 @@
 
 #include <algorithm>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/arch/machine_code.h"
 #include "runtime/sys/loaded_object.h"
 #include "runtime/unwind/rule_compiler.h"
@@ -14,9 +14,8 @@
 namespace sampler::runtime {
 namespace {
 
-constexpr std::size_t kLongestSearch = 256 * format::kKiB;
+constexpr std::size_t kLongestSearch = 256 * base::kKiB;
 constexpr std::size_t kMostTrialWalks = 64;
-constexpr std::size_t kCallAlignment = 16;
 constexpr std::size_t kFramesCheckedAbove = 64;
 
 class CallerSearch {
@@ -26,11 +25,13 @@ class CallerSearch {
 
   bool Run() {
     const FrameShape shape = ReadFrameShape(function_);
-    Address first = walker_.last_frame().Get(kRsp) + shape.least_bytes;
+    Address first = walker_.last_frame().Get(kSp) + shape.least_bytes;
     first += -first % kCallAlignment;
     Address return_address = 0;
     for (Address fp = first; fp < first + kLongestSearch; fp += kCallAlignment) {
-      if (trials_ == kMostTrialWalks || !walker_.Read(fp + kWordBytes, return_address)) break;
+      if (trials_ == kMostTrialWalks ||
+          !walker_.Read(ReturnAddressPlace(TopAboveFramePointer(fp)), return_address))
+        break;
       if (TryFrameAt(fp, return_address, shape.fixed && fp == first)) return true;
     }
     walker_.WalkOnFrom(depth_, Registers{});
@@ -62,9 +63,9 @@ class CallerSearch {
     Address saved_fp = 0;
     if (!walker_.Read(fp, saved_fp)) return false;
     Registers caller;
-    caller.Set(kRip, return_address);
-    caller.Set(kRsp, fp + 2 * kWordBytes);
-    caller.Set(kRbp, saved_fp);
+    caller.Set(kPc, return_address);
+    caller.Set(kSp, TopAboveFramePointer(fp));
+    caller.Set(kFp, saved_fp);
     return walker_.WalkOnFrom(depth_, caller) == WalkEnd::kRoot;
   }
 

@@ -2,12 +2,13 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <libunwind-x86_64.h>
 
 #include <climits>
 
 #include "elf/eh_frame_hdr.h"
 #include "runtime/sys/real_functions.h"
+
+#include SAMPLER_LIBUNWIND_HEADER
 
 #define SAMPLER_QUOTE(name) #name
 #define SAMPLER_SYMBOL_OF(name) SAMPLER_QUOTE(name)
@@ -17,9 +18,9 @@ namespace {
 
 // Linking it would put its _Unwind_* and backtrace ahead of the host's, and its archive is not PIC.
 // The tarball has a copy whose file and symbols are renamed, so that no host can meet it.
-constexpr const char* kOwnLibunwindFile = "/sampler/libsampler-unwind-x86_64.so";
+constexpr const char* kOwnLibunwindFile = "/sampler/libsampler-unwind-" SAMPLER_LIBUNWIND_CPU ".so";
 constexpr const char* kOwnLibunwindPrefix = "sampler";
-constexpr const char* kSystemLibunwindFile = "libunwind-x86_64.so.8";
+constexpr const char* kSystemLibunwindFile = "libunwind-" SAMPLER_LIBUNWIND_CPU ".so.8";
 
 // Versions of libunwind share that name, but not their structures. This is unw_dyn_info_t, in
 // which 1.6 to 1.8 have one more word before the table than the versions on either side.
@@ -157,7 +158,7 @@ SAMPLER_SIGNAL_SAFE Step TakeStep(const Registers& frame, const ImaginaryMemory*
   if (result <= 0) return {result == 0 ? Step::kReachedRoot : Step::kFailed, {}, state.function};
 
   Step step{Step::kStepped, {}, state.function};
-  for (const Register name : {kRip, kRsp, kRbp, kRbx, kR12, kR13, kR14, kR15}) {
+  for (const Register name : kRegistersKeptByCalls) {
     unw_word_t value = 0;
     if (g_libunwind.get_reg(&cursor, static_cast<int>(name), &value) == 0)
       step.caller.Set(name, value);
@@ -170,12 +171,12 @@ bool StepsAsExpected() {
   const Address return_address = AddressOf(AccessMemory);
   Registers frame;
   for (unsigned name = 0; name < kRegisterCount; ++name) frame.Set(Register{name}, 1);
-  frame.Set(kRip, AddressOf(AccessRegister));
-  frame.Set(kRsp, AddressOf(&return_address));
+  frame.Set(kPc, AddressOf(AccessRegister));
+  frame.Set(kSp, AddressOf(&return_address));
   const Step step = TakeStep(frame, nullptr);
   return step.outcome == Step::kStepped && step.function.start == AddressOf(AccessRegister) &&
-         step.caller.Get(kRip) == return_address &&
-         step.caller.Get(kRsp) == AddressOf(&return_address + 1);
+         step.caller.Get(kPc) == return_address &&
+         step.caller.Get(kSp) == AddressOf(&return_address + 1);
 }
 
 // Before the first step, so that a process without samples doesn't pay for it.
@@ -220,7 +221,8 @@ std::optional<std::string> LoadLibunwind() {
 
   found.code = CodeAround(AddressOf(found.step));
   void* local_step = nullptr;
-  if (find("_ULx86_64_step", local_step)) found.local_code = CodeAround(AddressOf(local_step));
+  if (find("_UL" SAMPLER_LIBUNWIND_CPU "_step", local_step))
+    found.local_code = CodeAround(AddressOf(local_step));
   g_libunwind = found;
   return std::nullopt;
 }

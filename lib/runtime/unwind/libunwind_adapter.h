@@ -36,7 +36,7 @@ struct Step {
   AddressRange function;
 };
 
-// One unw_step. `frame`'s kRip must lie inside the instruction: for a caller, inside its call.
+// One unw_step. `frame`'s kPc must lie inside the instruction: for a caller, inside its call.
 SAMPLER_SIGNAL_SAFE Step StepWithLibunwind(const UnwinderLock& lock, const Registers& frame,
                                            const ImaginaryMemory* imaginary = nullptr);
 

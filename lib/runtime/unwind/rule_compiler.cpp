@@ -66,8 +66,8 @@ bool TaggedMemory::Read(void* state, Address address, Address& value) {
 
 Step StepOverTags(const UnwinderLock& lock, Address address, TaggedMemory& memory) {
   Registers frame;
-  for (unsigned name = 0; name < kRip; ++name) frame.Set(Register{name}, Tagged::ValueOf(name));
-  frame.Set(kRip, address);
+  for (unsigned name = 0; name < kPc; ++name) frame.Set(Register{name}, Tagged::ValueOf(name));
+  frame.Set(kPc, address);
   const ImaginaryMemory imaginary = memory.AsImaginary();
   return StepWithLibunwind(lock, frame, &imaginary);
 }
@@ -80,22 +80,22 @@ std::uint32_t WordsBetween(Address low, Address high) {
 }
 
 Rule RuleFrom(const Registers& caller, const TaggedMemory& memory) {
-  const Address old_sp = Tagged::ValueOf(kRsp);
-  const Address old_fp = Tagged::ValueOf(kRbp);
-  const Address top = caller.Get(kRsp);
-  const Address pc_source = memory.SourceOf(caller.Get(kRip));
-  const Address fp_source = memory.SourceOf(caller.Get(kRbp));
-  if (pc_source == old_sp + OffsetInContext(kRip) &&
-      memory.SourceOf(top) == old_sp + OffsetInContext(kRsp)) {
+  const Address old_sp = Tagged::ValueOf(kSp);
+  const Address old_fp = Tagged::ValueOf(kFp);
+  const Address top = caller.Get(kSp);
+  const Address pc_source = memory.SourceOf(caller.Get(kPc));
+  const Address fp_source = memory.SourceOf(caller.Get(kFp));
+  if (pc_source == old_sp + OffsetInContext(kPc) &&
+      memory.SourceOf(top) == old_sp + OffsetInContext(kSp)) {
     return {Rule::kSignalFrame};
   }
-  if (pc_source != top - kWordBytes) return {Rule::kComplex};
+  if (pc_source != ReturnAddressPlace(top)) return {Rule::kComplex};
 
   Rule rule{Rule::kComplex};
-  const std::uint32_t saved_fp = caller.Get(kRbp) == old_fp ? 0 : WordsBetween(fp_source, top);
-  if (Tagged::From(top).origin == kRsp) {
+  const std::uint32_t saved_fp = caller.Get(kFp) == old_fp ? 0 : WordsBetween(fp_source, top);
+  if (Tagged::From(top).origin == kSp) {
     rule = {Rule::kFromSp, WordsBetween(old_sp, top), saved_fp};
-  } else if (Tagged::From(top).origin == kRbp) {
+  } else if (Tagged::From(top).origin == kFp) {
     rule = {Rule::kFromFp, WordsBetween(old_fp, top), saved_fp};
   } else if (fp_source == old_fp) {
     rule = {Rule::kRealigned, WordsBetween(memory.SourceOf(top), old_fp)};
@@ -136,7 +136,7 @@ void FindUnmarkedRoots() {
   ucontext_t context{};
   context.uc_stack = {.ss_sp = stack.data(), .ss_size = sizeof stack};
   makecontext(&context, FindUnmarkedRoots, 0);
-  g_context_return_address = *reinterpret_cast<Address*>(InterruptedRegister(context, kRsp));
+  g_context_return_address = *reinterpret_cast<Address*>(InterruptedRegister(context, kSp));
 }
 
 Rule CompileRule(Address address) {

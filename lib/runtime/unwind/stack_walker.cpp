@@ -51,24 +51,24 @@ WalkEnd StackWalker::Run() {
   for (;;) {
     if (!interrupted_ && depth_ >= slow_depth_) ReplaySimpleRules();
     if (const ProbeUndoer undo = g_undo_probes.load()) undo(frame_, interrupted_);
-    if (frame_.Get(kRip) < kLowestCode || frame_.Get(kRip) > kHighestCode) return WalkEnd::kLost;
+    if (frame_.Get(kPc) < kLowestCode || frame_.Get(kPc) > kHighestCode) return WalkEnd::kLost;
     const Rule rule = RuleFor(LookupAddress());
     if (rule.kind == Rule::kBeyondRoot) return WalkEnd::kRoot;
     if (depth_ == frames_.size()) return WalkEnd::kTooDeep;
     frames_[depth_++] = LookupAddress();
     if (rule.kind == Rule::kRoot) return WalkEnd::kRoot;
     const bool needs_fp = rule.kind == Rule::kFromFp || rule.kind == Rule::kRealigned;
-    if (needs_fp && !frame_.Knows(kRbp)) return WalkEnd::kNeedsFramePointer;
+    if (needs_fp && !frame_.Knows(kFp)) return WalkEnd::kNeedsFramePointer;
     if (!StepByRule(rule)) return WalkEnd::kLost;
   }
 }
 
 // The hot loop. It stops, having consumed nothing of it, at the first frame that is not plain.
 void StackWalker::ReplaySimpleRules() {
-  if (!frame_.Knows(kRbp)) return;
-  Address pc = frame_.Get(kRip);
-  Address sp = frame_.Get(kRsp);
-  Address fp = frame_.Get(kRbp);
+  if (!frame_.Knows(kFp)) return;
+  Address pc = frame_.Get(kPc);
+  Address sp = frame_.Get(kSp);
+  Address fp = frame_.Get(kFp);
   const AddressRange readable = readable_;
   const std::span<Address> frames = frames_;
   std::size_t depth = depth_;
@@ -83,25 +83,25 @@ void StackWalker::ReplaySimpleRules() {
     const Address saved_fp = top - rule.saved_fp_words * kWordBytes;
     if (top <= sp || !readable.Contains(top) || !readable.Contains(saved_fp - kWordBytes)) break;
     frames[depth++] = pc - 1;
-    pc = *reinterpret_cast<const Address*>(top - kWordBytes);
+    pc = *reinterpret_cast<const Address*>(ReturnAddressPlace(top));
     if (rule.saved_fp_words != 0) fp = *reinterpret_cast<const Address*>(saved_fp);
     sp = top;
   }
   if (depth == depth_) return;
   depth_ = depth;
   frame_.ForgetAll();
-  frame_.Set(kRip, pc);
-  frame_.Set(kRsp, sp);
-  frame_.Set(kRbp, fp);
+  frame_.Set(kPc, pc);
+  frame_.Set(kSp, sp);
+  frame_.Set(kFp, fp);
 }
 
 bool StackWalker::StepByRule(Rule rule) {
-  const Address fp = frame_.Get(kRbp);
+  const Address fp = frame_.Get(kFp);
   switch (rule.kind) {
     case Rule::kFromSp:
     case Rule::kFromFp: {
       if (TracksAllRegisters()) return StepByLibunwind();
-      const Address base = rule.kind == Rule::kFromSp ? frame_.Get(kRsp) : fp;
+      const Address base = rule.kind == Rule::kFromSp ? frame_.Get(kSp) : fp;
       const Address top = base + rule.top_words * kWordBytes;
       return StepToTop(top, rule.saved_fp_words == 0 ? 0 : top - rule.saved_fp_words * kWordBytes);
     }
@@ -118,7 +118,7 @@ bool StackWalker::StepByRule(Rule rule) {
       return StepWithoutTable();
     case Rule::kGenerated:
       // JIT compilers chain their frame pointers.
-      return frame_.Knows(kRbp) && fp % kWordBytes == 0 && StepToTop(fp + 2 * kWordBytes, fp);
+      return frame_.Knows(kFp) && fp % kWordBytes == 0 && StepToTop(TopAboveFramePointer(fp), fp);
     default:
       return false;
   }
@@ -126,20 +126,20 @@ bool StackWalker::StepByRule(Rule rule) {
 
 bool StackWalker::StepToTop(Address top, Address saved_fp_address) {
   Address pc = 0;
-  Address fp = frame_.Get(kRbp);
-  if (top <= frame_.Get(kRsp) || !Read(top - kWordBytes, pc)) return false;
+  Address fp = frame_.Get(kFp);
+  if (top <= frame_.Get(kSp) || !Read(ReturnAddressPlace(top), pc)) return false;
   if (saved_fp_address != 0 && !Read(saved_fp_address, fp)) return false;
-  const bool knows_fp = saved_fp_address != 0 || frame_.Knows(kRbp);
+  const bool knows_fp = saved_fp_address != 0 || frame_.Knows(kFp);
   frame_.ForgetAll();
-  frame_.Set(kRip, pc);
-  frame_.Set(kRsp, top);
-  if (knows_fp) frame_.Set(kRbp, fp);
+  frame_.Set(kPc, pc);
+  frame_.Set(kSp, top);
+  if (knows_fp) frame_.Set(kFp, fp);
   interrupted_ = false;
   return true;
 }
 
 bool StackWalker::StepOutOfSignalFrame() {
-  const Address context = frame_.Get(kRsp);
+  const Address context = frame_.Get(kSp);
   for (unsigned name = 0; name < kRegisterCount; ++name) {
     Address value = 0;
     if (!Read(context + OffsetInContext(Register{name}), value)) return false;
@@ -153,7 +153,7 @@ bool StackWalker::StepByLibunwind() {
   const UnwinderLock lock;
   if (!lock.held()) return false;
   Registers frame = frame_;
-  frame.Set(kRip, LookupAddress());
+  frame.Set(kPc, LookupAddress());
   const Step step = StepWithLibunwind(lock, frame);
   if (step.outcome != Step::kStepped) {
     lacked_register_ = !interrupted_;
@@ -161,21 +161,21 @@ bool StackWalker::StepByLibunwind() {
   }
   frame_ = step.caller;
   interrupted_ = false;
-  return frame_.Knows(kRip) && frame_.Knows(kRsp);
+  return frame_.Knows(kPc) && frame_.Knows(kSp);
 }
 
 // Stubs, start-up code and assembly: either nothing is pushed yet, or there is a frame pointer.
 // A wrong guess would skip frames unseen, so the call that it leads to must fit.
 bool StackWalker::StepWithoutTable() {
   const Address pc = LookupAddress();
-  const Address sp = frame_.Get(kRsp);
+  const Address sp = frame_.Get(kSp);
   Address caller = 0;
   if (interrupted_ && Read(sp, caller) && CouldHaveCalled(caller, pc)) {
-    return StepToTop(sp + kWordBytes, 0);
+    return StepToTop(TopAtEntry(sp), 0);
   }
-  const Address fp = frame_.Get(kRbp);
-  return frame_.Knows(kRbp) && Read(fp + kWordBytes, caller) && CouldHaveCalled(caller, pc) &&
-         StepToTop(fp + 2 * kWordBytes, fp);
+  const Address fp = frame_.Get(kFp);
+  return frame_.Knows(kFp) && Read(ReturnAddressPlace(TopAboveFramePointer(fp)), caller) &&
+         CouldHaveCalled(caller, pc) && StepToTop(TopAboveFramePointer(fp), fp);
 }
 
 bool StackWalker::ReadSafely(Address address, Address& value) {

@@ -37,7 +37,7 @@ class StackWalker {
 
   SAMPLER_SIGNAL_SAFE WalkEnd Walk(const Registers& innermost);
 
-  // Keeps the first `depth` frames and goes on from a frame whose kRip is a return address.
+  // Keeps the first `depth` frames and goes on from a frame whose kPc is a return address.
   SAMPLER_SIGNAL_SAFE WalkEnd WalkOnFrom(std::size_t depth, const Registers& caller);
 
   std::span<const Address> frames() const { return frames_.first(depth_); }
@@ -65,13 +65,13 @@ class StackWalker {
   SAMPLER_SIGNAL_SAFE bool StepToTop(Address top, Address saved_fp_address);
 
   bool TracksAllRegisters() const { return depth_ <= slow_depth_; }
-  Address LookupAddress() const { return frame_.Get(kRip) - (interrupted_ ? 0 : 1); }
+  Address LookupAddress() const { return frame_.Get(kPc) - (interrupted_ ? 0 : 1); }
 
   std::span<Address> frames_;
   std::size_t depth_ = 0;
   AddressRange readable_;
   Registers frame_;
-  bool interrupted_ = true;     // kRip is where a signal struck, not a return address.
+  bool interrupted_ = true;     // kPc is where a signal struck, not a return address.
   std::size_t slow_depth_ = 0;  // libunwind takes the steps up to here.
   bool lacked_register_ = false;
   CachedReader<kStackBlockBytes, 1> reader_;

@@ -81,16 +81,16 @@ bool IsInSyscallGate(Address code) {
 }
 
 std::optional<long> SyscallNumberAt(const Registers& frame) {
-  if (const std::optional<long> number = SyscallNumberBefore(frame.Get(kRip))) return number;
-  if (!IsInSyscallGate(frame.Get(kRip))) return std::nullopt;
+  if (const std::optional<long> number = SyscallNumberBefore(frame.Get(kPc))) return number;
+  if (!IsInSyscallGate(frame.Get(kPc))) return std::nullopt;
   const OwnWork own_work;
   std::array<Address, kDeepestGate> frames{};
   for (std::size_t depth = 1; depth <= frames.size(); ++depth) {
     StackWalker walker({frames.data(), depth}, {});
     if (walker.Walk(frame) != WalkEnd::kTooDeep) break;
     const Registers& caller = walker.last_frame();
-    if (IsInSyscallGate(caller.Get(kRip))) continue;
-    const long number = SafeRead<long>(caller.Get(kRsp)).value_or(-1);
+    if (IsInSyscallGate(caller.Get(kPc))) continue;
+    const long number = SafeRead<long>(caller.Get(kSp)).value_or(-1);
     if (number >= 0 && number <= kHighestSyscall) return number;
     break;
   }

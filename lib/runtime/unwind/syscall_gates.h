@@ -18,7 +18,7 @@ void PrepareToFindSyscallGates();
 
 SAMPLER_SIGNAL_SAFE bool IsInSyscallGate(Address code);
 
-// The number of the system call whose instruction ends at the frame's kRip, if that can be told.
+// The number of the system call whose instruction ends at the frame's kPc, if that can be told.
 SAMPLER_SIGNAL_SAFE std::optional<long> SyscallNumberAt(const Registers& frame);
 
 // Whether this libc makes its calls in neither of the two ways that we know.

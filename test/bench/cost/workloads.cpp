@@ -5,7 +5,7 @@
 #include <chrono>
 #include <filesystem>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "support/benchmark.h"
 #include "support/product.h"
 
@@ -52,7 +52,7 @@ Measure Timed(const Arguments& command) {
 
 double StartAndExit(const Peer& peer, const std::string& folder) {
   const Peer spawner{.prefix = {TestProgram("cost_loops"), "spawn"}};
-  return Printed(spawner.Around(peer.Around({"/bin/true"})), format::kNsPerMs)(Plain(), folder);
+  return Printed(spawner.Around(peer.Around({"/bin/true"})), base::kNsPerMs)(Plain(), folder);
 }
 
 double ServeRedis(const Peer& peer, const std::string& folder) {
@@ -86,9 +86,9 @@ std::vector<Workload> SmallJobs() {
       {"idle", "The same beside 1,000 idle threads", "%", preloaded, Printed({stolen, "1000"})},
       {"true", "Start and exit of true, profile written", "ms", preloaded, StartAndExit},
       {"thread", "Creating and joining a thread", "us", sampling,
-       Printed({loops, "thread"}, format::kNsPerUs)},
+       Printed({loops, "thread"}, base::kNsPerUs)},
       {"fork", "fork and exec of true", "ms", sampling,
-       Printed({loops, "spawn", "/bin/true"}, format::kNsPerMs)},
+       Printed({loops, "spawn", "/bin/true"}, base::kNsPerMs)},
       {"getc", "getc in a single thread", "ns", with_floor, Printed({loops, "getc"})},
       {"malloc", "malloc and free of 2 KiB", "ns", with_floor, Printed({loops, "malloc"})},
       {"shared_ptr", "Copying a shared_ptr", "ns", with_floor, Printed({loops, "shared_ptr"})},

@@ -8,7 +8,7 @@
 #include <filesystem>
 #include <random>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "support/product.h"
 #include "support/synthetic.h"
 
@@ -35,7 +35,7 @@ Profile BaseProfile() {
   return MakeProfile(lines);
 }
 
-double Mib(std::int64_t kib) { return static_cast<double>(kib) * format::kKiB / format::kMiB; }
+double Mib(std::int64_t kib) { return static_cast<double>(kib) * base::kKiB / base::kMiB; }
 
 // What it would take to hold every input, before any result is made.
 double MibToLoadAll(const std::vector<std::string>& files) {
@@ -56,7 +56,7 @@ int RunBenchmark(const std::string& sampler) {
   for (int count = 1, next = kFewestProfiles; count <= kProfiles; ++count) {
     profile.processes[0].pid = count;
     command.push_back(SaveProfile(profile, folder, absl::StrCat(count, ".json")));
-    input_mib += static_cast<double>(std::filesystem::file_size(command.back())) / format::kMiB;
+    input_mib += static_cast<double>(std::filesystem::file_size(command.back())) / base::kMiB;
     if (count != next) continue;
     next *= 2;
     const Result result = Run(command, {.timeout = std::chrono::minutes(10)});

@@ -17,7 +17,7 @@
 #include <random>
 #include <stdexcept>
 
-#include "format/setting_values.h"
+#include "base/values.h"
 #include "support/product.h"
 
 namespace sampler::test {
@@ -125,7 +125,7 @@ int RunBenchmark(const Arguments& arguments) {
   }
   std::vector<Case> cases;
   for (const auto& [option, row] : {std::pair("--hot", "hot"), std::pair("--section", "marked")}) {
-    for (const std::string& percent : format::SplitList(options[option])) {
+    for (const std::string& percent : base::SplitList(options[option])) {
       cases.push_back({.row = row, .percent = std::stod(percent)});
     }
   }

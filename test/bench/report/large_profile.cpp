@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "support/synthetic.h"
 
 namespace sampler::test {
@@ -16,7 +16,7 @@ constexpr Index kLocationsPerFunction = 5;
 constexpr Index kBusyThreads = 16;
 constexpr Index kFramesAtRoot = 20;
 constexpr std::uint64_t kBytesPerLocation = 32;
-constexpr Nanoseconds kTickNs = 4 * format::kNsPerMs;
+constexpr Nanoseconds kTickNs = 4 * base::kNsPerMs;
 
 void AddCode(Profile& profile, Index stacks, std::mt19937& random) {
   const Index locations = stacks / kStacksPerLocation;

@@ -9,7 +9,7 @@
 #include <filesystem>
 
 #include "analysis/profile/write.h"
-#include "format/units.h"
+#include "base/units.h"
 #include "large_profile.h"
 #include "support/product.h"
 #include "support/value_of.h"
@@ -61,7 +61,7 @@ std::vector<Cost> CostsOf(const std::vector<Arguments>& commands, const std::str
     runs[turn % commands.size()].push_back(
         {.wall_s = wall.count(),
          .cpu_s = result.cpu_s,
-         .memory_mb = static_cast<double>(result.peak_memory_kib * format::kKiB) / kMillion,
+         .memory_mb = static_cast<double>(result.peak_memory_kib * base::kKiB) / kMillion,
          .file_mb = static_cast<double>(file_bytes) / kMillion});
   }
   std::vector<Cost> medians;

@@ -2,7 +2,7 @@
 // The library's memory while call paths, threads and phases keep coming, at 20,000 Hz on two cores.
 #include <absl/strings/str_format.h>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "support/benchmark.h"
 #include "support/inspect.h"
 #include "support/product.h"
@@ -31,7 +31,7 @@ void Soak(const Arguments& arguments) {
     const Profile profile = run.profile();
     const double samples = SamplerView({"report", run.file()}).summary.Number("samples");
     absl::PrintF("%8s %10.0f %12.1f %10.1f %+19.3f%%\n", seconds, samples,
-                 samples * kBytesPerSample / (std::stod(cap) * format::kMiB),
+                 samples * kBytesPerSample / (std::stod(cap) * base::kMiB),
                  truth.at("peak_mib") - plain_mib,
                  100 * ((CpuSeconds(profile) + OwnCpuSeconds(profile)) / truth.at("cpu") - 1));
   }

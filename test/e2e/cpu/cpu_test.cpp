@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "support/catch.h"
 #include "support/inspect.h"
 #include "support/product.h"
@@ -93,7 +93,7 @@ TEST_CASE("A few small threads each keep their own CPU time") {
       return s.running() && s.sample.thread == totals.thread;
     });
     const auto kernel_ns = static_cast<double>(totals.user_ns + totals.system_ns);
-    CHECK(sampled_s == Approx(kernel_ns / format::kNsPerSecond).margin(1e-6));
+    CHECK(sampled_s == Approx(kernel_ns / base::kNsPerSecond).margin(1e-6));
   }
 }
 

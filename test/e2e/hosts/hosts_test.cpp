@@ -6,13 +6,17 @@
 #include <filesystem>
 #include <set>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "support/catch.h"
 #include "support/inspect.h"
 #include "support/product.h"
 
 namespace sampler::test {
 namespace {
+
+constexpr int kSkipStatus = 77;
+constexpr double kLeastShare = 0.95;
+constexpr int kMostRuns = 8;
 
 std::set<std::string> AllHosts() {
   std::set<std::string> names;
@@ -36,12 +40,13 @@ struct Coverage {
   double unsampled_s = 0;
   std::int64_t samples = 0;
   bool names_a_limit = false;
+  bool was_skipped = false;
 
   void Add(const Profile& profile) {
     names_a_limit |= HasNote(profile, "timer-limit") || HasNote(profile, "thread-limit");
     for (const Sample& sample : profile.samples) {
       if (sample.state != ThreadState::kRunning) continue;
-      const double seconds = static_cast<double>(sample.duration_ns) / format::kNsPerSecond;
+      const double seconds = static_cast<double>(sample.duration_ns) / base::kNsPerSecond;
       (sample.count > 0 ? sampled_s : unsampled_s) += seconds;
       samples += sample.count;
     }
@@ -51,6 +56,11 @@ struct Coverage {
   // start and end its threads and programs.
   double share_of_cpu() const { return sampled_s / (sampled_s + unsampled_s); }
   double share_of_user_time() const { return std::min(sampled_s / user_s, 1.0); }
+
+  bool falls_short(const std::string& host) const {
+    if (names_a_limit || was_skipped) return false;
+    return (RunsUnprofiledCode(host) ? share_of_cpu() : share_of_user_time()) < kLeastShare;
+  }
 };
 
 // Returns whether the host noticed nothing.
@@ -59,6 +69,11 @@ bool RunHost(const std::string& name, const std::string& hz, Coverage& coverage)
   if (!hz.empty()) options.env["SAMPLER_HZ"] = hz;
   const Recording run({TestProgram("host_" + name)}, options);
   CAPTURE(run.result.out, run.result.err, run.result.signal, run.result.exit_code);
+  if (run.result.exit_code == kSkipStatus) {
+    Skip(name + ": " + run.result.out);
+    coverage.was_skipped = true;
+    return false;
+  }
   const bool passed =
       run.result.out == "ok\n" && run.result.err.empty() && run.result.exit_code == 0;
   CHECK(passed);
@@ -90,9 +105,13 @@ TEST_CASE("No host notices the library, and each is sampled") {
     DYNAMIC_SECTION(name) {
       Coverage coverage;
       RunHost(name, "", coverage);
-      CHECK(coverage.samples > 0);
-      // One run has few samples; the matrix holds many runs to 90%.
-      if (!coverage.names_a_limit) CHECK(coverage.share_of_user_time() > 0.5);
+      // One run has few samples, and the kernel only estimates its user time.
+      for (int runs = 1; runs < kMostRuns && coverage.falls_short(name); ++runs) {
+        RunHost(name, "", coverage);
+      }
+      CAPTURE(coverage.share_of_user_time(), coverage.share_of_cpu());
+      CHECK((coverage.was_skipped || coverage.samples > 0));
+      CHECK(!coverage.falls_short(name));
     }
   }
 }
@@ -117,9 +136,7 @@ TEST_CASE("No host ever notices, on any cores at any rate", "[.matrix]") {
                     100 * coverage.share_of_user_time(), 100 * coverage.share_of_cpu(),
                     coverage.names_a_limit ? "(the profile names a limit)" : "");
         std::fflush(stdout);
-        if (coverage.names_a_limit) continue;
-        CHECK((RunsUnprofiledCode(name) ? coverage.share_of_cpu()
-                                        : coverage.share_of_user_time()) >= 0.9);
+        CHECK(!coverage.falls_short(name));
       }
     }
   }

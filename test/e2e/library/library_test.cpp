@@ -23,18 +23,55 @@ TEST_CASE("The library needs libc alone") {
   for (std::string line; std::getline(lines, line);) {
     if (line.find("(NEEDED)") != std::string::npos) needed.push_back(line.substr(line.find('[')));
   }
+  // Parts of libc that were files of their own before glibc 2.34.
+  for (const char* part : {"[librt.so.1]", "[libpthread.so.0]", "[libdl.so.2]"})
+    std::erase(needed, part);
   CHECK(needed == std::vector<std::string>{"[libc.so.6]"});
 }
 
 TEST_CASE("The library exports its list and nothing else") {
-  std::ifstream script(SourcePath("lib/runtime/exports.map"));
+  std::ifstream list(SourcePath("test/e2e/library/exports.txt"));
   std::set<std::string> listed;
-  for (std::string word; script >> word;) {
-    if (word.ends_with(';') && word != "*;" && word != "};")
-      listed.insert(word.substr(0, word.size() - 1));
-  }
+  for (std::string name; list >> name;) listed.insert(name);
   CHECK(listed.contains("pthread_create"));
-  CHECK(DynamicSymbols("--defined-only") == listed);
+  std::set<std::string> exported = DynamicSymbols("--defined-only");
+  std::erase_if(exported, [](const std::string& name) { return name.starts_with("GLIBC_"); });
+  CHECK(exported == listed);
+}
+
+TEST_CASE("Each system call that the library makes by itself is held against a host's filter") {
+  std::ifstream list(SourcePath("lib/runtime/sys/own_calls.h"));
+  const std::string listed(std::istreambuf_iterator<char>(list), {});
+  // Made only after the host has made the same, or for probes, which a user asks for.
+  const std::set<std::string> repeated = {"SYS_capset",   "SYS_execveat", "SYS_mlock2",
+                                          "SYS_mlockall", "SYS_mprotect", "SYS_munlock",
+                                          "SYS_setns"};
+  std::istringstream calls(
+      Run({"grep", "-rhoP", R"(\bSyscall(With)?\(\KSYS_\w+)", SourcePath("lib/runtime")}).out);
+  int count = 0;
+  for (std::string call; calls >> call; ++count) {
+    CAPTURE(call);
+    CHECK((repeated.contains(call) || listed.find("{" + call + "}") != std::string::npos ||
+           listed.find("{" + call + ",") != std::string::npos));
+  }
+  CHECK(count > 50);
+}
+
+TEST_CASE("What a forked child zeroes starts as zeroes, and is small") {
+  const TempFolder folder;
+  Run({"objcopy", "-O", "binary", "-j", "sampler_per_process", LibraryPath(), folder / "state"});
+  std::ifstream file(folder / "state");
+  const std::string bytes(std::istreambuf_iterator<char>(file), {});
+  CHECK(!bytes.empty());
+  CHECK(bytes.size() <= 4096);
+  CHECK(bytes.find_first_not_of('\0') == std::string::npos);
+}
+
+TEST_CASE("The library doesn't claim to work under a shadow stack") {
+  // The loader then leaves it off: we enter the host's handlers by a jump.
+  const Result notes = Run({"readelf", "--notes", LibraryPath()});
+  CHECK(notes.exit_code == 0);
+  CHECK(notes.out.find("SHSTK") == std::string::npos);
 }
 
 TEST_CASE("The library takes no memory, files or unwinder from the host") {

@@ -44,7 +44,7 @@ const std::set<std::string> kSafeImports = {
 
 // The first runs once, at load. The others end the process, on a bug of ours.
 bool IsNeverReachedInAHandler(const std::string& function) {
-  return function.find("FindRealFunctions") != std::string::npos ||
+  return function.find("FindRealFunction") != std::string::npos ||
          function.find("__throw_") != std::string::npos ||
          function.find("terminate") != std::string::npos;
 }

@@ -6,5 +6,6 @@ sampler_test_program(wait_kinds SOURCES wait_kinds.c)
 sampler_test_program(lock_holders SOURCES lock_holders.c)
 sampler_test_program(undisturbed SOURCES undisturbed.c)
 sampler_test_program(idle_pool SOURCES idle_pool.c)
+sampler_test_program(copy_bytes SOURCES copy_bytes.c)
 sampler_test(PROGRAMS waiters_o2 waiters_o0 waiters_fp waiters_clang_o0 wait_kinds lock_holders
-                      undisturbed idle_pool)
+                      undisturbed idle_pool copy_bytes)

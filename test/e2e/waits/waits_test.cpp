@@ -43,6 +43,16 @@ TEST_CASE("Each wait has its true time, reason and call path") {
                      [](const SampleView& s) { return s.blocked() && s.Under("litter"); }) == 0);
 }
 
+TEST_CASE("Time in a system call is the own time of the function that the program called") {
+  const Profile profile = Recording({TestProgram("copy_bytes")}).profile();
+  INFO(Outline(profile));
+  for (const std::string tip : {";copy;read", ";copy;write"}) {
+    CHECK(SecondsWhere(profile, [&](const SampleView& s) {
+            return s.running() && s.path.ends_with(tip);
+          }) > 0.18);
+  }
+}
+
 TEST_CASE("Short waits keep their share in threads that are too many to look at often") {
   const Recording run({TestProgram("idle_pool"), "5"});
   CHECK(BlockedSeconds(run.profile(), "errand", "sleep") ==

@@ -78,5 +78,20 @@ TEST_CASE("The runtime and the analysis share only lib/base, lib/format and lib/
   CHECK(Below("analysis/profile", links) == Folders{"base", "format"});
 }
 
+TEST_CASE("Only arch and the probes' instruction handling know the CPU") {
+  const std::string signs =
+      R"(\bkR([abcd]x|[sd]i|[sbi]p|[0-9]+)\b|\bREG_R|x86_64|__builtin_ia32|asm volatile\("\w|)"
+      R"(asm\("r\w+"\)|Page\w* = 4096|GLIBC_2\.2\.5|intrin\.h)";
+  std::istringstream files(Run({"grep", "-rlE", "--include=*.h", "--include=*.cpp", signs, "."},
+                               {.folder = SourcePath("lib/runtime")})
+                               .out);
+  int count = 0;
+  for (std::string file; files >> file; ++count) {
+    CAPTURE(file);
+    CHECK((file.starts_with("./arch/") || file.starts_with("./probes/patch/")));
+  }
+  CHECK(count > 3);
+}
+
 }  // namespace
 }  // namespace sampler::test

@@ -13,7 +13,7 @@ constexpr Limits kTight{.rows = 600,
                         .name_bytes = 1 << 20,
                         .accounts = 40,
                         .waits = 50};
-constexpr Limits kAmple = Limits::For(64 * format::kMiB);
+constexpr Limits kAmple = Limits::For(64 * base::kMiB);
 
 // Addresses of no file, innermost first.
 std::vector<Address> RandomFrames(std::mt19937& random) {

@@ -2,24 +2,25 @@
 
 #include <new>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/probes/hit/kept_calls.h"
 #include "runtime/probes/patch/gates.h"
 #include "runtime/sampling/thread_record.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/futex.h"
+#include "runtime/sys/per_process.h"
 #include "runtime/sys/signal_mask.h"
 
 namespace sampler::runtime {
 namespace {
 
 // For the vector state, a stack walk and libunwind.
-constexpr std::size_t kAsideStackBytes = 64 * format::kKiB;
-constexpr std::size_t kAttachingStackBytes = 16 * format::kKiB;
+constexpr std::size_t kAsideStackBytes = 64 * base::kKiB;
+constexpr std::size_t kAttachingStackBytes = 16 * base::kKiB;
 
 // A thread that attaches has no stack of ours yet, and its own may be nearly full.
 constinit std::array<std::byte, kAttachingStackBytes> g_attaching_stack{};
-constinit FutexWord g_attaching_stack_in_use{0};
+SAMPLER_PER_PROCESS FutexWord g_attaching_stack_in_use{0};
 
 constinit thread_local bool t_lacks_memory_for_calls = false;
 
@@ -68,7 +69,6 @@ SAMPLER_SIGNAL_SAFE void RunJob(void* job) {
 }
 
 void RestartThreadCallsInChild() {
-  g_attaching_stack_in_use = 0;
   ThreadCalls* thread = t_thread_calls;
   if (thread == nullptr) return;
   new (&thread->kept_calls) Ring<ThreadCalls::kKeptCallWords>;

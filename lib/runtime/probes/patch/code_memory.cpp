@@ -5,15 +5,15 @@
 #include <algorithm>
 #include <cstring>
 
-#include "format/units.h"
+#include "base/units.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/sys/syscall.h"
 
 namespace sampler::runtime {
 namespace {
 
-constexpr Address kLowestMapping = 64 * format::kKiB;  // Keeps null pointers faulting.
-constexpr Address kMainStackRoom = format::kGiB;
+constexpr Address kLowestMapping = 64 * base::kKiB;  // Keeps null pointers faulting.
+constexpr Address kMainStackRoom = base::kGiB;
 
 Address PageBelow(Address address) { return address & ~(kPageSize - 1); }
 
@@ -37,7 +37,7 @@ bool MapExactly(AddressRange range) {
 }  // namespace
 
 std::optional<AddressRange> MapNear(const ModuleCode& module, std::size_t size) {
-  constexpr Address kFarthest = format::kGiB + format::kGiB / 2;
+  constexpr Address kFarthest = base::kGiB + base::kGiB / 2;
   constexpr Address kGrowthDivisor = 8;
   const Address lowest = module.segments().front().range.start;
   const Address highest = module.segments().back().range.end;

@@ -12,6 +12,7 @@
 #include "runtime/sampling/cpu_timer.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
+#include "runtime/sys/per_process.h"
 #include "runtime/sys/signal_mask.h"
 
 // The linker's marks for the start of this library and the end of its code.
@@ -25,10 +26,10 @@ constexpr std::uint32_t kMostProbesByName = 4096;
 constexpr std::uint32_t kMostProbesByWildcard = 65536;
 
 // Under a tighter limit on its address space, reading symbols could run the host out of memory.
-constexpr std::size_t kLeastMappingAllowance = 16 * format::kMiB;
+constexpr std::size_t kLeastMappingAllowance = 16 * base::kMiB;
 
 // The demangler needs stack in proportion to a name's length.
-constexpr std::size_t kLoaderStackBytes = 512 * format::kKiB;
+constexpr std::size_t kLoaderStackBytes = 512 * base::kKiB;
 
 // A trigger on a hot function must not fill the disk.
 constexpr std::int64_t kMostTriggeredSnapshots = 10000;
@@ -38,7 +39,7 @@ constexpr std::size_t kMostReportedProblems = 5;
 
 constinit LoadedModules* g_loaded_modules = nullptr;
 constinit std::atomic<bool> g_skipped_modules{false};
-constinit std::atomic<std::int64_t> g_triggered_snapshots{0};
+SAMPLER_PER_PROCESS std::atomic<std::int64_t> g_triggered_snapshots{0};
 
 void ProbeLoadedModules(void* /*unused*/) {
   if (MappingAllowance() >= kLeastMappingAllowance) {
@@ -107,7 +108,6 @@ void RestartProbesInChild() {
   g_probes.process = ProcessId();
   g_probes.FillGapsInChild();
   g_probes.lost_kept_calls = false;
-  g_triggered_snapshots = 0;
   g_probes.ForEach([](Probe& probe) { RestartKeeping(probe); });
   RestartThreadCallsInChild();
 }

@@ -2,8 +2,8 @@
 
 #include <charconv>
 
-#include "format/function_name.h"
-#include "format/setting_values.h"
+#include "base/function_name.h"
+#include "base/values.h"
 
 namespace sampler::runtime {
 namespace {
@@ -17,7 +17,7 @@ std::size_t FindModuleColon(std::string_view text) {
 
 std::optional<std::uint64_t> ParseOffset(std::string_view text) {
   constexpr int kHex = 16;
-  const std::string digits = format::Lowercase(format::Trim(text));
+  const std::string digits = base::Lowercase(base::Trim(text));
   if (!digits.starts_with("0x")) return std::nullopt;
   std::uint64_t offset = 0;
   const char* end = digits.data() + digits.size();
@@ -28,8 +28,8 @@ std::optional<std::uint64_t> ParseOffset(std::string_view text) {
 // "libm.so.6" goes by that, by "libm.so" and by "libm".
 bool NamesModule(const std::string& glob, const Module& module) {
   const std::string_view file = std::string_view(module.path).substr(module.path.rfind('/') + 1);
-  return format::MatchesGlob(glob, module.name) || format::MatchesGlob(glob + ".*", module.name) ||
-         format::MatchesGlob(glob, file) || glob == module.path;
+  return base::MatchesGlob(glob, module.name) || base::MatchesGlob(glob + ".*", module.name) ||
+         base::MatchesGlob(glob, file) || glob == module.path;
 }
 
 }  // namespace
@@ -40,10 +40,10 @@ ProbeRequest::ProbeRequest(const std::string& text, unsigned actions)
   const std::size_t colon = FindModuleColon(text);
   if (plus != text.npos) offset_ = ParseOffset(text.substr(plus + 1));
   if (offset_) {
-    module_ = format::Trim(std::string_view(text).substr(0, plus));
+    module_ = base::Trim(std::string_view(text).substr(0, plus));
   } else if (colon != text.npos) {
-    module_ = format::Trim(std::string_view(text).substr(0, colon));
-    name_ = format::Trim(std::string_view(text).substr(colon + 1));
+    module_ = base::Trim(std::string_view(text).substr(0, colon));
+    name_ = base::Trim(std::string_view(text).substr(colon + 1));
   }
   has_wildcard_ = name_.find_first_of("*?[") != name_.npos;
   pattern_.emplace(name_);
@@ -66,7 +66,7 @@ bool ProbeRequest::Matches(const std::string& name, const std::string& symbol) {
 }
 
 std::string ProbeRequest::Problem() const {
-  const auto with_suggestion = [](const std::string& problem, const format::NearNames& near) {
+  const auto with_suggestion = [](const std::string& problem, const base::NearNames& near) {
     const std::string suggestion = near.Suggestion();
     return suggestion.empty() ? problem : problem + "; " + suggestion;
   };
@@ -96,7 +96,7 @@ void ProbeRequest::UpdateStandIn() {
 std::vector<ProbeRequest> ParseProbeRequests(const format::ProbeSettings& settings) {
   std::vector<ProbeRequest> requests;
   const auto add = [&](const std::string& list, unsigned actions) {
-    for (const std::string& item : format::SplitNameList(list)) {
+    for (const std::string& item : base::SplitNameList(list)) {
       requests.emplace_back(item, kCountCalls | actions);
     }
   };

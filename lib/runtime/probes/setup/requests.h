@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "format/name_pattern.h"
+#include "base/name_pattern.h"
 #include "format/settings.h"
 #include "runtime/probes/hit/probe_list.h"
 #include "runtime/recording/module_file.h"
@@ -41,13 +41,13 @@ class ProbeRequest {
   std::string name_;
   std::optional<std::uint64_t> offset_;
   bool has_wildcard_ = false;
-  std::optional<format::NamePattern> pattern_;
+  std::optional<base::NamePattern> pattern_;
 
   bool matched_ = false;
   bool saw_module_ = false;
   std::string obstacle_;
-  std::optional<format::NearNames> near_names_;
-  std::optional<format::NearNames> near_modules_;
+  std::optional<base::NearNames> near_names_;
+  std::optional<base::NearNames> near_modules_;
   Probe* stand_in_ = nullptr;
 };
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "base/function_name.h"
 #include "elf/symbol_lookup.h"
-#include "format/function_name.h"
 #include "runtime/probes/patch/unnamed_functions.h"
 
 namespace sampler::runtime {
@@ -90,8 +90,8 @@ class TargetFinder {
       if (symbol.type == STT_GNU_IFUNC && !has_indirect_target_) return;
       const auto found = targets_.by_address.find(EntryOf(symbol));
       if (found == targets_.by_address.end() || found->second.actions == 0) return;
-      const std::string alias = format::PlainName(elf::Demangle(NameOf(symbol)));
-      const std::string name = format::PlainName(found->second.name);
+      const std::string alias = base::PlainName(elf::Demangle(NameOf(symbol)));
+      const std::string name = base::PlainName(found->second.name);
       const bool is_variant = HasPart(alias, name) || HasPart(name, alias) || alias[0] == '_';
       if (!is_variant) aliases[&found->second].insert(alias);
     });

@@ -1,8 +1,0 @@
-// The former place of this header.
-#pragma once
-
-#include "base/name_pattern.h"
-
-namespace sampler::format {
-using namespace base;  // NOLINT
-}
