@@ -18,6 +18,7 @@ list(APPEND CMAKE_SYSTEM_PREFIX_PATH ${PROJECT_SOURCE_DIR}/.cache/packages/usr)
 find_package(absl REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
+include(lib/compile_presets.cmake)
 include(lib/folder_target.cmake)
 
 add_subdirectory(lib)

@@ -7,16 +7,26 @@ function(sampler_configure_target target)
                                                ${PROJECT_SOURCE_DIR}/include)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
                                            $<$<BOOL:${SAMPLER_WERROR}>:-Werror>)
+  # GCC gives this for sound uses of std::optional, differently in each version.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# sampler_folder_library(NAME [DEPENDS target...]): a static library of this folder's sources.
+# sampler_folder_library(NAME [PRESET name] [DEPENDS target...]): a static library of this folder's
+# sources. lib/compile_presets.cmake says how it is compiled.
 function(sampler_folder_library target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" DEPENDS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" PRESET DEPENDS)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(${target} STATIC ${sources})
   target_link_libraries(${target} PUBLIC ${arg_DEPENDS})
   sampler_configure_target(${target})
+  if(arg_PRESET)
+    sampler_use_preset(${target} ${arg_PRESET})
+  elseif(target IN_LIST SAMPLER_HOT_LIBRARIES)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O2>)
+  else()
+    sampler_use_preset(${target} cold)
+  endif()
 endfunction()
 
 # Adds every folder below this one that has a CMakeLists.txt.

@@ -21,6 +21,11 @@ file(MAKE_DIRECTORY ${SAMPLER_TEST_PROGRAM_DIR})
 # A test that can't run prints "SKIPPED: what: why", and exits with this.
 set(SAMPLER_SKIP_STATUS 77)
 
+# Not optimising a test halves the time to compile it.
+sampler_preset(test OPTIONS -O0 DEPENDS absl::strings Catch2::Catch2
+                    HEADERS ${SAMPLER_COMMON_HEADERS} ${PROJECT_SOURCE_DIR}/test/support/catch.h)
+target_include_directories(sampler_preset_test PRIVATE ${PROJECT_SOURCE_DIR}/test)
+
 # The unit tests of lib/analysis, which test/sanitize builds a second time.
 add_custom_target(analysis_tests)
 
@@ -37,8 +42,8 @@ endfunction()
 
 # sampler_test([QUICK] [SOURCES file...] [DEPENDS library...] [PROGRAMS program...])
 # Builds this folder's *_test.cpp, and any SOURCES, as the target and test unit_<folder> or
-# e2e_<folder>. It is not optimised, which halves the time to compile it. Unit tests are quick; QUICK
-# says that an end-to-end test is too: it takes a few seconds, and may run beside another.
+# e2e_<folder>. Unit tests are quick; QUICK says that an end-to-end test is too: it takes a few
+# seconds, and may run beside another.
 function(sampler_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg QUICK "" "SOURCES;DEPENDS;PROGRAMS")
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/test ${CMAKE_CURRENT_SOURCE_DIR})
@@ -46,7 +51,7 @@ function(sampler_test)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
   add_executable(${target} ${sources} ${arg_SOURCES})
   sampler_configure_target(${target})
-  target_compile_options(${target} PRIVATE -O0)
+  sampler_use_preset(${target} test)
   target_link_libraries(${target} PRIVATE ${arg_DEPENDS} sampler_test_support sampler_test_main)
   foreach(program IN LISTS arg_PROGRAMS)
     add_dependencies(${target} program_${program})

@@ -13,6 +13,9 @@ function(sampler_runtime_options target)
                               -ffunction-sections -fdata-sections -U_FORTIFY_SOURCE>)
 endfunction()
 
+sampler_preset(runtime HEADERS algorithm atomic functional map optional span string vector)
+sampler_runtime_options(sampler_preset_runtime)
+
 include(arch/abi/syscall_names.cmake)
 find_path(SAMPLER_LIBUNWIND_INCLUDE libunwind-common.h REQUIRED)
 
@@ -23,6 +26,7 @@ foreach(folder IN LISTS layers)
   add_library(sampler_runtime_${layer} STATIC ${sources})
   sampler_configure_target(sampler_runtime_${layer})
   sampler_runtime_options(sampler_runtime_${layer})
+  target_precompile_headers(sampler_runtime_${layer} REUSE_FROM sampler_preset_runtime)
   target_link_libraries(sampler_runtime_${layer} PUBLIC ${below})
   set(below sampler_runtime_${layer})
   list(APPEND archives $<TARGET_OBJECTS:sampler_runtime_${layer}>)
@@ -33,6 +37,7 @@ target_include_directories(sampler_runtime_unwind SYSTEM PRIVATE ${SAMPLER_LIBUN
 
 # A probe runs between two instructions of the host, and saves only the general registers.
 target_compile_options(sampler_runtime_probes_hit PRIVATE -mno-sse -mno-mmx)
+set_target_properties(sampler_runtime_probes_hit PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # Zydis is loaded at run time, by the file name that goes with its headers.
 find_package(Zydis 4 QUIET)

@@ -3,6 +3,7 @@ sampler_add_subfolders()
 file(GLOB sources CONFIGURE_DEPENDS main.cpp commands/*.cpp compare/*.cpp input/*.cpp output/*.cpp)
 add_executable(sampler ${sources})
 sampler_configure_target(sampler)
+sampler_use_preset(sampler cold)
 set_target_properties(sampler PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(sampler PRIVATE sampler_cli sampler_control sampler_doctor sampler_launch)
 
