@@ -1,5 +1,5 @@
-# `cpack` in the build folder writes a .deb and a tarball.
-set(CPACK_GENERATOR DEB TGZ)
+# `cpack` in the build folder writes a .deb. The script `tarball` makes the tarball.
+set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME sampler)
 set(CPACK_PACKAGE_VENDOR Sampler)
 set(CPACK_PACKAGE_CONTACT "The Sampler project")

@@ -1,23 +1,22 @@
-// The packages, and the source as another project fetches it.
+// The Debian package, and the source as another project fetches it.
 #include "user_shell.h"
 
 namespace sampler::test {
 namespace {
 
-TEST_CASE("the tarball and the .deb hold a working product") {
+TEST_CASE("the .deb holds a working product") {
   const UserShell shell;
   shell.AsBuilder("cpack --config \"$BUILD/CPackConfig.cmake\" -B \"$PWD\"");
   CHECK_THAT(shell.AsUser("dpkg-deb --field sampler_*.deb Depends"),
              HasText("libunwind8") && HasText("libdw1") && HasText("libc6"));
   CHECK_THAT(shell.AsUser(R"(
-    tar xf sampler-*.tar.gz
-    gcc -I sampler-*/include consumer/app.c -o app
-    sampler-*/bin/sampler run -- ./app)"),
+    dpkg-deb --extract sampler_*.deb root
+    gcc -I root/usr/include consumer/app.c -o app
+    root/usr/bin/sampler run -- ./app)"),
              HasText("[by_header] cumulated"));
 
   // The package's folder must be one in which the loader looks by itself.
   CHECK_THAT(shell.AsUser(R"sh(
-    dpkg-deb --extract sampler_*.deb root
     folder=$(cd root; dirname "$(find . -name libsampler.so)")
     ld.so --help | grep -F " ${folder#.} (system search path)"
     LD_LIBRARY_PATH=root/$folder LD_PRELOAD=libsampler.so ./app)sh"),
