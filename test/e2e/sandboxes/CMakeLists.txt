@@ -1,3 +1,3 @@
-sampler_test_program(filtered SOURCES filtered.c)
+sampler_test_program(under_filter SOURCES under_filter.c)
 sampler_test_program(confined SOURCES confined.c FLAGS -O2 -g -rdynamic)
-sampler_test(PROGRAMS filtered confined)
+sampler_test(PROGRAMS under_filter confined)

@@ -17,7 +17,7 @@ constexpr int kSkipStatus = 77;
 
 Arguments Filtered(const std::string& when, const std::string& action,
                    const std::vector<long>& calls) {
-  Arguments command = {TestProgram("filtered"), when, action};
+  Arguments command = {TestProgram("under_filter"), when, action};
   for (const long call : calls) command.push_back(std::to_string(call));
   return command;
 }
@@ -84,7 +84,7 @@ TEST_CASE("Under a filter on a necessary call, the host goes on and the user is 
 }
 
 TEST_CASE("A host in strict seccomp mode goes on") {
-  CheckStoppedEarly(Recording({TestProgram("filtered"), "strict"}));
+  CheckStoppedEarly(Recording({TestProgram("under_filter"), "strict"}));
 }
 
 TEST_CASE("A host that insists on having one thread gets its way") {

@@ -1,6 +1,6 @@
-/* filtered WHEN ACTION NUMBER...: works and sleeps under a filter that acts on those system calls.
- * WHEN is `self`, `all-threads`, `strict`, or a library to preload into a copy that inherits it.
- * ACTION is `kill`, `trap` or `fail`. */
+/* under_filter WHEN ACTION NUMBER...: works and sleeps under a filter that acts on those system
+ * calls. WHEN is `self`, `all-threads`, `strict`, or a library to preload into a copy that inherits
+ * it. ACTION is `kill`, `trap` or `fail`. */
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <stddef.h>
