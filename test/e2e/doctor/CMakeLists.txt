@@ -1,2 +1,2 @@
-sampler_test_program(confined SOURCES confined.c)
-sampler_test(PROGRAMS confined)
+sampler_test_program(doctor_confined SOURCES confined.c)
+sampler_test(PROGRAMS doctor_confined)
