@@ -88,15 +88,15 @@ TEST_CASE("A host in strict seccomp mode goes on") {
 }
 
 TEST_CASE("A host that insists on having one thread gets its way") {
-  CheckStoppedEarly(Recording({TestProgram("confined"), "count-links"}));
+  CheckStoppedEarly(Recording({TestProgram("particular"), "count-links"}));
 
-  const Recording python({TestProgram("confined"), "count-after-fork"});
+  const Recording python({TestProgram("particular"), "count-after-fork"});
   CheckUnharmed(python.result);
   CHECK(CpuSecondsUnder(python.profile(), "after") > 0.05);
 }
 
 TEST_CASE("libpsx doesn't wait for the profiler's thread") {
-  const Recording run({TestProgram("confined"), "psx"});
+  const Recording run({TestProgram("particular"), "psx"});
   if (run.result.exit_code == kSkipStatus) return Skip(run.result.out);
   CheckUnharmed(run.result);
   CHECK(CpuSecondsUnder(run.profile(), "before") > 0.05);
@@ -104,12 +104,12 @@ TEST_CASE("libpsx doesn't wait for the profiler's thread") {
 
 TEST_CASE("A host gets every task that its limit allows") {
   if (geteuid() != 0) return Skip("Needs root, to be a user without other processes");
-  CheckStoppedEarly(Recording({TestProgram("confined"), "use-every-task"}));
+  CheckStoppedEarly(Recording({TestProgram("particular"), "use-every-task"}));
 }
 
 TEST_CASE("Functions keep their names after a chroot") {
   if (geteuid() != 0) return Skip("Needs root");
-  const Recording run({TestProgram("confined"), "chroot"});
+  const Recording run({TestProgram("particular"), "chroot"});
   CheckUnharmed(run.result);
   CHECK(CpuSecondsUnder(run.profile(), "main;after") > 0.05);
 }
@@ -120,7 +120,7 @@ TEST_CASE("Containers that share a folder and a pid each keep their profile") {
   command.emplace_back("true");
   if (Run(command).exit_code != 0) return Skip("Needs the right to make PID namespaces");
   command = container;
-  command.insert(command.end(), {"env", "LD_PRELOAD=" + LibraryPath(), TestProgram("confined")});
+  command.insert(command.end(), {"env", "LD_PRELOAD=" + LibraryPath(), TestProgram("particular")});
   const TempFolder folder;
   Child first(command, {.folder = folder.path()});
   Child second(command, {.folder = folder.path()});
@@ -140,17 +140,17 @@ TEST_CASE("A host runs with heaptrack preloaded before or after the library") {
   const std::string both =
       is_first ? heaptrack + ":" + LibraryPath() : LibraryPath() + ":" + heaptrack;
   CheckUnharmed(
-      Run({TestProgram("confined"), "allocate"}, {.folder = folder.path(),
-                                                  .env = {{"LD_PRELOAD", both},
-                                                          {"DUMP_HEAPTRACK_OUTPUT", "heap"},
-                                                          {"SAMPLER_OUTPUT", "p.json"}}}));
+      Run({TestProgram("particular"), "allocate"}, {.folder = folder.path(),
+                                                    .env = {{"LD_PRELOAD", both},
+                                                            {"DUMP_HEAPTRACK_OUTPUT", "heap"},
+                                                            {"SAMPLER_OUTPUT", "p.json"}}}));
   CHECK(CpuSecondsUnder(LoadProfile(folder / "p.json"), "after") > 0.05);
 }
 
 TEST_CASE("A request for a snapshot never kills a host that is exiting") {
   for (int run = 0; run < 10; ++run) {
     const TempFolder folder;
-    Child host({TestProgram("confined"), "linger"}, Preloaded({.folder = folder.path()}));
+    Child host({TestProgram("particular"), "linger"}, Preloaded({.folder = folder.path()}));
     host.WaitForOutput("ok");
     // It is a zombie in the end, which takes signals without complaint.
     for (siginfo_t ended{}; ended.si_pid == 0; usleep(100)) {

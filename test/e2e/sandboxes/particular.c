@@ -1,4 +1,4 @@
-/* confined HABIT: does something that a thread too many, or a change of root, would spoil. */
+/* particular HABIT: does something that a thread too many, or a change of root, would spoil. */
 #include <dlfcn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
