@@ -124,4 +124,32 @@ FUNCTION sampler_clone_thread
   ud2
 END sampler_clone_thread
 
+// Entered in place of Go's runtime.exit, on a goroutine's small stack, with the status on it.
+// Of threads that exit at once, the first decides.
+#define GO_EXIT_STACK_BYTES 0x10000
+  .lcomm go_exit_stack, GO_EXIT_STACK_BYTES
+  .lcomm go_is_exiting, 4
+FUNCTION sampler_go_exit
+  .cfi_undefined rip
+  mov 8(%rsp), %ebx
+  movq $-1, -8(%rsp)
+  lea -8(%rsp), %rsi
+  SET_SIGNAL_MASK
+1:
+  lock btsl $0, go_is_exiting(%rip)
+  jnc 2f
+  mov $SYS_futex, %eax
+  lea go_is_exiting(%rip), %rdi
+  xor %esi, %esi  // FUTEX_WAIT
+  mov $1, %edx
+  xor %r10d, %r10d
+  syscall
+  jmp 1b
+2:
+  lea go_exit_stack + GO_EXIT_STACK_BYTES(%rip), %rsp
+  and $-16, %rsp
+  mov %ebx, %edi
+  call _exit@PLT
+END sampler_go_exit
+
   .section .note.GNU-stack, "", @progbits

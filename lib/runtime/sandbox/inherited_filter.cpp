@@ -28,7 +28,7 @@ bool NeedsNoTrial(long number) {
   for (; next < kCallCount; ++next) {
     const OwnCall& call = kOwnCalls[next];
     if (MayCallFor(call.purpose) && !NeedsNoTrial(call.number))
-      Syscall(call.number, kHarmlessArgument);
+      Syscall(call.number, kHarmlessArgument, 0, call.third_argument);
   }
   BareThread::Exit();
 }

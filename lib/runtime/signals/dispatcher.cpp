@@ -33,9 +33,10 @@ void RunHostHandler(const SignalFrame& frame, const HostAction& host) {
   SignalMask mask = MaskOfInterruptedWait(frame).value_or(interrupted_mask) | host.mask;
   if (!host.Has(SA_NODEFER)) mask |= SignalBit(frame.signal);
   MarkInterruptionAsSeen(*frame.context);
+  auto handler = reinterpret_cast<SignalHandler>(AddressOf(host.handler));
+  if (HasChoiceOfHandler(frame.signal)) handler = g_choose_fault_handler(frame, handler);
   if (const auto moved = MoveFrameToHostStack(frame, host.Has(SA_ONSTACK))) {
-    EnterHandler(*moved, reinterpret_cast<SignalHandler>(AddressOf(host.handler)),
-                 mask & ~OwnSignalBit());
+    EnterHandler(*moved, handler, mask & ~OwnSignalBit());
   }
   // As the kernel does when a frame doesn't fit.
   siginfo_t overflow{};

@@ -19,8 +19,6 @@ constexpr SignalMask kFatalSignals =
     SignalBit(SIGUSR1) | SignalBit(SIGSEGV) | SignalBit(SIGUSR2) | SignalBit(SIGPIPE) |
     SignalBit(SIGALRM) | SignalBit(SIGTERM) | SignalBit(SIGXCPU) | SignalBit(SIGXFSZ) |
     SignalBit(SIGVTALRM) | SignalBit(SIGPROF) | SignalBit(SIGIO) | SignalBit(SIGSYS);
-constexpr SignalMask kFaults =
-    SignalBit(SIGILL) | SignalBit(SIGBUS) | SignalBit(SIGFPE) | SignalBit(SIGSEGV);
 constexpr SignalMask kUnblockableSignals = SignalBit(SIGKILL) | SignalBit(SIGSTOP);
 constexpr int kRestorerFlag = 0x04000000;  // libc adds it to every action.
 
@@ -52,8 +50,9 @@ bool NeedsDispatcher(int signal, const HostAction& host) {
     const SignalMask fatal = g_shadow.owner == 1 ? kFaults : kFatalSignals;
     return ((fatal | g_shadow.control.by_default) & bit) != 0;
   }
-  if (signal != SIGABRT && !host.Has(SA_ONSTACK | SA_RESETHAND)) return false;
-  return !IsInGoProgram(AddressOf(host.handler));
+  const bool needs_us =
+      signal == SIGABRT || host.Has(SA_ONSTACK | SA_RESETHAND) || HasChoiceOfHandler(signal);
+  return needs_us && !IsGoHandler(ToLibc(host));
 }
 
 struct sigaction RealActionFor(int signal, const HostAction& host) {
@@ -173,6 +172,7 @@ int ChangeHostAction(int signal, const struct sigaction* action, struct sigactio
     if (Real().sigaction(signal, action ? &real : nullptr, &real_before) != 0) return -1;
     seen = AsHostSeesIt(signal, real_before);
     if (action != nullptr && owns_shadow) RememberHostAction(signal, wanted);
+    if (action != nullptr && owns_shadow && IsGoHandler(*action)) WatchGoExit(*action);
   }
   if (before != nullptr) *before = ToLibc(seen);
   return 0;

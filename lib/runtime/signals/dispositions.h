@@ -2,7 +2,8 @@
 //
 // Most host handlers are installed for real. Our dispatcher stands in for the rest: the signals
 // that control the profiler, those whose default action would kill the process before the profile
-// is written, and handlers that ask for an alternate stack.
+// is written, handlers that ask for an alternate stack and, where probes have moved code, those of
+// faults.
 #pragma once
 
 #include <csignal>
@@ -32,6 +33,10 @@ struct ControlSignals {
   SignalMask by_default = 0;  // Ours only while the host leaves them at their default action.
   SignalMask by_request = 0;  // Ours always, and the host's as well.
 };
+
+// May give a handler to run in place of the host's, for a fault. Set before TakeOverSignals.
+using FaultHandlerChooser = SignalHandler (*)(const SignalFrame&, SignalHandler host);
+inline constinit FaultHandlerChooser g_choose_fault_handler = nullptr;
 
 void TakeOverSignals(const SignalHooks& hooks, ControlSignals control);
 

@@ -10,6 +10,9 @@
 
 namespace sampler::runtime {
 
+inline constexpr SignalMask kFaults =
+    SignalBit(SIGILL) | SignalBit(SIGBUS) | SignalBit(SIGFPE) | SignalBit(SIGSEGV);
+
 struct HostAction {
   void (*handler)(int) = nullptr;  // SIG_DFL.
   SignalMask mask = 0;
@@ -32,6 +35,10 @@ struct SignalShadow {
 };
 
 inline constinit SignalShadow g_shadow;
+
+inline bool HasChoiceOfHandler(int signal) {
+  return g_choose_fault_handler != nullptr && (kFaults & SignalBit(signal)) != 0;
+}
 
 // The action that the host has for a signal being delivered. Applies SA_RESETHAND.
 SAMPLER_SIGNAL_SAFE HostAction TakeHostActionForDelivery(int signal);

@@ -82,13 +82,19 @@ void CopyLoadedPath(const LoadedObject& object, std::span<char> path) {
   path[SafeCopy(path.data(), name, path.size() - 1)] = '\0';
 }
 
-std::optional<AddressRange> FindLoadedNote(const LoadedObject& object, std::string_view owner,
-                                           unsigned type) {
+AddressRange FindProgramHeaders(const LoadedObject& object) {
   const std::optional<Address> start = FindElfHeader(object);
   const auto header = SafeRead<Elf64_Ehdr>(start.value_or(0));
-  if (!start || !header) return std::nullopt;
-  for (unsigned i = 0; i < header->e_phnum; ++i) {
-    const auto segment = SafeRead<Elf64_Phdr>(*start + header->e_phoff + i * sizeof(Elf64_Phdr));
+  if (!start || !header) return {};
+  const Address first = *start + header->e_phoff;
+  return {first, first + header->e_phnum * sizeof(Elf64_Phdr)};
+}
+
+std::optional<AddressRange> FindLoadedNote(const LoadedObject& object, std::string_view owner,
+                                           unsigned type) {
+  const AddressRange headers = FindProgramHeaders(object);
+  for (Address header = headers.start; header < headers.end; header += sizeof(Elf64_Phdr)) {
+    const auto segment = SafeRead<Elf64_Phdr>(header);
     if (!segment || segment->p_type != PT_NOTE) continue;
     const Address notes = LoadBias(object) + segment->p_vaddr;
     const std::size_t alignment = std::max<std::size_t>(segment->p_align, sizeof(Elf64_Word));

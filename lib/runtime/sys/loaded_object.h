@@ -30,6 +30,9 @@ SAMPLER_SIGNAL_SAFE Address LoadBias(const LoadedObject& object);
 // Copies the path that the loader used, which is empty for the program.
 SAMPLER_SIGNAL_SAFE void CopyLoadedPath(const LoadedObject& object, std::span<char> path);
 
+// Where its program headers are. Empty if they can't be found.
+SAMPLER_SIGNAL_SAFE AddressRange FindProgramHeaders(const LoadedObject& object);
+
 // Where the contents of an ELF note are.
 SAMPLER_SIGNAL_SAFE std::optional<AddressRange> FindLoadedNote(const LoadedObject& object,
                                                                std::string_view owner,

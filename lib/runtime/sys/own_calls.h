@@ -2,6 +2,8 @@
 // leaves to it. A filter may kill the process for a call, so being refused is no way to find out.
 #pragma once
 
+#include <sys/mman.h>
+
 #include <atomic>
 
 #include "runtime/sys/syscall.h"
@@ -18,11 +20,13 @@ enum class Purpose : unsigned {
   kPerfEvents,
   kCountingThreads,
   kFileTypes,
+  kChangingCode,
 };
 
 struct OwnCall {
   long number;
   Purpose purpose = Purpose::kProfiling;
+  long third_argument = 0;  // Where filters are known to go by it.
 };
 
 // test/e2e/library checks this against the source. Calls that only repeat the host's are left out.
@@ -52,6 +56,7 @@ inline constexpr OwnCall kOwnCalls[] = {
     {SYS_ioctl, Purpose::kPerfEvents}, {SYS_read, Purpose::kPerfEvents},
     {SYS_unshare, Purpose::kCountingThreads},
     {SYS_statx, Purpose::kFileTypes},
+    {SYS_mprotect, Purpose::kChangingCode, PROT_READ | PROT_WRITE | PROT_EXEC},
 };
 // clang-format on
 

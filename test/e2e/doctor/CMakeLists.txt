@@ -1,2 +1,2 @@
-sampler_test_program(doctor_confined SOURCES confined.c)
-sampler_test(PROGRAMS doctor_confined)
+sampler_test_program(hardened SOURCES hardened.c)
+sampler_test(PROGRAMS hardened)

@@ -67,7 +67,7 @@ TEST_CASE("Without /proc it fails, and says so") {
 }
 
 TEST_CASE("Without timers there are no samples, and the checks of them fail") {
-  const Diagnosis doctor({TestProgram("doctor_confined"), "deny-timers", SamplerPath()});
+  const Diagnosis doctor({TestProgram("hardened"), "deny-timers", SamplerPath()});
   INFO(doctor.result.out);
   CHECK(doctor.result.exit_code == 1);
   CHECK(doctor.ResultOf("library") == "ok");
@@ -78,9 +78,9 @@ TEST_CASE("Without timers there are no samples, and the checks of them fail") {
 }
 
 TEST_CASE("Filters that take only extras away leave the essentials working") {
-  const std::string confined = TestProgram("doctor_confined");
+  const std::string hardened = TestProgram("hardened");
   const Diagnosis doctor(
-      {confined, "kill-perf", confined, "deny-sockets", confined, "mdwe-filter", SamplerPath()});
+      {hardened, "kill-perf", hardened, "deny-sockets", hardened, "mdwe-filter", SamplerPath()});
   INFO(doctor.result.out);
   CHECK(doctor.result.exit_code == 0);
   CHECK(doctor.view.summary.Text("seccomp") == "on");

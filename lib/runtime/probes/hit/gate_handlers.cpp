@@ -4,20 +4,17 @@
 #include "runtime/probes/hit/watches.h"
 #include "runtime/probes/patch/gates.h"
 #include "runtime/probes/patch/return_thunks.h"
-#include "runtime/unwind/rule_cache.h"
-#include "runtime/unwind/rule_compiler.h"
+#include "runtime/probes/patch/thunk_callers.h"
 
 namespace sampler::runtime {
 namespace {
 
-// Code without unwind tables may belong to a runtime, such as V8 or the JVM, that walks its stacks
-// in its own way and would crash on a thunk.
-bool HasUnwindTable(ThreadCalls& thread, Address return_address) {
-  Rule rule = g_rule_cache.Find(return_address - 1);
-  if (rule.kind == Rule::kUnknown)
-    RunAside(thread, [&] { rule = CompileRule(return_address - 1); });
-  return rule.kind != Rule::kUnknown && rule.kind != Rule::kNoTable &&
-         rule.kind != Rule::kGenerated;
+Address ThunkForCaller(ThreadCalls& thread, Address return_address) {
+  return ReturnThunkFor(return_address, [&] {
+    ThunkVerdict verdict = ThunkVerdict::kNotNow;
+    RunAside(thread, [&] { verdict = JudgeCaller(return_address); });
+    return verdict;
+  });
 }
 
 }  // namespace
@@ -37,8 +34,7 @@ bool HasUnwindTable(ThreadCalls& thread, Address return_address) {
     return 0;
   }
   DropCallsAt(*thread, frame.slot());  // Any that is still open there was left unseen.
-  const Address thunk = ReturnThunkFor(
-      frame.return_address, [&] { return HasUnwindTable(*thread, frame.return_address); });
+  const Address thunk = ThunkForCaller(*thread, frame.return_address);
   return BeginCall(*thread, probe, place, thunk != 0) ? thunk : 0;
 }
 

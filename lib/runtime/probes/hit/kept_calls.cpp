@@ -6,6 +6,7 @@
 #include <bit>
 #include <vector>
 
+#include "runtime/probes/patch/gates.h"
 #include "runtime/sampling/thread_record.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/random.h"
@@ -35,10 +36,9 @@ SAMPLER_SIGNAL_SAFE void WalkCallStack(ThreadCalls& thread, const CallPlace* pla
   CompileRule(probe.address);  // Has the code map note the module, which may have been reloaded.
   if (place == nullptr) return;
 
-  Registers caller;
-  caller.Set(kRip, place->return_address);
-  caller.Set(kRsp, probe.instrumented ? place->mark : place->mark + kWordBytes);
-  caller.Set(kRbp, place->frame_pointer);
+  const Address stack_pointer = probe.instrumented ? place->mark : TopAtEntry(place->mark);
+  const Registers caller =
+      RegistersOfCaller(place->return_address, stack_pointer, place->frame_pointer);
   AddressRange readable;
   if (t_record != nullptr && t_record->stack.Contains(place->mark)) {
     readable = {place->mark, t_record->stack.end};

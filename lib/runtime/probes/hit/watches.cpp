@@ -40,7 +40,7 @@ void ProbeNewModules(const GateFrame& frame) {
 // Where the calls lay that the watched function's caller made before.
 AddressRange StackBelow(const GateFrame& frame) {
   constexpr Address kGuessedStackBytes = 256 * base::kKiB;
-  const Address top = frame.slot() + sizeof frame.return_address;
+  const Address top = TopAtEntry(frame.slot());
   const bool is_known = t_record != nullptr && t_record->stack.Contains(top);
   return {is_known ? t_record->stack.start : top - kGuessedStackBytes, top};
 }

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/units.h"
+#include "runtime/sys/own_calls.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/sys/syscall.h"
 
@@ -61,7 +62,8 @@ std::optional<Address> MapStartingIn(AddressRange window, std::size_t size) {
 
 bool Protect(AddressRange range, int protection) {
   const AddressRange pages = WholePages(range);
-  return Syscall(SYS_mprotect, pages.start, pages.size(), protection) == 0;
+  return MayCallFor(Purpose::kChangingCode) &&
+         Syscall(SYS_mprotect, pages.start, pages.size(), protection) == 0;
 }
 
 void Unmap(AddressRange range) {

@@ -13,7 +13,7 @@ void SetFreeBytes(EntryPlan& plan, Address entry, Address limit, Refusal obstacl
 }
 
 // Moves instructions until a jump fits, or until one must stay where it is.
-EntryPlan PlanStraightEntry(AddressRange function, const CodeSurvey& survey) {
+EntryPlan PlanStraightEntry(AddressRange function, const CodeSurvey& survey, Calls calls) {
   const Address entry = function.start;
   const std::span<const Branch> inbound = survey.BranchesInto({entry + 1, function.end});
   Address limit = inbound.empty() ? function.end : inbound.front().target;
@@ -22,7 +22,8 @@ EntryPlan PlanStraightEntry(AddressRange function, const CodeSurvey& survey) {
   EntryPlan plan;
   for (Address address = entry; address < std::min(limit, entry + kJumpBytes);) {
     const std::optional<Instruction> instruction = Decode(address, function.end);
-    if (!instruction || !instruction->movable) {
+    if (!instruction || !instruction->movable ||
+        (instruction->calls() && calls == Calls::kMustStay)) {
       limit = address;
       obstacle = Refusal::kUnmovable;
       break;
@@ -68,9 +69,9 @@ EntryPlan PlanLoopingEntry(AddressRange function, const CodeSurvey& survey) {
 
 }  // namespace
 
-EntryPlan PlanEntry(AddressRange function, const CodeSurvey& survey) {
+EntryPlan PlanEntry(AddressRange function, const CodeSurvey& survey, Calls calls) {
   const bool loops = !survey.BranchesInto({function.start, function.start + 1}).empty();
-  return loops ? PlanLoopingEntry(function, survey) : PlanStraightEntry(function, survey);
+  return loops ? PlanLoopingEntry(function, survey) : PlanStraightEntry(function, survey, calls);
 }
 
 }  // namespace sampler::runtime

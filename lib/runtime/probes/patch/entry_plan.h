@@ -16,7 +16,10 @@ struct EntryPlan {
   Refusal obstacle = Refusal::kNone;  // Why there are no more.
 };
 
+// A moved call pushes its return address by hand, which a shadow stack takes for an attack.
+enum class Calls : bool { kMustStay, kMayMove };
+
 // `function` reaches up to the next one.
-EntryPlan PlanEntry(AddressRange function, const CodeSurvey& survey);
+EntryPlan PlanEntry(AddressRange function, const CodeSurvey& survey, Calls calls);
 
 }  // namespace sampler::runtime

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "runtime/arch/registers.h"
 #include "runtime/sys/safe_read.h"
 
 namespace sampler::runtime {
@@ -26,6 +27,21 @@ struct GateFrame {
   Address slot() const { return reinterpret_cast<Address>(&return_address); }
 };
 static_assert(sizeof(GateFrame) == 13 * sizeof(Address));
+
+// What a walk of the stack starts from.
+inline Registers RegistersOfCaller(Address return_address, Address stack_pointer,
+                                   Address frame_pointer) {
+  Registers caller;
+  caller.Set(kPc, return_address);
+  caller.Set(kSp, stack_pointer);
+  caller.Set(kFp, frame_pointer);
+  return caller;
+}
+
+// Runs an IFUNC's resolver as the loader does, and returns the version for this CPU.
+inline Address ResolveIndirectFunction(Address resolver) {
+  return reinterpret_cast<Address (*)()>(resolver)();
+}
 
 // The stack pointer that longjmp will restore. glibc keeps it scrambled.
 inline Address LongJumpStackPointer(Address jump_buffer) {

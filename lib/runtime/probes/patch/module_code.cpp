@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "elf/eh_frame_hdr.h"
@@ -15,18 +14,6 @@ namespace {
 int ProtectionOf(const ElfW(Phdr) & header) {
   return PROT_READ | ((header.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
          ((header.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
-}
-
-std::optional<FarBranch> BranchBefore(Address field) {
-  constexpr std::uint8_t kWithoutCondition = 0xf0;
-  const auto opcode = ReadCode<std::uint8_t>(field - 1);
-  if (opcode == kCallOpcode) return FarBranch::kCall;
-  if (opcode == kJumpOpcode) return FarBranch::kJump;
-  if ((opcode & kWithoutCondition) == kConditionalJumpOpcode &&
-      ReadCode<std::uint8_t>(field - 2) == kTwoByteOpcodeEscape) {
-    return FarBranch::kConditionalJump;
-  }
-  return std::nullopt;
 }
 
 }  // namespace
@@ -79,17 +66,11 @@ AddressRange ModuleCode::PieceAt(Address address) const {
 }
 
 void ModuleCode::ForEachPossibleFarBranch(const FarBranchVisitor& visit) const {
-  constexpr std::size_t kLongestOpcode = 2;
-  constexpr std::size_t kFieldBytes = sizeof(std::int32_t);
   for (const Segment& segment : segments_) {
     if ((segment.protection & PROT_EXEC) == 0) continue;
-    const AddressRange code = segment.range;
-    for (Address field = code.start + kLongestOpcode; field + kFieldBytes <= code.end; ++field) {
-      const std::optional<FarBranch> kind = BranchBefore(field);
-      if (!kind) continue;
-      const Address target = field + kFieldBytes + ReadCode<std::int32_t>(field);
-      if (IsCode(target)) visit(*kind, field, target);
-    }
+    FindFarBranches(segment.range, [&](FarBranch kind, Address source, Address target) {
+      if (IsCode(target)) visit(kind, source, target);
+    });
   }
 }
 

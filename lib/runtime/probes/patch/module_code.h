@@ -4,15 +4,13 @@
 #include <link.h>
 
 #include <cstdint>
-#include <functional>
 #include <span>
 #include <vector>
 
+#include "runtime/probes/patch/far_branches.h"
 #include "runtime/sys/safe_read.h"
 
 namespace sampler::runtime {
-
-enum class FarBranch { kCall, kJump, kConditionalJump };
 
 class ModuleCode {
  public:
@@ -36,9 +34,7 @@ class ModuleCode {
   // The function around `address`, with any padding up to the next one. Empty if it is no code.
   AddressRange PieceAt(Address address) const;
 
-  // Visits all bytes that look like a branch with a 4-byte displacement into the module's code. It
-  // decodes nothing, so it is quick, misses none and sees a few too many.
-  using FarBranchVisitor = std::function<void(FarBranch kind, Address source, Address target)>;
+  // Those that lead into the module's code.
   void ForEachPossibleFarBranch(const FarBranchVisitor& visit) const;
 
  private:

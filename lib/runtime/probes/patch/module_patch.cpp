@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/arch/shadow_stack.h"
 #include "runtime/probes/patch/code_memory.h"
 #include "runtime/probes/patch/code_survey.h"
 #include "runtime/probes/patch/entry_jumps.h"
@@ -33,7 +34,8 @@ ModulePatch::ModulePatch(const ModuleCode& module, std::span<const Address> entr
   for (const Address entry : entries) functions.push_back(module.PieceAt(entry));
   const CodeSurvey survey(module, functions);
   std::vector<EntryPlan> plans;
-  for (const AddressRange function : functions) plans.push_back(PlanEntry(function, survey));
+  const Calls calls = HasHardwareShadowStack() ? Calls::kMustStay : Calls::kMayMove;
+  for (const AddressRange function : functions) plans.push_back(PlanEntry(function, survey, calls));
 
   const std::optional<AddressRange> memory = MapNear(module, TrampolineBytes(plans));
   if (!memory) {

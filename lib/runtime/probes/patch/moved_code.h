@@ -1,4 +1,5 @@
-// Tells our unwinder what the instructions that probes added or moved stand for.
+// Tells our unwinder, and the host's handlers of faults, what the instructions that probes added or
+// moved stand for.
 #pragma once
 
 #include <atomic>
@@ -25,5 +26,8 @@ struct MovedCodeTable {
 
 // One thread at a time. From the first on, the unwinder sees through return thunks too.
 void PublishMovedCode(MovedCodeTable& table);
+
+// Signal-safe. The entry that holds `pc`, and those after it in its table. Empty if there is none.
+std::span<const MovedCode> MovedCodeFrom(Address pc);
 
 }  // namespace sampler::runtime

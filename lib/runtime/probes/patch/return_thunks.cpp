@@ -5,6 +5,7 @@
 
 #include <string_view>
 
+#include "runtime/arch/shadow_stack.h"
 #include "runtime/probes/patch/code_buffer.h"
 #include "runtime/probes/patch/code_memory.h"
 #include "runtime/probes/patch/gates.h"
@@ -13,12 +14,6 @@ namespace sampler::runtime {
 namespace {
 
 static_assert(sizeof sampler_return_thunks.code == 0x80000, "THUNK_AREA_BYTES in gates.S");
-
-bool HasHardwareShadowStack() {
-  std::uint64_t pointer = 0;
-  asm volatile("rdsspq %0" : "+r"(pointer));  // Does nothing without one.
-  return pointer != 0;
-}
 
 // libunwind, in the role of libgcc, stores a handler's address over the return address that it
 // found, and a thunk has only its constant to offer.

@@ -48,23 +48,29 @@ inline Address OriginalReturnAddress(Address address) {
   return owner.return_address.load(std::memory_order_relaxed);
 }
 
-// Signal-safe. The thunk of a return address, or 0 if none is left for it. `may_have_one` is asked
-// before a thunk is given out for good.
-template <typename Predicate>
-Address ReturnThunkFor(Address return_address, Predicate may_have_one) {
+enum class ThunkVerdict { kAllowed, kNotNow, kNever };
+
+// Signal-safe. The thunk of a return address, or 0 if it may have none, or none is left for it.
+// `judge` is asked before a thunk is given out for good.
+template <typename Judge>
+Address ReturnThunkFor(Address return_address, Judge judge) {
   constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   constexpr int kMostTries = 64;
+  const Address refused = ~return_address;  // No code lies there.
   std::size_t index = (return_address * kGoldenRatio) >> (64 - kThunkCountBits);
   for (int tries = 0; tries < kMostTries; ++tries, index = (index + 1) % kThunkCount) {
     std::atomic<Address>& slot = sampler_return_thunks.owners[index].return_address;
     Address owner = slot.load(std::memory_order_relaxed);
     if (owner == 0) [[unlikely]] {
-      if (!may_have_one()) return 0;
-      if (slot.compare_exchange_strong(owner, return_address)) owner = return_address;
+      const ThunkVerdict verdict = judge();
+      if (verdict == ThunkVerdict::kNotNow) return 0;
+      const Address claim = verdict == ThunkVerdict::kAllowed ? return_address : refused;
+      if (slot.compare_exchange_strong(owner, claim)) owner = claim;
     }
     if (owner == return_address) {
       return reinterpret_cast<Address>(sampler_return_thunks.code[index]);
     }
+    if (owner == refused) break;
   }
   return 0;
 }

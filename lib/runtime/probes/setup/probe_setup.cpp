@@ -7,6 +7,7 @@
 #include "runtime/probes/hit/kept_calls.h"
 #include "runtime/probes/patch/decoder.h"
 #include "runtime/probes/patch/gates.h"
+#include "runtime/probes/patch/moved_faults.h"
 #include "runtime/probes/patch/return_thunks.h"
 #include "runtime/probes/setup/loaded_modules.h"
 #include "runtime/sampling/cpu_timer.h"
@@ -97,6 +98,7 @@ void StartProbes(const format::ProbeSettings& settings) {
     }
     return;
   }
+  if (!requests.empty()) ShowFaultsAtOriginalCode();
   const Watches watches{(actions & kActionsOnReturn) != 0, settings.instrumented};
   g_loaded_modules = new LoadedModules(std::move(requests), watches,
                                        watches.returns ? WriteReturnThunks() : nullptr);

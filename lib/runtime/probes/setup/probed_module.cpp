@@ -22,14 +22,16 @@ bool IsInstrumented(const Module& module, const ModuleCode& code) {
 // Gives up what can't be done safely.
 class TargetLimiter {
  public:
-  TargetLimiter(const Module& module, const ModuleCode& code, const ProbingState& state)
+  TargetLimiter(const Module& module, const ModuleCode& code, const ForeignLanguages& languages,
+                const ProbingState& state)
       : code_(code),
+        languages_(languages),
         is_go_(IsInGoProgram(code.segments().front().range.start)),
         is_instrumented_(IsInstrumented(module, code)),
         cannot_follow_returns_(state.cannot_follow_returns) {}
 
   void Limit(Address entry, Target& target) const {
-    if (target.problem == nullptr) target.problem = ProblemOf(entry);
+    if (target.problem == nullptr) target.problem = ProblemOf(entry, target);
     if (target.problem != nullptr || (target.actions & kActionsOnReturn) == 0) return;
     if (const char* reason = WhyReturnIsUnseen(entry, target)) {
       target.actions &= ~kActionsOnReturn;
@@ -39,19 +41,23 @@ class TargetLimiter {
   }
 
  private:
-  const char* ProblemOf(Address entry) const {
+  const char* ProblemOf(Address entry, const Target& target) const {
     if (is_go_) return "Go moves its stacks, and has calling conventions of its own";
+    const ForeignCode* foreign = languages_.Of(target.symbol);
+    if (foreign != nullptr && !foreign->may_be_counted) return foreign->reason;
     return IsEnteredByCall(entry) ? nullptr : "it is not entered by an ordinary call";
   }
 
   const char* WhyReturnIsUnseen(Address entry, const Target& target) const {
     if (cannot_follow_returns_ != nullptr) return cannot_follow_returns_;
+    if (const ForeignCode* foreign = languages_.Of(target.symbol)) return foreign->reason;
     const bool reads = target.watch == Watch::kReadsCaller ||
                        (!is_instrumented_ && ReadsOwnReturnAddress(code_.PieceAt(entry)));
     return reads ? "it acts by its return address" : nullptr;
   }
 
   const ModuleCode& code_;
+  const ForeignLanguages& languages_;
   bool is_go_;
   bool is_instrumented_;
   const char* cannot_follow_returns_;
@@ -89,7 +95,7 @@ Address AddStubFor(const Probe& probe, CodeBuffer& code) {
 
 ProbedModule::ProbedModule(const LoadedModule& loaded, ModuleTargets targets, ProbingState& state) {
   const ModuleCode code(loaded.bias, loaded.headers, std::move(targets.function_starts));
-  const TargetLimiter limiter(loaded.module, code, state);
+  const TargetLimiter limiter(loaded.module, code, targets.languages, state);
   for (auto& [entry, target] : targets.by_address) {
     limiter.Limit(entry, target);
     Probe*& probe = state.probes[{loaded.module.path, entry - loaded.bias, target.name}];

@@ -7,6 +7,8 @@
 
 #include "base/function_name.h"
 #include "elf/symbol_lookup.h"
+#include "base/function_name.h"
+#include "runtime/probes/patch/gates.h"
 #include "runtime/probes/patch/unnamed_functions.h"
 
 namespace sampler::runtime {
@@ -60,7 +62,9 @@ class TargetFinder {
         // A label may be assembly's function, or data. Only its own name vouches for it.
         if (is_label && request->has_wildcard()) continue;
         const bool is_at_offset = request->offset() == symbol.extent.start;
-        if (is_at_offset || request->Matches(name, mangled)) Add(*request, EntryOf(symbol), name);
+        if (is_at_offset || request->Matches(name, mangled)) {
+          Add(*request, EntryOf(symbol), name, mangled);
+        }
       }
     });
   }
@@ -75,9 +79,9 @@ class TargetFinder {
       if (request.offset() && request.offset() != offset) continue;
       const auto known = targets_.by_address.find(entry);
       if (known != targets_.by_address.end() && known->second.actions != 0) {
-        Add(request, entry, std::string(known->second.name));
+        Add(request, entry, std::string(known->second.name), std::string(known->second.symbol));
       } else if (!std::binary_search(named.begin(), named.end(), entry)) {
-        Add(request, entry, loaded_.module.name + "+" + Hex(offset));
+        Add(request, entry, loaded_.module.name + "+" + Hex(offset), "");
       }
     }
   }
@@ -106,6 +110,12 @@ class TargetFinder {
     }
   }
 
+  void NoteLanguages() {
+    if (file_ == nullptr || targets_.by_address.empty()) return;
+    file_->ForEachSymbol(
+        [&](const elf::Symbol& symbol) { targets_.languages.Consider(NameOf(symbol)); });
+  }
+
   ModuleTargets Finish() { return std::move(targets_); }
 
  private:
@@ -125,21 +135,24 @@ class TargetFinder {
 
   Address StartOf(const elf::Symbol& symbol) const { return loaded_.bias + symbol.extent.start; }
 
-  // An IFUNC's symbol is a resolver, which returns the version for this CPU.
   Address EntryOf(const elf::Symbol& symbol) {
     if (symbol.type != STT_GNU_IFUNC) return StartOf(symbol);
     has_indirect_target_ = true;
-    return reinterpret_cast<Address (*)()>(StartOf(symbol))();
+    return ResolveIndirectFunction(StartOf(symbol));
   }
 
-  void Add(ProbeRequest& request, Address entry, const std::string& name) {
+  void Add(ProbeRequest& request, Address entry, const std::string& name,
+           const std::string& symbol) {
     request.NoteMatch();
     Target& target = targets_.by_address[entry];
     if (target.actions == 0 && HasPart(name, ".part.")) {
       target.caveats.emplace_back(
           "a part that the compiler split off, which not every call reaches");
     }
-    if (target.actions == 0 || IsPlainerName(name, target.name)) target.name = name;
+    if (target.actions == 0 || IsPlainerName(name, target.name)) {
+      target.name = name;
+      target.symbol = symbol;
+    }
     target.actions |= request.actions();
     if (code_.IsCode(entry)) {
       targets_.function_starts.push_back(entry);
@@ -176,6 +189,7 @@ ModuleTargets FindTargets(const LoadedModule& loaded, std::span<ProbeRequest> re
     if (!file) request->NoteObstacle("the symbols of " + loaded.module.path + " can't be read");
   }
   finder.NoteAliases();
+  if (!IsPartOfGlibc(loaded.module)) finder.NoteLanguages();
   return finder.Finish();
 }
 

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/probes/setup/foreign_code.h"
 #include "runtime/probes/setup/requests.h"
 
 namespace sampler::runtime {
@@ -21,6 +22,7 @@ struct LoadedModule {
 // A function's code, whatever names it has.
 struct Target {
   std::string name;
+  std::string symbol;  // Empty if it has none.
   unsigned actions = 0;
   Watch watch = Watch::kNone;
   std::vector<std::string> caveats;
@@ -30,6 +32,7 @@ struct Target {
 struct ModuleTargets {
   std::map<Address, Target> by_address;
   std::vector<Address> function_starts;  // Of all symbols.
+  ForeignLanguages languages;
 };
 
 // Which of the watches are of use, given the settings.

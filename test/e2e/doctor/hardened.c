@@ -1,4 +1,4 @@
-/* confined POLICY PROGRAM...: runs the program as a container or a hardened service would.
+/* hardened POLICY PROGRAM...: runs the program as a container or a hardened service would.
  * Exits with 77 if the kernel lacks the policy. */
 #include <errno.h>
 #include <linux/filter.h>
@@ -39,6 +39,9 @@ static int confine(const char* policy) {
   if (strcmp(policy, "mdwe-prctl") == 0) return prctl(kSetMdwe, kRefuseExecGain, 0, 0, 0);
   if (strcmp(policy, "mdwe-filter") == 0) {
     return filter(SYS_mprotect, PROT_EXEC, deny) || filter(SYS_mmap, PROT_EXEC | PROT_WRITE, deny);
+  }
+  if (strcmp(policy, "mdwe-kill") == 0) {
+    return filter(SYS_mprotect, PROT_EXEC, SECCOMP_RET_KILL_PROCESS);
   }
   _exit(2);
 }
