@@ -7,7 +7,6 @@
 
 #include "analysis/diff/estimate.h"
 #include "analysis/measure/measure.h"
-#include "analysis/profile/profile.h"
 
 namespace sampler::diffing {
 

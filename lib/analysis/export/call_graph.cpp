@@ -1,7 +1,6 @@
 #include "analysis/export/call_graph.h"
 
 #include "analysis/measure/measure.h"
-#include "analysis/profile/stacks.h"
 
 namespace sampler::exporting {
 

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "analysis/measure/measure.h"
-#include "analysis/profile/profile.h"
 #include "analysis/profile/status.h"
 
 namespace sampler {

@@ -5,10 +5,8 @@
 
 #include <any>
 #include <array>
-#include <cstdint>
 #include <string>
 #include <tuple>
-#include <vector>
 
 #include "analysis/profile/profile.h"
 

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <tuple>
-#include <utility>
 
 namespace sampler {
 namespace {

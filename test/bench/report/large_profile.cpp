@@ -52,10 +52,10 @@ Profile LargeProfile(std::int64_t samples) {
     profile.thread_totals.push_back({.thread = thread, .user_ns = life_ns});
   }
   for (Index row = 0; row < samples; ++row) {
-    profile.samples.push_back({.time_ns = row / kBusyThreads * kTickNs,
-                               .duration_ns = kTickNs,
-                               .thread = row % kBusyThreads,
+    profile.samples.push_back({.thread = row % kBusyThreads,
                                .stack = row < stacks ? row : static_cast<Index>(random() % stacks),
+                               .time_ns = row / kBusyThreads * kTickNs,
+                               .duration_ns = kTickNs,
                                .core = row % kBusyThreads});
   }
   return profile;

@@ -1,7 +1,6 @@
-#include "analysis/views/calls/call_tables.h"
-
 #include <algorithm>
 
+#include "analysis/views/calls/views.h"
 #include "support/catch.h"
 #include "support/synthetic.h"
 

@@ -1,5 +1,4 @@
-#include "analysis/views/calls/sections.h"
-
+#include "analysis/views/calls/views.h"
 #include "support/catch.h"
 #include "support/synthetic.h"
 

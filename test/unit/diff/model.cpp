@@ -35,12 +35,12 @@ void AddRun(const Model& model, std::mt19937& random, Profile& profile) {
     samples += counts.back();
   }
   for (Index i = 0; i < std::ssize(counts); ++i) {
-    profile.samples.push_back({.duration_ns = ToNanoseconds(total_s * counts[i] / samples),
-                               .thread = run,
+    profile.samples.push_back({.thread = run,
                                .phase = run,
                                .stack = i + 1,
-                               .section_set = model.functions[i].in_section ? 0 : kNone,
-                               .count = counts[i]});
+                               .duration_ns = ToNanoseconds(total_s * counts[i] / samples),
+                               .count = counts[i],
+                               .section_set = model.functions[i].in_section ? 0 : kNone});
   }
   if (section_s == 0) return;
   profile.section_totals.push_back({.thread = run,

@@ -62,6 +62,7 @@ Profile RandomProfile(int seed) {
     Ref<Stack>& parent = profile.stacks[row].parent;
     if (parent >= row) parent = row - 1;
     std::sort(profile.section_sets[row].begin(), profile.section_sets[row].end());
+    std::ranges::sort(profile.files[row].lines, {}, &SourceLine::number);
 
     Sample& sample = profile.samples[row];
     ThreadTotals& totals = profile.thread_totals[row];

@@ -1,11 +1,7 @@
 #include "analysis/measure/thread_time.h"
 #include "analysis/render/render.h"
 #include "analysis/render/text.h"
-#include "analysis/views/code/annotate.h"
-#include "analysis/views/code/callers.h"
-#include "analysis/views/code/groups.h"
-#include "analysis/views/code/random_stacks.h"
-#include "analysis/views/code/tree.h"
+#include "analysis/views/code/views.h"
 #include "filtered.h"
 #include "support/synthetic.h"
 

@@ -2,7 +2,7 @@
 
 #include "support/catch.h"
 
-namespace sampler::format {
+namespace sampler::base {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -79,4 +79,4 @@ TEST_CASE("near names are misspellings first, then longer names") {
 }
 
 }  // namespace
-}  // namespace sampler::format
+}  // namespace sampler::base

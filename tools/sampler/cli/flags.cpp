@@ -77,10 +77,6 @@ void Flags::Value(Text names, Text value_name, std::optional<std::int64_t>& targ
   Add(names, value_name, help, [&target, names](Text text) { target = IntegerOf(names, text); });
 }
 
-void Flags::Value(Text names, Text value_name, std::optional<double>& target, Text help) {
-  Add(names, value_name, help, [&target, names](Text text) { target = NumberOf(names, text); });
-}
-
 void Flags::Value(Text names, Text value_name, std::vector<std::string>& target, Text help) {
   Add(names, value_name, help, [&target](Text text) { target.push_back(text); });
   if (!names.starts_with('-')) last_->expected(1, -1)->allow_extra_args();

@@ -32,7 +32,6 @@ class Flags {
   void Value(Text names, Text value_name, double& target, Text help);
   void Value(Text names, Text value_name, std::optional<std::string>& target, Text help);
   void Value(Text names, Text value_name, std::optional<std::int64_t>& target, Text help);
-  void Value(Text names, Text value_name, std::optional<double>& target, Text help);
 
   // A flag that may be repeated, with one value each time; or all remaining positional arguments.
   // Values are not split at commas.

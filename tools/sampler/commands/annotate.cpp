@@ -1,6 +1,5 @@
-#include "analysis/views/code/annotate.h"
-
 #include "analysis/symbolize/source_text.h"
+#include "analysis/views/code/views.h"
 #include "commands/view_command.h"
 
 namespace sampler {

@@ -1,5 +1,4 @@
-#include "analysis/views/code/callers.h"
-
+#include "analysis/views/code/views.h"
 #include "commands/view_command.h"
 
 namespace sampler {

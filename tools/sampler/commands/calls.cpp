@@ -1,5 +1,5 @@
-#include "analysis/views/calls/call_tables.h"
 #include "analysis/views/calls/inlined_probes.h"
+#include "analysis/views/calls/views.h"
 #include "commands/view_command.h"
 
 namespace sampler {

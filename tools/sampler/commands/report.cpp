@@ -1,4 +1,4 @@
-#include "analysis/views/code/groups.h"
+#include "analysis/views/code/views.h"
 #include "analysis/views/run/views.h"
 #include "commands/view_command.h"
 #include "input/by_flag.h"

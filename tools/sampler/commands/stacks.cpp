@@ -1,6 +1,6 @@
 #include <random>
 
-#include "analysis/views/code/random_stacks.h"
+#include "analysis/views/code/views.h"
 #include "commands/view_command.h"
 
 namespace sampler {

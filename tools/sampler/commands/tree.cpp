@@ -1,5 +1,4 @@
-#include "analysis/views/code/tree.h"
-
+#include "analysis/views/code/views.h"
 #include "commands/view_command.h"
 #include "input/by_flag.h"
 

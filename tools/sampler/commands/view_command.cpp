@@ -11,12 +11,6 @@ void AddInputNotes(const Input& input, Sheet& sheet) {
   sheet.summary.insert(sheet.summary.end(), input.summary.begin(), input.summary.end());
 }
 
-void NoteEstimatedEvents(const Input& input, Sheet& sheet) {
-  if (!input.has_estimated_events) return;
-  sheet.notes.emplace_back(
-      "The filters cut through threads, so system time and counts of events are estimates.");
-}
-
 void ViewCommand::DeclareFlags(Flags& flags) {
   DeclareViewFlags(flags);
   input_.Declare(flags);

@@ -1,5 +1,5 @@
 // A subcommand that shows a sheet of a profile. It gets the input and output flags, and only
-// has to build the sheet; commands/cores.cpp is the shortest example.
+// has to build the sheet; callers.cpp is the shortest example.
 #pragma once
 
 #include "cli/command.h"
@@ -10,9 +10,6 @@ namespace sampler {
 
 // Adds what the reader must know about the profile, and about what the input steps did to it.
 void AddInputNotes(const Input& input, Sheet& sheet);
-
-// For a view that shows the kernel's counts of events.
-void NoteEstimatedEvents(const Input& input, Sheet& sheet);
 
 class ViewCommand : public Command {
  public:

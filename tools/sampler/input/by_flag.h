@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "analysis/views/code/groups.h"
+#include "analysis/views/code/views.h"
 #include "cli/flags.h"
 #include "input/refine.h"
 

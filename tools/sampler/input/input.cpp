@@ -2,7 +2,6 @@
 
 #include "analysis/profile/folder.h"
 #include "input/files.h"
-#include "input/load.h"
 
 namespace sampler {
 namespace {

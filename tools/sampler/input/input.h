@@ -1,15 +1,13 @@
 // The steps from a command line to the profile that a view shows:
 //
-//   FindProfiles (files.h) -> LoadProfiles (load.h) -> Refinement (refine.h)
+//   FindProfiles -> LoadProfiles (files.h) -> Refinement (refine.h)
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "analysis/measure/measure.h"
-#include "analysis/profile/profile.h"
 #include "analysis/profile/status.h"
-#include "analysis/render/sheet.h"
 #include "cli/flags.h"
 #include "input/refine.h"
 

@@ -3,7 +3,7 @@
 
 #include "analysis/profile/origins.h"
 #include "analysis/profile/stacks.h"
-#include "analysis/views/calls/call_tables.h"
+#include "analysis/views/calls/views.h"
 
 namespace sampler {
 namespace {

@@ -9,7 +9,7 @@
 #include "analysis/profile/durations.h"
 #include "analysis/render/names.h"
 #include "analysis/render/text.h"
-#include "analysis/views/calls/call_tables.h"
+#include "analysis/views/calls/views.h"
 #include "base/name_pattern.h"
 
 namespace sampler {

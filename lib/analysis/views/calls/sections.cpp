@@ -1,5 +1,3 @@
-#include "analysis/views/calls/sections.h"
-
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -8,6 +6,7 @@
 
 #include "analysis/profile/durations.h"
 #include "analysis/render/text.h"
+#include "analysis/views/calls/views.h"
 
 namespace sampler {
 namespace {

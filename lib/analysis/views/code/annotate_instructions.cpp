@@ -5,9 +5,9 @@
 #include "analysis/render/names.h"
 #include "analysis/render/text.h"
 #include "analysis/symbolize/disassemble.h"
-#include "analysis/views/code/annotate.h"
 #include "analysis/views/code/annotated_code.h"
 #include "analysis/views/code/listing.h"
+#include "analysis/views/code/views.h"
 
 namespace sampler {
 namespace {

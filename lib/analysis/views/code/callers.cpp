@@ -1,5 +1,3 @@
-#include "analysis/views/code/callers.h"
-
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -8,6 +6,7 @@
 #include "analysis/render/style.h"
 #include "analysis/render/text.h"
 #include "analysis/views/code/code_values.h"
+#include "analysis/views/code/views.h"
 
 namespace sampler {
 namespace {

@@ -5,7 +5,6 @@
 
 #include <numeric>
 #include <set>
-#include <tuple>
 
 #include "analysis/filter/matching.h"
 #include "analysis/render/names.h"
@@ -62,19 +61,21 @@ std::string PlaceText(const Profile& profile, const Location& location) {
   return profile.modules[module].name + "+" + HexOffset(location.offset);
 }
 
-Sites::Sites(const Profile& profile) {
-  absl::flat_hash_map<std::tuple<Index, Index, std::uint64_t>, Index> known;
+Sites::Sites(const Profile& profile, const std::function<Key(const Location&)>& key_of) {
+  absl::flat_hash_map<Key, Index> known;
   for (Ref<Location> index = 0; index < std::ssize(profile.locations); ++index) {
-    const Location& location = profile.locations[index];
-    const bool has_line = HasLine(location);
     const auto [entry, is_new] =
-        known.try_emplace({location.function, has_line ? Index{location.file} : kNone,
-                           has_line ? location.line : location.offset},
-                          first_location.size());
+        known.try_emplace(key_of(profile.locations[index]), first_location.size());
     if (is_new) first_location.push_back(index);
     of_location.push_back(entry->second);
   }
 }
+
+Sites::Sites(const Profile& profile)
+    : Sites(profile, [](const Location& place) {
+        return HasLine(place) ? Key(place.function, place.file, place.line, 0)
+                              : Key(place.function, kNone, 0, place.offset);
+      }) {}
 
 Weighing::Weighing(const Profile& profile, const Measure& measure)
     : measure(measure),

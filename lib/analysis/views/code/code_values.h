@@ -8,11 +8,8 @@
 #include <vector>
 
 #include "analysis/measure/measure.h"
-#include "analysis/profile/profile.h"
 #include "analysis/profile/source_lines.h"
-#include "analysis/profile/stacks.h"
 #include "analysis/profile/status.h"
-#include "analysis/render/sheet.h"
 
 namespace sampler {
 
@@ -36,8 +33,11 @@ std::string HexOffset(std::uint64_t offset);
 // "solve.c:12", or "libm.so.6+0x1f3a" without a line.
 std::string PlaceText(const Profile& profile, const Location& location);
 
-// Numbers the distinct lines of each function. Code without a line is told apart by its offset.
+// Numbers the groups of locations that share a key.
 struct Sites {
+  using Key = std::tuple<Index, Index, Index, std::uint64_t>;
+  Sites(const Profile& profile, const std::function<Key(const Location&)>& key_of);
+  // The distinct lines of each function. Code without a line is told apart by its offset.
   explicit Sites(const Profile& profile);
 
   std::vector<Index> of_location;

@@ -1,12 +1,8 @@
-#include "analysis/views/code/groups.h"
-
-#include <absl/container/flat_hash_map.h>
-
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
 #include "analysis/views/code/code_values.h"
+#include "analysis/views/code/views.h"
 
 namespace sampler {
 namespace {
@@ -20,7 +16,7 @@ struct Group {
   std::int32_t line = 0;
   Ref<Function> function = kNone;
 
-  auto Key() const { return std::tuple(module, file, line, function); }
+  Sites::Key Key() const { return Sites::Key(module, file, function, line); }
 };
 
 Group GroupOf(const Profile& profile, const Location& location, Grouping grouping) {
@@ -49,29 +45,17 @@ Column NameColumn(Grouping grouping) {
   return {.key = "name", .heading = grouping == Grouping::kFile ? "file" : "module"};
 }
 
-struct GroupNumbers {
-  std::vector<Index> of_location;
-  std::vector<Location> examples;  // One location of each group.
-};
-
-GroupNumbers NumberGroups(const Profile& profile, Grouping grouping) {
-  absl::flat_hash_map<decltype(Group().Key()), Index> known;
-  GroupNumbers groups;
-  for (const Location& location : profile.locations) {
-    const auto [entry, is_new] =
-        known.try_emplace(GroupOf(profile, location, grouping).Key(), groups.examples.size());
-    if (is_new) groups.examples.push_back(location);
-    groups.of_location.push_back(entry->second);
-  }
-  return groups;
+Sites NumberGroups(const Profile& profile, Grouping grouping) {
+  return {profile, [&](const Location& place) { return GroupOf(profile, place, grouping).Key(); }};
 }
 
 }  // namespace
 
 Profile GroupsAsFunctions(Profile profile, Grouping grouping) {
-  const GroupNumbers groups = NumberGroups(profile, grouping);
+  const Sites groups = NumberGroups(profile, grouping);
   std::vector<Function> functions;
-  for (const Location& example : groups.examples) {
+  for (const Index first : groups.first_location) {
+    const Location& example = profile.locations[first];
     functions.push_back({.name = GroupName(profile, GroupOf(profile, example, grouping), grouping),
                          .module = profile.functions[example.function].module});
   }
@@ -83,8 +67,8 @@ Profile GroupsAsFunctions(Profile profile, Grouping grouping) {
 }
 
 Sheet GroupsSheet(const Profile& profile, const Measure& measure, Grouping grouping) {
-  const GroupNumbers groups = NumberGroups(profile, grouping);
-  const std::vector<Location>& examples = groups.examples;
+  const Sites groups = NumberGroups(profile, grouping);
+  const std::vector<Index>& examples = groups.first_location;
   const Weighing weighing(profile, measure);
   const std::vector<SelfAndTotal> costs =
       SumByGroup(profile, weighing.self_by_stack, groups.of_location, examples.size());
@@ -108,7 +92,7 @@ Sheet GroupsSheet(const Profile& profile, const Measure& measure, Grouping group
                                                {"source", Kind::kText}});
   }
   for (const std::size_t group : order) {
-    const Location& location = examples[group];
+    const Location& location = profile.locations[examples[group]];
     const auto [self, total] = costs[group];
     Row row = {measure.Cell(self), Percent(self, weighing.total), measure.Cell(total),
                Percent(total, weighing.total),

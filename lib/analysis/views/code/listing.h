@@ -1,7 +1,6 @@
 // Source lines or instructions in their own order, with self and total time in the margin.
 #pragma once
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 

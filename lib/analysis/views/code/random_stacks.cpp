@@ -1,5 +1,3 @@
-#include "analysis/views/code/random_stacks.h"
-
 #include <algorithm>
 #include <array>
 #include <random>
@@ -11,6 +9,7 @@
 #include "analysis/render/style.h"
 #include "analysis/render/text.h"
 #include "analysis/views/code/code_values.h"
+#include "analysis/views/code/views.h"
 
 namespace sampler {
 namespace {

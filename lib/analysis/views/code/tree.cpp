@@ -1,10 +1,9 @@
-#include "analysis/views/code/tree.h"
-
 #include <algorithm>
 
 #include "analysis/render/style.h"
 #include "analysis/render/text.h"
 #include "analysis/views/code/code_values.h"
+#include "analysis/views/code/views.h"
 
 namespace sampler {
 namespace {

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "analysis/measure/measure.h"
-#include "analysis/profile/profile.h"
 
 namespace sampler {
 

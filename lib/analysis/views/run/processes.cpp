@@ -1,5 +1,3 @@
-#include "analysis/views/run/processes.h"
-
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
 #include <absl/strings/str_join.h>
@@ -12,6 +10,7 @@
 #include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/render/text.h"
+#include "analysis/views/run/views.h"
 
 namespace sampler {
 namespace {

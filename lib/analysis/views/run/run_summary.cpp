@@ -7,24 +7,13 @@
 #include <map>
 #include <utility>
 
+#include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/render/text.h"
 #include "analysis/views/run/thread_totals.h"
 
 namespace sampler {
 namespace {
-
-// For each stack, whether its root is [incomplete].
-std::vector<bool> IncompleteStacks(const Profile& profile) {
-  std::vector<bool> incomplete;
-  incomplete.reserve(profile.stacks.size());
-  for (const Stack& stack : profile.stacks) {
-    const Function& function = profile.functions[profile.locations[stack.location].function];
-    incomplete.push_back(stack.parent == kNone ? function.name == format::kIncompleteFrame
-                                               : incomplete[stack.parent]);
-  }
-  return incomplete;
-}
 
 // Over the processes, weighted by their CPU time.
 double AverageRate(const Profile& profile) {
@@ -86,7 +75,8 @@ RunSummary Summarize(const Profile& profile, const Measure& measure) {
     run.cpu_ns += totals.cpu_ns();
   }
 
-  const std::vector<bool> incomplete = IncompleteStacks(profile);
+  const auto is_gap = [](const Function& one) { return one.name == format::kIncompleteFrame; };
+  const std::vector<bool> incomplete = StacksThrough(profile, RowsWhere(profile.functions, is_gap));
   std::int64_t complete_samples = 0;
   Weight unnamed = 0;
   Weight unsampled = 0;

@@ -6,8 +6,6 @@
 #include <vector>
 
 #include "analysis/measure/measure.h"
-#include "analysis/profile/profile.h"
-#include "base/units.h"
 
 namespace sampler {
 

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "analysis/measure/measure.h"
-#include "analysis/profile/profile.h"
-#include "analysis/render/sheet.h"
 
 namespace sampler {
 
 // The text of these sheets may refer to the profile, which must outlive them.
 Sheet ReportSheet(const Profile& profile, const Measure& measure);
 Sheet ThreadsSheet(const Profile& profile, const Measure& measure);
+Sheet ProcessesSheet(const Profile& profile, const Measure& measure);
 Sheet CoresSheet(const Profile& profile);
 Sheet StatSheet(const Profile& profile);
 Sheet LocksSheet(const Profile& profile);

@@ -1,4 +1,4 @@
-// The sheets of `sampler calls`.
+// The views of what was counted and timed exactly: calls and sections.
 #pragma once
 
 #include <vector>
@@ -14,5 +14,8 @@ Sheet CallTotalsSheet(const Profile& profile, const std::vector<bool>& inlined);
 
 // A row for each kept call, in time order.
 Sheet CallLogSheet(const Profile& profile);
+
+// A row for each section's name, over all threads, phases and processes.
+Sheet SectionsSheet(const Profile& profile);
 
 }  // namespace sampler
