@@ -38,7 +38,7 @@ HANDLER(escape) {
 }
 
 static void install(int flags) {
-  const size_t size = 2 * sysconf(_SC_MINSIGSTKSZ) + HANDLER_ROOM;
+  const size_t size = 2 * min_signal_stack_size() + HANDLER_ROOM;
   char* memory =
       mmap(NULL, PAGE + size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   MUST(memory != MAP_FAILED && mprotect(memory, PAGE, PROT_NONE) == 0);

@@ -17,6 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "support/programs/older_glibc.h"
+
 #define SELF "/proc/self/exe"
 #define NOINLINE __attribute__((noinline))
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))

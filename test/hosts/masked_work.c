@@ -50,12 +50,14 @@ static void in_coroutine(void) {
 }
 
 static void in_thread_with_own_mask(void) {
+#if __GLIBC_PREREQ(2, 32)
   pthread_attr_t attributes;
   pthread_t thread;
   pthread_attr_init(&attributes);
   pthread_attr_setsigmask_np(&attributes, &all);
   MUST((errno = pthread_create(&thread, &attributes, work_in_thread, NULL)) == 0);
   join_thread(thread);
+#endif
 }
 
 int main(void) {

@@ -9,6 +9,8 @@
 #include <sys/select.h>
 #include <sys/wait.h>
 
+#include "support/programs/older_glibc.h"
+
 /* Polling this many takes the kernel long enough for a tick to come while it is at it. */
 enum { kWide = 900, kWaitNs = 1000000 };
 static struct pollfd wide[kWide];
