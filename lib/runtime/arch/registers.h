@@ -51,6 +51,12 @@ class Registers {
     values_[name] = value;
     known_ |= 1U << name;
   }
+  void FillGapsFrom(const Registers& other) {
+    for (unsigned name = 0; name < kRegisterCount; ++name) {
+      if (!Knows(Register{name}) && other.Knows(Register{name}))
+        Set(Register{name}, other.values_[name]);
+    }
+  }
 
  private:
   std::array<Address, kRegisterCount> values_{};

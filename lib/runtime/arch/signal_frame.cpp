@@ -94,6 +94,16 @@ SyscallArguments InterruptedSyscallArguments(const ucontext_t& context) {
           registers[REG_R10], registers[REG_R8],  registers[REG_R9]};
 }
 
+std::optional<long> ResultOfEndedSyscall(const ucontext_t& context) {
+  const greg_t* registers = context.uc_mcontext.gregs;
+  if (registers[REG_RCX] != registers[REG_RIP]) return std::nullopt;
+  return registers[REG_RAX];
+}
+
+void SetSyscallResult(ucontext_t& context, long result) {
+  context.uc_mcontext.gregs[REG_RAX] = result;
+}
+
 void RepeatSyscall(ucontext_t& context, long number) {
   context.uc_mcontext.gregs[REG_RAX] = number;
   context.uc_mcontext.gregs[REG_RIP] -= kSyscallInstructionBytes;

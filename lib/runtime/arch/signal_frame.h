@@ -46,6 +46,10 @@ SAMPLER_SIGNAL_SAFE void MarkInterruptionAsSeen(ucontext_t& context);
 // The arguments of that system call.
 SAMPLER_SIGNAL_SAFE SyscallArguments InterruptedSyscallArguments(const ucontext_t& context);
 
+// What a system call returned, if the signal arrived just at its end.
+SAMPLER_SIGNAL_SAFE std::optional<long> ResultOfEndedSyscall(const ucontext_t& context);
+SAMPLER_SIGNAL_SAFE void SetSyscallResult(ucontext_t& context, long result);
+
 // Makes the thread run its system call again when the handler returns.
 SAMPLER_SIGNAL_SAFE void RepeatSyscall(ucontext_t& context, long number);
 

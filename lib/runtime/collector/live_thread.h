@@ -34,9 +34,24 @@ struct Hold {
 
 struct ThreadEvents {
   Descriptor task_clock;
+  Nanoseconds wanted_period = 0;  // Of a task clock that the rate itself doesn't call for.
   Nanoseconds cpu_at_last_sample = 0;
   std::vector<Descriptor> counters;
   Totals closed_counts;  // Of counters that had to be closed and opened again.
+};
+
+// For sampling a thread whose loop keeps step with the tick.
+struct OffTick {
+  struct Reading {
+    Nanoseconds time = 0;
+    Nanoseconds cpu_ns = 0;
+  };
+  std::vector<Reading> readings;
+  bool is_in_step = false;
+  Nanoseconds in_step_at = 0;
+  Nanoseconds misled_since = kNever;  // The samples of ticks from then on are to be dropped.
+  Address repeatable_wait = 0;
+  bool is_fragile = false;  // It makes a call that a nudge could spoil.
 };
 
 struct LiveThread {
@@ -70,6 +85,7 @@ struct LiveThread {
 
   OpenThreadFiles files;
   ThreadEvents events;
+  OffTick off_tick;
 };
 
 using LiveThreads = std::unordered_map<pid_t, LiveThread>;

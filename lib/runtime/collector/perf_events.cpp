@@ -75,20 +75,22 @@ PerfEvents::PerfEvents(const std::vector<std::string>& counters, Notes& notes) :
 
 void PerfEvents::Update(LiveThread& thread) {
   if (thread.events.counters.size() != counters_.size()) OpenCounters(thread);
-  if (thread.record == nullptr || g_sampling.task_clock_period == 0) return;
-  if (!WantsTaskClock(thread)) {
+  if (thread.record == nullptr) return;
+  const Nanoseconds period = g_sampling.task_clock_period != 0 ? g_sampling.task_clock_period
+                                                               : thread.events.wanted_period;
+  if (period == 0 || !WantsTaskClock(thread)) {
     thread.events.task_clock.Close();
   } else if (!thread.events.task_clock.is_open()) {
-    OpenTaskClock(thread);
+    OpenTaskClock(thread, period);
   }
-  thread.record->has_task_clock = thread.events.task_clock.is_open();
+  thread.record->task_clock_period = thread.events.task_clock.is_open() ? period : 0;
 }
 
 void PerfEvents::Close(LiveThread& thread) {
   ReadCounters(thread);
   thread.events = {.cpu_at_last_sample = thread.events.cpu_at_last_sample,
                    .closed_counts = thread.totals};
-  if (thread.record != nullptr) thread.record->has_task_clock = false;
+  if (thread.record != nullptr) thread.record->task_clock_period = 0;
 }
 
 void PerfEvents::ReadCounters(LiveThread& thread) const {
@@ -101,7 +103,10 @@ void PerfEvents::ReadCounters(LiveThread& thread) const {
 
 bool PerfEvents::WantsTaskClock(LiveThread& thread) {
   const Nanoseconds cpu_ns = thread.totals[Totals::kCpuNs];
-  if (thread.sampled_since_look || !g_sampling.recording) thread.events.cpu_at_last_sample = cpu_ns;
+  const bool is_about_to_open =
+      thread.events.wanted_period != 0 && !thread.events.task_clock.is_open();
+  if (thread.sampled_since_look || !g_sampling.recording || is_about_to_open)
+    thread.events.cpu_at_last_sample = cpu_ns;
   if (!task_clocks_allowed_ || task_clocks_refused_ || !g_sampling.recording) return false;
   rlimit limit{};
   Syscall(SYS_getrlimit, RLIMIT_SIGPENDING, &limit);
@@ -119,9 +124,10 @@ void PerfEvents::NoteSignalLimit() {
              "(RLIMIT_SIGPENDING) is too low for the perf task clock.");
 }
 
-void PerfEvents::OpenTaskClock(LiveThread& thread) {
+void PerfEvents::OpenTaskClock(LiveThread& thread, Nanoseconds period) {
+  const bool was_asked_for = g_sampling.task_clock_period != 0;
   perf_event_attr attributes{.type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_TASK_CLOCK};
-  attributes.sample_period = static_cast<std::uint64_t>(g_sampling.task_clock_period);
+  attributes.sample_period = static_cast<std::uint64_t>(period);
   attributes.disabled = 1;
   // A signal raised in the kernel could cut a wait short. The CPU timer samples that time.
   attributes.exclude_kernel = 1;
@@ -129,19 +135,21 @@ void PerfEvents::OpenTaskClock(LiveThread& thread) {
   if (!event.is_open()) {
     if (event.error() == -ESRCH) return;
     task_clocks_refused_ = event.error() != -EMFILE;
+    if (!was_asked_for) return;
     notes_.Add(
         "no-task-clock",
         "The rate is held to the kernel's tick, " + std::to_string(kNsPerSecond / KernelTick()) +
             " Hz, where the perf task clock is unavailable: " + WhyPerfFailed(event.error()) + ".");
     return;
   }
+  g_sampling.uses_task_clocks = true;
   const f_owner_ex owner{F_OWNER_TID, thread.tid};
   const bool signals_thread = Syscall(SYS_fcntl, event.get(), F_SETOWN_EX, &owner) == 0 &&
                               Syscall(SYS_fcntl, event.get(), F_SETSIG, OwnSignal()) == 0 &&
                               Syscall(SYS_fcntl, event.get(), F_SETFL, O_ASYNC) == 0;
   if (!signals_thread || Syscall(SYS_ioctl, event.get(), PERF_EVENT_IOC_ENABLE, 0) != 0) return;
   thread.events.task_clock = std::move(event);
-  used_task_clock_ = true;
+  used_task_clock_ = was_asked_for;
 }
 
 void PerfEvents::OpenCounters(LiveThread& thread) {

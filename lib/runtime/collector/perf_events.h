@@ -32,15 +32,16 @@ class PerfEvents {
   // Unlike a timer, a task clock queues a signal for every period. One that is still queued kills
   // the program that exec starts, and one that finds the queue full becomes a SIGIO.
   void AllowTaskClocks(bool allowed) { task_clocks_allowed_ = allowed; }
+  bool allows_signals() const { return task_clocks_allowed_; }
   void NoteSignalLimit();
 
-  bool in_use() const { return !counters_.empty() || g_sampling.task_clock_period != 0; }
+  bool in_use() const { return !counters_.empty() || g_sampling.uses_task_clocks; }
   bool used_task_clock() const { return used_task_clock_; }
   const std::vector<CounterStatus>& counters() const { return counters_; }
 
  private:
   bool WantsTaskClock(LiveThread& thread);
-  void OpenTaskClock(LiveThread& thread);
+  void OpenTaskClock(LiveThread& thread, Nanoseconds period);
   void OpenCounters(LiveThread& thread);
 
   Notes& notes_;

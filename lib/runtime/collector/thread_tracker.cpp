@@ -138,6 +138,7 @@ void ThreadTracker::LookAt(const std::vector<LiveThread*>& round) {
     if (!observer_.Look(*thread)) gone_.push_back(thread->tid);
     if (thread->ran_at == thread->looked_at) schedule_.Activate(*thread);
     if (thread->events.task_clock.is_open()) perf_events_.Update(*thread);
+    if (thread->ran_at == thread->looked_at) off_tick_.Examine(*thread);
   }
   for (LiveThread* thread : round) lock_watch_.Examine(*thread);
   if (gone_.empty()) return;

@@ -8,6 +8,7 @@
 #include "runtime/collector/live_thread.h"
 #include "runtime/collector/lock_watch.h"
 #include "runtime/collector/look_schedule.h"
+#include "runtime/collector/off_tick_sampler.h"
 #include "runtime/collector/perf_events.h"
 #include "runtime/collector/sheet_reader.h"
 #include "runtime/collector/wait_observer.h"
@@ -58,6 +59,7 @@ class ThreadTracker {
 
   ProcFiles& proc() { return proc_; }
   PerfEvents& perf_events() { return perf_events_; }
+  OffTickSampler& off_tick() { return off_tick_; }
   SheetReader& sheets() { return sheets_; }
   LiveThreads& threads() { return threads_; }
   Nanoseconds look_interval() const { return look_interval_; }
@@ -88,6 +90,7 @@ class ThreadTracker {
   SheetReader sheets_{recording_, threads_};
   WaitObserver observer_{recording_, proc_, sheets_, look_interval_};
   LockWatch lock_watch_{recording_, threads_, observer_};
+  OffTickSampler off_tick_{recording_, threads_, proc_, perf_events_};
   LookSchedule schedule_{threads_};
   std::vector<Address> frames_;
   std::vector<pid_t> gone_;

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "runtime/collector/wait_reason.h"
+#include "runtime/signals/nudges.h"
 #include "runtime/unwind/blocked_walk.h"
 #include "runtime/unwind/syscall_gates.h"
 
@@ -94,6 +95,7 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread) {
     return std::nullopt;
   }
 
+  thread.off_tick.is_fragile |= EndsHalfDoneOnSignal(stop.number, stop.arguments);
   if (!CollectorCanReadMemory()) {
     recording_.notes.Add("no-memory-reads",
                          "Some waits have no stacks: a system-call filter forbids "

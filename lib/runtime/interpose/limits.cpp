@@ -10,7 +10,7 @@ namespace sampler::runtime {
 namespace {
 
 void BeforeLimitChange(pid_t process, int resource, const rlimit* limit) {
-  if (resource != RLIMIT_SIGPENDING || g_sampling.task_clock_period == 0) return;
+  if (resource != RLIMIT_SIGPENDING || !g_sampling.uses_task_clocks) return;
   if ((process != 0 && process != ProcessId()) || !IsProfilingThisProcess()) return;
   const std::optional<rlimit> wanted = SafeRead<rlimit>(AddressOf(limit));
   if (wanted && wanted->rlim_cur < kSignalQueueForTaskClocks) {

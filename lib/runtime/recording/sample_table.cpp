@@ -13,6 +13,16 @@ auto KeyOf(const Row& row) {
 
 }  // namespace
 
+void SampleTable::VoidRunningRows(Index account, Nanoseconds since) {
+  // Rows stand in the order of time until they are merged, and then this finds fewer.
+  for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) {
+    if (row->state != ThreadState::kRunning) continue;
+    if (row->time < since - kNsPerSecond || row->count > 1) return;
+    if (row->account == account && row->time + row->duration >= since)
+      row->duration = row->count = 0;
+  }
+}
+
 void SampleTable::Follow(const LedgerMoves& moves, const std::vector<Index>& wait_moves) {
   for (Row& row : rows_) {
     row.account = moves.accounts[row.account];

@@ -40,6 +40,9 @@ class SampleTable {
     return handle.arrangement == arrangement_ ? &rows_[handle.index] : nullptr;
   }
 
+  // Takes all weight from the account's samples of CPU time since then.
+  void VoidRunningRows(Index account, Nanoseconds since);
+
   void Follow(const LedgerMoves& moves, const std::vector<Index>& wait_moves);
 
   // These lose detail and keep every sum. Each merges the rows that have become equal.

@@ -16,8 +16,11 @@
 namespace sampler::runtime {
 
 struct SamplingPlan {
+  Nanoseconds tick = 0;
   Nanoseconds timer_period = 0;
   Nanoseconds task_clock_period = 0;  // 0 unless the rate asked for is above the kernel's tick.
+  std::atomic<bool> uses_task_clocks{
+      false};  // For that rate, or for a thread in step with the tick.
   std::atomic<bool> recording{false};
   bool collects_inside_probes = false;  // Only where a thread's CollectionMeter says so.
 };

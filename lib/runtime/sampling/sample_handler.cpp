@@ -8,6 +8,7 @@
 
 #include "runtime/sampling/record_pool.h"
 #include "runtime/sampling/thread_record.h"
+#include "runtime/signals/nudges.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/own_work.h"
@@ -24,10 +25,16 @@ constexpr Nanoseconds kOrdinaryOverrun = 3;
 constexpr Nanoseconds kRestPerWalk = 10;
 constexpr Nanoseconds kMostRestOwed = 50 * kNsPerMs;
 
+// Enough for the collector to give back a core that it took from the thread.
+constexpr Nanoseconds kLongestNudgeDelay = 250 * kNsPerUs;
+
+// A tick may come a little early, and is often handled late.
+constexpr Nanoseconds kTickSlackDivisor = 8;
+
 constexpr std::size_t kWordsWorthWaking = kRingWords / 8;
 
 bool SentByTaskClock(const siginfo_t& info) {
-  return g_sampling.task_clock_period != 0 && info.si_code == POLL_IN;
+  return g_sampling.uses_task_clocks && info.si_code == POLL_IN;
 }
 
 // The task clock samples only user mode, and leaves the ticks spent in the kernel to the timer.
@@ -52,10 +59,27 @@ void WeighTimerSample(ThreadRecord& record, const Usage& usage, int overruns,
       sample.unseen = sample.weight - period;
       sample.weight = period;
     }
-  } else if (record.has_task_clock.load(std::memory_order_relaxed)) {
+  } else if (record.task_clock_period.load(std::memory_order_relaxed) != 0) {
     sample.weight = std::min(sample.weight, NewSystemTicks(record));
   }
   record.previous_usage = usage;
+}
+
+// Only a thread that was on a core is a fair sample of CPU time: not one that was waiting for it.
+void WeighNudge(ThreadRecord& record, const Usage& usage, SampleHeader& sample) {
+  const Nanoseconds ran_ns = OwnCpuTime() - record.cpu_at_nudge_ns;
+  const bool was_running = sample.time - record.nudged_at - ran_ns < kLongestNudgeDelay;
+  sample.weight = 0;
+  if (was_running)
+    WeighTimerSample(record, usage, static_cast<int>(ran_ns / g_sampling.timer_period), sample);
+}
+
+void WeighTick(ThreadRecord& record, const Usage& usage, int overruns, SampleHeader& sample) {
+  record.ticks.Add((sample.time + g_sampling.tick / kTickSlackDivisor) / g_sampling.tick,
+                   usage.voluntary_switches);
+  sample.weight = 0;
+  if (!record.is_nudged.load(std::memory_order_relaxed))
+    WeighTimerSample(record, usage, overruns, sample);
 }
 
 void PublishUsage(ThreadRecord& record, const Usage& usage) {
@@ -142,15 +166,20 @@ void PlanRest(ThreadRecord& record, const Usage& before, Nanoseconds began_at) {
 
 bool TakeSample(const SignalFrame& frame) {
   const bool from_timer = CpuTimer::Sent(*frame.info);
-  if (!from_timer && !SentByTaskClock(*frame.info)) return false;
+  const bool is_nudge = IsNudge(*frame.info);
+  if (!from_timer && !is_nudge && !SentByTaskClock(*frame.info)) return false;
   ThreadRecord* record = t_record;
+  if (is_nudge && CompleteTransfer(*frame.context) && record != nullptr)
+    record->nudge_met_transfer = true;
+  if (is_nudge && record != nullptr) record->nudge_is_on_its_way = false;
   if (record == nullptr || !g_sampling.recording.load(std::memory_order_relaxed)) return true;
 
   const ErrnoSaver errno_saver;
   const Usage usage = OwnUsage();
   PublishUsage(*record, usage);
-  SampleHeader sample{.time = Now(), .weight = g_sampling.task_clock_period};
-  if (from_timer) WeighTimerSample(*record, usage, frame.info->si_overrun, sample);
+  SampleHeader sample{.time = Now(), .weight = record->task_clock_period};
+  if (from_timer) WeighTick(*record, usage, frame.info->si_overrun, sample);
+  if (is_nudge) WeighNudge(*record, usage, sample);
   if (sample.weight <= 0 || !IsCollected(record)) return true;
   if (PutOffWhileResting(*record, sample)) return true;
   const OwnWork own_work;

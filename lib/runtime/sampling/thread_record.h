@@ -10,6 +10,7 @@
 #include "runtime/counters/thread_sections.h"
 #include "runtime/sampling/collection_meter.h"
 #include "runtime/sampling/cpu_timer.h"
+#include "runtime/sampling/tick_history.h"
 #include "runtime/sampling/usage.h"
 #include "runtime/sys/ring.h"
 #include "runtime/unwind/stack_walker.h"
@@ -72,10 +73,16 @@ struct ThreadRecord {
   std::atomic<std::int64_t> involuntary_switches{0};
   std::atomic<std::int64_t> minor_faults{0};
   std::atomic<std::int64_t> major_faults{0};
+  std::atomic<bool> nudge_met_transfer{false};
+  TickHistory ticks;
 
   // From the collector.
   std::atomic<Address> watched_mutex{0};
-  std::atomic<bool> has_task_clock{false};
+  std::atomic<Nanoseconds> task_clock_period{0};  // 0 without one.
+  std::atomic<bool> is_nudged{false};             // Then ticks take no samples.
+  std::atomic<Nanoseconds> nudged_at{0};
+  std::atomic<Nanoseconds> cpu_at_nudge_ns{0};
+  std::atomic<bool> nudge_is_on_its_way{false};  // The handler clears it.
 
   CpuTimer timer;
   CollectionMeter collection;

@@ -95,16 +95,17 @@ int CollectorLoop::Run() {
   return exit_status_;
 }
 
-Nanoseconds CollectorLoop::NextWakeUp() const {
+Nanoseconds CollectorLoop::NextWakeUp() {
   // Maintenance and checkpoints ride on the looks where those come often enough.
   const Nanoseconds chores = std::min(next_maintenance_, next_checkpoint_);
   const bool looks_soon = next_look_ < chores + kMaintenanceInterval / 4;
-  return std::min(
-      {looks_soon ? next_look_ : chores, next_snapshot_, pause_at_, launch_.timetable.resume_at});
+  return std::min({looks_soon ? next_look_ : chores, next_snapshot_, pause_at_,
+                   launch_.timetable.resume_at, session_.next_nudge()});
 }
 
 void CollectorLoop::RunDueWork() {
   if (Now() >= next_look_) LookAround();
+  if (Now() >= session_.next_nudge()) session_.tracker().off_tick().Nudge();
   const Nanoseconds next_deed = std::min({next_maintenance_, next_checkpoint_, next_snapshot_,
                                           pause_at_, launch_.timetable.resume_at});
   if (Now() < next_deed || !KeepUpWithPrivileges()) return;

@@ -29,7 +29,7 @@ class CollectorLoop {
   void LookAround();
   void Maintain();
   void FollowTimetable();
-  Nanoseconds NextWakeUp() const;
+  Nanoseconds NextWakeUp();
   void SetRecording(bool recording);
   void Finish(std::string_view ended_by, int signal);
   void Stop(StopReason reason);

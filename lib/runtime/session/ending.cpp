@@ -80,8 +80,8 @@ void Finish() {
 
 bool FinishBeforeDeath(const SignalFrame& frame) {
   // What the kernel sends in place of a task clock's signal when the queue is full.
-  const bool is_lost_sample = frame.signal == SIGIO && frame.info->si_code == SI_KERNEL &&
-                              g_sampling.task_clock_period != 0;
+  const bool is_lost_sample =
+      frame.signal == SIGIO && frame.info->si_code == SI_KERNEL && g_sampling.uses_task_clocks;
   if (is_lost_sample) return false;
   pid_t nobody = 0;
   if (WasSent(*frame.info) && g_launch->process.pid == ProcessId()) {

@@ -49,6 +49,7 @@ class Session {
   std::string Status(std::string_view snapshot_path);
 
   ThreadTracker& tracker() { return tracker_; }
+  Nanoseconds next_nudge() { return tracker_.off_tick().next_nudge(); }
   Notes& notes() { return recording_.notes; }
 
  private:

@@ -92,8 +92,10 @@ void PlanSampling(Launch& launch) {
   const std::int64_t tick_hz = (kNsPerSecond + tick / 2) / tick;
   launch.requested_hz = settings.hz.value_or(std::min(format::Settings::kDefaultHz, tick_hz));
   const Nanoseconds period = kNsPerSecond / launch.requested_hz;
+  g_sampling.tick = tick;
   g_sampling.timer_period = std::max(period, tick);
   g_sampling.task_clock_period = launch.requested_hz > tick_hz ? OutOfStepWithTick(period) : 0;
+  g_sampling.uses_task_clocks = g_sampling.task_clock_period != 0;
   g_sampling.recording = PlanTimetable(launch);
   g_recorded_clock.BeginCalibration();
   g_recorded_clock.SetRunning(g_sampling.recording);

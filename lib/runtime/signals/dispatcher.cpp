@@ -80,7 +80,7 @@ void DispatchSignal(int signal, siginfo_t* info, void* context) {
   const bool is_done = is_own && (g_shadow.hooks.take_sample(frame) || HoldBack(frame));
   const HostAction host = is_done ? HostAction{.handler = SIG_IGN} : HandleForHost(frame);
   if (host.is_handled()) RunHostHandler(frame, host);
-  if (host.is_ignored()) HideSignalFromHost(*frame.context);
+  if (host.is_ignored()) HideSignalFromHost(frame);
 }
 
 }  // namespace sampler::runtime

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "runtime/arch/registers.h"
+#include "runtime/signals/nudges.h"
 #include "runtime/signals/own_signal.h"
 #include "runtime/signals/shadow.h"
 
@@ -118,6 +119,13 @@ void UndoInterruption(ucontext_t& context) {
   }
 }
 
+// A nudge meets a wait at its very start, so the whole timeout can simply run again.
+void RepeatAnyWait(ucontext_t& context) {
+  const long number = InterruptedSyscallNumber(context);
+  if (number == kUnknownSyscall || number == SYS_close || FollowsHandlerOnOwnStack(context)) return;
+  RepeatSyscall(context, number);
+}
+
 // The kernel wakes the main thread for a signal to the process, but any thread that returns from a
 // handler first takes it, and the main thread then sleeps on. Nothing tells whom a pending signal
 // is for, so this waits to see whether it goes.
@@ -144,10 +152,15 @@ void KeepSignalThatEndedWait(const ucontext_t& context) {
   if (Syscall(SYS_rt_sigtimedwait, &due, &info, &no_wait, sizeof due) > 0) SendToOwnThread(info);
 }
 
-void HideSignalFromHost(ucontext_t& context) {
+void HideSignalFromHost(const SignalFrame& frame) {
+  ucontext_t& context = *frame.context;
   if (IsReturningToTimedWait(context)) return ContinueTimedWait(context);
   const SignalMask due = DueHostSignals(context);
-  if (due == 0) return UndoInterruption(context);
+  if (due == 0) {
+    UndoInterruption(context);
+    if (IsNudge(*frame.info)) RepeatAnyWait(context);
+    return;
+  }
   if (IsRestartingAWait(context)) {
     if (!g_shadow.actions[LowestSignal(due)].Has(SA_RESTART)) FailRestartingSyscall(context);
   } else if (!InterruptedASyscall(context)) {

@@ -21,7 +21,7 @@ namespace sampler::runtime {
 SAMPLER_SIGNAL_SAFE void KeepSignalThatEndedWait(const ucontext_t& context);
 
 // Comes last in the handler, and may leave it.
-SAMPLER_SIGNAL_SAFE void HideSignalFromHost(ucontext_t& context);
+SAMPLER_SIGNAL_SAFE void HideSignalFromHost(const SignalFrame& frame);
 
 // The mask of an interrupted wait that has its own, such as sigsuspend. The context holds only the
 // mask that comes back after it.

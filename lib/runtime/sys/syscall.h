@@ -14,6 +14,9 @@
 #include "runtime/arch/abi/system_call.h"
 
 // Newer than the oldest headers that we build with. Every CPU has the same numbers for them.
+#ifndef SYS_io_uring_enter
+#define SYS_io_uring_enter 426
+#endif
 #ifndef SYS_close_range
 #define SYS_close_range 436
 #endif

@@ -32,6 +32,13 @@ class RuleCache {
     victim->store(rule.Pack() << kTagBits | TagOf(address), std::memory_order_relaxed);
   }
 
+  void Replace(Address address, Rule rule) {
+    for (Entry& entry : buckets_[BucketOf(address)]) {
+      if ((entry.load(std::memory_order_relaxed) & kTagMask) == TagOf(address))
+        entry.store(rule.Pack() << kTagBits | TagOf(address), std::memory_order_relaxed);
+    }
+  }
+
   void Forget(AddressRange code) {
     for (Address index = 0; index < kBuckets; ++index) {
       for (Entry& entry : buckets_[index]) {

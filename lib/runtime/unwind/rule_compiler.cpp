@@ -8,6 +8,7 @@
 #include <ucontext.h>
 
 #include "runtime/unwind/code_map.h"
+#include "runtime/unwind/inferred_rule.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/rule_cache.h"
 
@@ -15,6 +16,7 @@ namespace sampler::runtime {
 namespace {
 
 constinit AddressRange g_loader_entry;
+constinit AddressRange g_program_entry;
 constinit Address g_context_return_address = 0;
 
 // A made-up value: an origin (a register or an earlier load) plus an offset.
@@ -103,6 +105,18 @@ Rule RuleFrom(const Registers& caller, const TaggedMemory& memory) {
   return rule.Fits() ? rule : Rule{Rule::kComplex};
 }
 
+// Assembly often has a table that says "nothing is pushed" from its first instruction to its last.
+[[gnu::noinline]] Rule CorrectEmptyTable(Rule rule, Address address) {
+  if (rule.kind != Rule::kFromSp || rule.top_words != 1) return rule;
+  CodeReader code;
+  CodeFollower follower(code, address, {kLongestInference, false});
+  const std::optional<FrameLayout> layout = follower.NextReturn();
+  if (!layout || !layout->is_sure) return rule;
+  const bool agrees =
+      layout->top == Expression{kSp}.Plus(kWordBytes) && layout->saved_fp_bytes == 0;
+  return agrees ? rule : RuleOf(*layout).value_or(rule);
+}
+
 Rule WorkOutRule(const UnwinderLock& lock, Address address) {
   if (address + 1 == g_context_return_address) return {Rule::kBeyondRoot};
   TaggedMemory memory;
@@ -113,7 +127,9 @@ Rule WorkOutRule(const UnwinderLock& lock, Address address) {
     case Step::kReachedRoot:
       return {Rule::kRoot};
     case Step::kNoTable:
-      return {g_loader_entry.Contains(address) ? Rule::kRoot : Rule::kNoTable};
+      if (g_loader_entry.Contains(address) || g_program_entry.Contains(address))
+        return {Rule::kRoot};
+      return {Rule::kNoTable};
     case Step::kFailed:
       break;
   }
@@ -130,6 +146,9 @@ void FindUnmarkedRoots() {
     g_loader_entry = {entry, entry + kLoaderEntryBytes};
   }
 
+  constexpr Address kProgramEntryBytes = 48;
+  g_program_entry = {getauxval(AT_ENTRY), getauxval(AT_ENTRY) + kProgramEntryBytes};
+
   // A context that is never entered shows what every coroutine's function returns to.
   constexpr std::size_t kStackWords = 32;
   std::array<Address, kStackWords> stack{};
@@ -139,7 +158,7 @@ void FindUnmarkedRoots() {
   g_context_return_address = *reinterpret_cast<Address*>(InterruptedRegister(context, kSp));
 }
 
-Rule CompileRule(Address address) {
+Rule CompileRule(Address address, bool is_instruction) {
   // Never cached: a library may be loaded at this address later.
   const std::optional<LoadedObject> object = FindLoadedObject(address);
   if (!object) return {Rule::kGenerated};
@@ -147,10 +166,16 @@ Rule CompileRule(Address address) {
   const UnwinderLock lock;
   if (!lock.held()) return {Rule::kUnknown};
   if (const Rule cached = g_rule_cache.Find(address); cached.kind != Rule::kUnknown) return cached;
-  const Rule rule = WorkOutRule(lock, address);
+  Rule rule = WorkOutRule(lock, address);
+  if (is_instruction) rule = CorrectEmptyTable(rule, address);
   // Only the code map can tell when a cached rule goes stale.
   if (RegisterMapping(lock, *object)) g_rule_cache.Insert(address, rule);
   return rule;
+}
+
+void ReplaceRule(Address address, Rule rule) {
+  const UnwinderLock lock;
+  if (lock.held()) g_rule_cache.Replace(address, rule);
 }
 
 std::optional<AddressRange> FunctionAround(const UnwinderLock& lock, Address address) {

@@ -14,7 +14,10 @@ namespace sampler::runtime {
 void FindUnmarkedRoots();
 
 // Works out the rule for an address and caches it. All signals must be blocked.
-SAMPLER_SIGNAL_SAFE Rule CompileRule(Address address);
+SAMPLER_SIGNAL_SAFE Rule CompileRule(Address address, bool is_instruction = false);
+
+// For a cached rule that has proved wrong, or been improved on.
+SAMPLER_SIGNAL_SAFE void ReplaceRule(Address address, Rule rule);
 
 // The bounds of the function around an address, by its unwind table.
 SAMPLER_SIGNAL_SAFE std::optional<AddressRange> FunctionAround(const UnwinderLock& lock,

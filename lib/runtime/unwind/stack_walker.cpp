@@ -13,18 +13,7 @@ namespace {
 constexpr Address kLowestCode = 65536;
 constexpr Address kHighestCode = (Address{1} << 53) - 1;
 
-Rule RuleFor(Address address) {
-  const Rule cached = g_rule_cache.Find(address);
-  return cached.kind != Rule::kUnknown ? cached : CompileRule(address);
-}
-
-// Whether the call before `return_address` can have entered the table-less code at `pc`.
-bool CouldHaveCalled(Address return_address, Address pc) {
-  const std::optional<CallSite> call = CallBefore(return_address);
-  if (!call || !call->target) return call.has_value();
-  const bool through_plt = FindLoadedObject(*call->target) != FindLoadedObject(pc);
-  return through_plt || RuleFor(*call->target).kind == Rule::kNoTable;
-}
+bool CanBeCode(Address address) { return address >= kLowestCode && address <= kHighestCode; }
 
 }  // namespace
 
@@ -40,7 +29,9 @@ WalkEnd StackWalker::WalkFrom(std::size_t depth, const Registers& frame, bool in
   for (slow_depth_ = 0;; slow_depth_ = 2 * depth_) {
     lacked_register_ = false;
     depth_ = depth;
-    frame_ = frame;
+    frame_ = innermost_ = frame;
+    last_step_ = {};
+    came_from_generated_code_ = false;
     interrupted_ = interrupted;
     const WalkEnd end = Run();
     if (!lacked_register_ || TracksAllRegisters()) return end;
@@ -51,15 +42,20 @@ WalkEnd StackWalker::Run() {
   for (;;) {
     if (!interrupted_ && depth_ >= slow_depth_) ReplaySimpleRules();
     if (const ProbeUndoer undo = g_undo_probes.load()) undo(frame_, interrupted_);
-    if (frame_.Get(kPc) < kLowestCode || frame_.Get(kPc) > kHighestCode) return WalkEnd::kLost;
-    const Rule rule = RuleFor(LookupAddress());
+    const Rule rule = CanBeCode(frame_.Get(kPc)) ? RuleFor(LookupAddress(), interrupted_) : Rule{};
+    const bool is_doubtful = rule.kind == Rule::kUnknown || rule.kind == Rule::kGenerated;
+    if (is_doubtful && !interrupted_ && !came_from_generated_code_ && RedoLastStep()) continue;
+    if (!CanBeCode(frame_.Get(kPc))) return WalkEnd::kLost;
     if (rule.kind == Rule::kBeyondRoot) return WalkEnd::kRoot;
     if (depth_ == frames_.size()) return WalkEnd::kTooDeep;
     frames_[depth_++] = LookupAddress();
     if (rule.kind == Rule::kRoot) return WalkEnd::kRoot;
     const bool needs_fp = rule.kind == Rule::kFromFp || rule.kind == Rule::kRealigned;
     if (needs_fp && !frame_.Knows(kFp)) return WalkEnd::kNeedsFramePointer;
+    last_step_ = {frame_.Get(kPc), frame_.Get(kSp), frame_.Get(kFp), interrupted_};
+    if (!frame_.Knows(kFp) || rule.lacks_table() || rule.kind == Rule::kGenerated) last_step_ = {};
     if (!StepByRule(rule)) return WalkEnd::kLost;
+    came_from_generated_code_ = rule.kind == Rule::kGenerated;
   }
 }
 
@@ -72,6 +68,7 @@ void StackWalker::ReplaySimpleRules() {
   const AddressRange readable = readable_;
   const std::span<Address> frames = frames_;
   std::size_t depth = depth_;
+  StepStart last;
   while (depth < frames.size()) {
     const Rule rule = g_rule_cache.Find(pc - 1);
     Address base = sp;
@@ -83,12 +80,15 @@ void StackWalker::ReplaySimpleRules() {
     const Address saved_fp = top - rule.saved_fp_words * kWordBytes;
     if (top <= sp || !readable.Contains(top) || !readable.Contains(saved_fp - kWordBytes)) break;
     frames[depth++] = pc - 1;
+    last = {pc, sp, fp};
     pc = *reinterpret_cast<const Address*>(ReturnAddressPlace(top));
     if (rule.saved_fp_words != 0) fp = *reinterpret_cast<const Address*>(saved_fp);
     sp = top;
   }
   if (depth == depth_) return;
   depth_ = depth;
+  last_step_ = last;
+  came_from_generated_code_ = false;
   frame_.ForgetAll();
   frame_.Set(kPc, pc);
   frame_.Set(kSp, sp);
@@ -116,9 +116,13 @@ bool StackWalker::StepByRule(Rule rule) {
       return StepByLibunwind();
     case Rule::kNoTable:
       return StepWithoutTable();
+    case Rule::kInferred:
+    case Rule::kInferredLoad:
+      return StepByInferredRule(rule);
+    case Rule::kOpaque:
+      return StepByGuess();
     case Rule::kGenerated:
-      // JIT compilers chain their frame pointers.
-      return frame_.Knows(kFp) && fp % kWordBytes == 0 && StepToTop(TopAboveFramePointer(fp), fp);
+      return StepOutOfGeneratedCode();
     default:
       return false;
   }
@@ -145,6 +149,7 @@ bool StackWalker::StepOutOfSignalFrame() {
     if (!Read(context + OffsetInContext(Register{name}), value)) return false;
     frame_.Set(Register{name}, value);
   }
+  innermost_ = frame_;
   interrupted_ = true;
   return true;
 }
@@ -154,7 +159,12 @@ bool StackWalker::StepByLibunwind() {
   if (!lock.held()) return false;
   Registers frame = frame_;
   frame.Set(kPc, LookupAddress());
-  const Step step = StepWithLibunwind(lock, frame);
+  Step step = StepWithLibunwind(lock, frame);
+  if (step.outcome == Step::kFailed && TracksAllRegisters()) {
+    frame.FillGapsFrom(innermost_);
+    step = StepWithLibunwind(lock, frame);
+    if (!CallBefore(step.caller.Get(kPc))) return false;
+  }
   if (step.outcome != Step::kStepped) {
     lacked_register_ = !interrupted_;
     return false;
@@ -162,20 +172,6 @@ bool StackWalker::StepByLibunwind() {
   frame_ = step.caller;
   interrupted_ = false;
   return frame_.Knows(kPc) && frame_.Knows(kSp);
-}
-
-// Stubs, start-up code and assembly: either nothing is pushed yet, or there is a frame pointer.
-// A wrong guess would skip frames unseen, so the call that it leads to must fit.
-bool StackWalker::StepWithoutTable() {
-  const Address pc = LookupAddress();
-  const Address sp = frame_.Get(kSp);
-  Address caller = 0;
-  if (interrupted_ && Read(sp, caller) && CouldHaveCalled(caller, pc)) {
-    return StepToTop(TopAtEntry(sp), 0);
-  }
-  const Address fp = frame_.Get(kFp);
-  return frame_.Knows(kFp) && Read(ReturnAddressPlace(TopAboveFramePointer(fp)), caller) &&
-         CouldHaveCalled(caller, pc) && StepToTop(TopAboveFramePointer(fp), fp);
 }
 
 bool StackWalker::ReadSafely(Address address, Address& value) {

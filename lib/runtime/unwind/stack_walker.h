@@ -10,9 +10,12 @@
 #include <atomic>
 #include <span>
 
+#include "runtime/arch/code_follower.h"
 #include "runtime/arch/registers.h"
 #include "runtime/sys/annotations.h"
 #include "runtime/unwind/rule.h"
+#include "runtime/unwind/rule_cache.h"
+#include "runtime/unwind/rule_compiler.h"
 
 namespace sampler::runtime {
 
@@ -28,6 +31,11 @@ enum class WalkEnd {
 // Set once there are probes. Turns a frame in their code into the host's frame that it stands for.
 using ProbeUndoer = void (*)(Registers& frame, bool& interrupted);
 inline constinit std::atomic<ProbeUndoer> g_undo_probes{nullptr};
+
+inline Rule RuleFor(Address address, bool is_instruction) {
+  const Rule cached = g_rule_cache.Find(address);
+  return cached.kind != Rule::kUnknown ? cached : CompileRule(address, is_instruction);
+}
 
 class StackWalker {
  public:
@@ -54,6 +62,13 @@ class StackWalker {
  private:
   static constexpr std::size_t kStackBlockBytes = 1024;
 
+  struct StepStart {
+    Address pc = 0;
+    Address sp = 0;
+    Address fp = 0;
+    bool interrupted = false;
+  };
+
   SAMPLER_SIGNAL_SAFE bool ReadSafely(Address address, Address& value);
   SAMPLER_SIGNAL_SAFE WalkEnd WalkFrom(std::size_t depth, const Registers& frame, bool interrupted);
   SAMPLER_SIGNAL_SAFE WalkEnd Run();
@@ -61,8 +76,18 @@ class StackWalker {
   SAMPLER_SIGNAL_SAFE bool StepByRule(Rule rule);
   SAMPLER_SIGNAL_SAFE bool StepOutOfSignalFrame();
   SAMPLER_SIGNAL_SAFE bool StepByLibunwind();
-  SAMPLER_SIGNAL_SAFE bool StepWithoutTable();
   SAMPLER_SIGNAL_SAFE bool StepToTop(Address top, Address saved_fp_address);
+
+  // In tableless_steps.cpp.
+  SAMPLER_SIGNAL_SAFE bool StepWithoutTable();
+  SAMPLER_SIGNAL_SAFE bool StepOutOfGeneratedCode();
+  SAMPLER_SIGNAL_SAFE bool StepByInferredRule(Rule rule);
+  SAMPLER_SIGNAL_SAFE bool StepByGuess();
+  SAMPLER_SIGNAL_SAFE bool RedoLastStep();
+  SAMPLER_SIGNAL_SAFE std::optional<Rule> InferFromReturns(CodeFollower::Limits limits,
+                                                           bool must_be_sure);
+  SAMPLER_SIGNAL_SAFE std::optional<Rule> InferFromEntry();
+  SAMPLER_SIGNAL_SAFE std::optional<Address> TopBy(Rule rule);
 
   bool TracksAllRegisters() const { return depth_ <= slow_depth_; }
   Address LookupAddress() const { return frame_.Get(kPc) - (interrupted_ ? 0 : 1); }
@@ -71,10 +96,14 @@ class StackWalker {
   std::size_t depth_ = 0;
   AddressRange readable_;
   Registers frame_;
-  bool interrupted_ = true;     // kPc is where a signal struck, not a return address.
+  Registers innermost_;      // Assembly that calls assembly may count on any of these to be kept.
+  bool interrupted_ = true;  // kPc is where a signal struck, not a return address.
   std::size_t slow_depth_ = 0;  // libunwind takes the steps up to here.
+  StepStart last_step_;         // If it went by a table.
   bool lacked_register_ = false;
+  bool came_from_generated_code_ = false;
   CachedReader<kStackBlockBytes, 1> reader_;
+  CodeReader code_;
 };
 
 }  // namespace sampler::runtime

@@ -1,4 +1,5 @@
 /* particular HABIT: does something that a thread too many, or a change of root, would spoil. */
+#define _GNU_SOURCE
 #include <dlfcn.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>

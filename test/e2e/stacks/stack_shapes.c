@@ -54,7 +54,7 @@ __asm__(
     "  .cfi_endproc\n"
     ".size based_on_rbx, . - based_on_rbx\n"
 
-    /* No table, and garbage in rbp: nothing can find its caller. */
+    /* No table, and garbage in rbp. */
     ".type without_table, @function\n"
     "without_table:\n"
     "  push %rbp\n"
@@ -62,10 +62,22 @@ __asm__(
     "  call *%rdi\n"
     "  pop %rbp\n"
     "  ret\n"
-    ".size without_table, . - without_table\n");
+    ".size without_table, . - without_table\n"
+    /* Nor do its instructions tell the size of its frame: nothing can find its caller. */
+    ".type opaque, @function\n"
+    "opaque:\n"
+    "  push %rbp\n"
+    "  mov $32, %ebp\n"
+    "  sub %rbp, %rsp\n"
+    "  call *%rdi\n"
+    "  add %rbp, %rsp\n"
+    "  pop %rbp\n"
+    "  ret\n"
+    ".size opaque, . - opaque\n");
 void every_frame_size(void (*function)(void));
 void based_on_rbx(void (*function)(void));
 void without_table(void (*function)(void));
+void opaque(void (*function)(void));
 
 FRAME static void realigned(size_t bytes) {
   _Alignas(64) volatile char aligned[64];
@@ -139,6 +151,7 @@ FRAME int main(int argc, char** argv) {
   if (strcmp(shape, "sizes") == 0) every_frame_size(leaf);
   if (strcmp(shape, "rbx") == 0) based_on_rbx(leaf);
   if (strcmp(shape, "no-table") == 0) without_table(leaf);
+  if (strcmp(shape, "opaque") == 0) opaque(leaf);
   if (strcmp(shape, "garbage") == 0) with_garbage_return_address();
   if (strcmp(shape, "realigned") == 0) realigned((size_t)argc * 100);
   if (strcmp(shape, "signal") == 0) raise_signal(0);

@@ -22,6 +22,7 @@ TEST_CASE("Stacks are followed to their root through awkward frames") {
   const Shape shape = GENERATE(Shape{"sizes", "main;every_frame_size", "every_frame_size;leaf"},
                                Shape{"rbx", "main;based_on_rbx", "based_on_rbx;leaf"},
                                Shape{"realigned", "main;realigned", "realigned;leaf"},
+                               Shape{"no-table", "main;without_table", "without_table;leaf"},
                                Shape{"signal", "main;raise_signal", "handler;leaf"},
                                Shape{"signal-stack", "main;raise_signal", "handler;leaf"},
                                Shape{"vdso", "main;read_clock", "clock_gettime"},
@@ -37,7 +38,7 @@ TEST_CASE("Stacks are followed to their root through awkward frames") {
 
 TEST_CASE("A stack that can't be followed, or is too deep, says so") {
   const Arguments shape =
-      GENERATE(Arguments{"no-table", ""}, Arguments{"garbage", ""}, Arguments{"recurse", "5000"});
+      GENERATE(Arguments{"opaque", ""}, Arguments{"garbage", ""}, Arguments{"recurse", "5000"});
   const Profile profile = Recording({TestProgram("stack_shapes"), shape[0], shape[1]}).profile();
   INFO(Outline(profile));
   CHECK(SecondsWhere(profile, [](const SampleView& s) {

@@ -13,7 +13,7 @@ bool LoadsReturnAddress(const Instruction& instruction) {
   const StackLoad& load = *instruction.stack_load;
   if (rule.kind == Rule::kRealigned) return load.from_frame_pointer;  // A copy of it.
   const Rule::Kind base = load.from_frame_pointer ? Rule::kFromFp : Rule::kFromSp;
-  if (rule.kind == Rule::kNoTable) return true;
+  if (rule.lacks_table()) return true;
   return rule.kind == base && load.offset + kWordBytes == rule.top_words * kWordBytes;
 }
 

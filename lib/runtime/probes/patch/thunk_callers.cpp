@@ -44,7 +44,7 @@ ThunkVerdict JudgeCaller(Address return_address) {
   const Rule rule = CompileRule(call);
   if (rule.kind == Rule::kUnknown || rule.kind == Rule::kGenerated) return ThunkVerdict::kNotNow;
   // Code without unwind tables may belong to a runtime, such as V8, that walks its own stacks.
-  const bool is_foreign = rule.kind == Rule::kNoTable || HandlesExceptionsByHand(call);
+  const bool is_foreign = rule.lacks_table() || HandlesExceptionsByHand(call);
   return is_foreign ? ThunkVerdict::kNever : ThunkVerdict::kAllowed;
 }
 

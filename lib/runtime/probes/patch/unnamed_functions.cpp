@@ -8,7 +8,7 @@ namespace sampler::runtime {
 
 bool IsEnteredByCall(Address entry) {
   const Rule rule = CompileRule(entry);
-  return (rule.kind == Rule::kFromSp && rule.top_words == 1) || rule.kind == Rule::kNoTable ||
+  return (rule.kind == Rule::kFromSp && rule.top_words == 1) || rule.lacks_table() ||
          rule.kind == Rule::kUnknown;
 }
 

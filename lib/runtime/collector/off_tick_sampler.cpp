@@ -1,0 +1,181 @@
+#include "runtime/collector/off_tick_sampler.h"
+
+#include "runtime/signals/nudges.h"
+#include "runtime/signals/own_signal.h"
+#include "runtime/sys/random.h"
+#include "runtime/unwind/syscall_gates.h"
+
+namespace sampler::runtime {
+namespace {
+
+// A quick loop shows in the shortest. The longest leaves room for the ticks since the last look.
+constexpr std::array<std::int64_t, 3> kWindowTicks = {48, 128, TickHistory::kTicks - 6};
+constexpr std::int64_t kTicksBetweenExaminations = 12;
+
+// Outside these shares of a core, a thread isn't worth the cost, or has no time to sleep.
+constexpr double kLeastCpuShare = 0.005;
+constexpr double kMostCpuShare = 0.99;
+
+constexpr std::int64_t kFewestSleeps = 5;
+constexpr Nanoseconds kPatienceBeforeRelease = 2 * kNsPerSecond;
+
+// Of the timer's period, and far from any simple fraction.
+constexpr double kTaskClockShare = 0.9271;
+
+Registers RegistersAt(const KernelStop& stop) {
+  Registers registers;
+  registers.Set(kPc, stop.pc);
+  registers.Set(kSp, stop.sp);
+  return registers;
+}
+
+}  // namespace
+
+void OffTickSampler::Examine(LiveThread& thread) {
+  OffTick& state = thread.off_tick;
+  const bool has_asked_for_task_clock =
+      g_sampling.task_clock_period != 0 && thread.events.task_clock.is_open();
+  if (thread.record == nullptr || !thread.record->timer.exists() || !g_sampling.recording ||
+      has_asked_for_task_clock)
+    return state.readings.clear();
+  const Nanoseconds now = thread.looked_at;
+  if (!state.readings.empty() &&
+      now - state.readings.back().time < kTicksBetweenExaminations * g_sampling.tick)
+    return;
+  if (state.readings.size() > TickHistory::kTicks / kTicksBetweenExaminations)
+    state.readings.erase(state.readings.begin());
+  state.readings.push_back({now, thread.totals[Totals::kCpuNs]});
+
+  for (auto ticks = kWindowTicks.rbegin(); ticks != kWindowTicks.rend(); ++ticks) {
+    Nanoseconds since = 0;
+    const Lockstep lockstep = Judge(thread, *ticks, since);
+    if (lockstep == Lockstep::kNone) continue;
+    state.in_step_at = now;
+    if (!state.is_in_step) {
+      state.misled_since = lockstep == Lockstep::kManyPoints ? kNever : since;
+      state.is_in_step = true;
+    }
+    Engage(thread);
+    // A drifting loop can seem to be in step for a short while.
+    const bool is_certain = ticks == kWindowTicks.rbegin() || lockstep == Lockstep::kNoPoints;
+    if (state.is_fragile && !thread.events.task_clock.is_open() && is_certain) NoteLockstep(thread);
+    return;
+  }
+  if (state.is_in_step && now - state.in_step_at > kPatienceBeforeRelease) Release(thread);
+}
+
+Lockstep OffTickSampler::Judge(const LiveThread& thread, std::int64_t ticks,
+                               Nanoseconds& since) const {
+  const std::vector<OffTick::Reading>& readings = thread.off_tick.readings;
+  const OffTick::Reading& last = readings.back();
+  since = last.time - ticks * g_sampling.tick;
+  const auto first =
+      std::find_if(readings.rbegin(), readings.rend(),
+                   [&](const OffTick::Reading& reading) { return reading.time <= since; });
+  if (first == readings.rend()) return Lockstep::kNone;
+  const auto cpu_ns = static_cast<double>(last.cpu_ns - first->cpu_ns);
+  const double share = cpu_ns / static_cast<double>(last.time - first->time);
+  if (share < kLeastCpuShare || share > kMostCpuShare) return Lockstep::kNone;
+
+  const double expected =
+      share * static_cast<double>(last.time - since) / static_cast<double>(g_sampling.timer_period);
+  const Lockstep lockstep =
+      FindLockstep(thread.record->ticks, {last.time / g_sampling.tick, ticks, expected},
+                   thread.off_tick.is_in_step);
+  if (lockstep == Lockstep::kNoPoints && !SleepsWithSignalOpen(thread)) return Lockstep::kNone;
+  since = first->time;
+  return lockstep;
+}
+
+bool OffTickSampler::SleepsWithSignalOpen(const LiveThread& thread) const {
+  const std::string status = proc_.ReadStatus(thread.tid);
+  const std::vector<std::uint32_t> sleeps = StatusIds(status, "voluntary_ctxt_switches");
+  return !sleeps.empty() && sleeps[0] - thread.record->voluntary_switches >= kFewestSleeps &&
+         (StatusBits(status, "SigPnd") & OwnSignalBit()) == 0;
+}
+
+void OffTickSampler::Engage(LiveThread& thread) {
+  if (std::ranges::count(nudged_, thread.tid) != 0) return;
+  thread.events.wanted_period =
+      static_cast<Nanoseconds>(static_cast<double>(g_sampling.timer_period) * kTaskClockShare);
+  perf_events_.Update(thread);
+  if (thread.events.task_clock.is_open()) return DropTickSamples(thread);
+  thread.events.wanted_period = 0;
+  if (!thread.off_tick.is_fragile) nudged_.push_back(thread.tid);
+}
+
+void OffTickSampler::Release(LiveThread& thread) {
+  thread.off_tick.is_in_step = false;
+  thread.events.wanted_period = 0;
+  perf_events_.Update(thread);
+}
+
+// The time that they stood for is left to the later samples, or if it is much, to [unsampled].
+void OffTickSampler::DropTickSamples(LiveThread& thread) {
+  const Nanoseconds since = std::exchange(thread.off_tick.misled_since, kNever);
+  if (since != kNever)
+    recording_.samples.VoidRunningRows(recording_.ledger.AccountOf(thread.thread), since);
+}
+
+void OffTickSampler::Nudge() {
+  std::erase_if(nudged_, [this](pid_t tid) {
+    LiveThread* thread = FindThread(threads_, tid);
+    if (thread == nullptr || thread->record == nullptr) return true;
+    const bool goes_on = NudgeIfRunning(*thread);
+    if (!goes_on) thread->record->is_nudged = false;
+    return !goes_on;
+  });
+  // One in each period, anywhere in it.
+  const Nanoseconds now = Now();
+  const Nanoseconds period = g_sampling.timer_period;
+  next_nudge_ =
+      (std::max(next_nudge_, now - period) / period + 1) * period + RandomBelow(period, now);
+}
+
+// Returns whether to go on with the thread.
+bool OffTickSampler::NudgeIfRunning(LiveThread& thread) {
+  OffTick& state = thread.off_tick;
+  ThreadRecord& record = *thread.record;
+  state.is_fragile |= record.nudge_met_transfer;
+  if (!state.is_in_step || state.is_fragile || !g_sampling.recording ||
+      !perf_events_.allows_signals())
+    return false;
+  const std::optional<Nanoseconds> cpu_ns = ThreadCpuTime(thread.tid);
+  const ThreadPosition position = proc_.ReadPosition(thread.tid, thread.files);
+  if (position.kind == ThreadPosition::kRunnable) {
+    if (!record.is_nudged || !cpu_ns || record.nudge_is_on_its_way.exchange(true)) return true;
+    record.cpu_at_nudge_ns = *cpu_ns;
+    record.nudged_at = Now();
+    if (!SendNudge(thread.tid)) record.nudge_is_on_its_way = false;
+    return true;
+  }
+
+  state.is_fragile |= position.kind == ThreadPosition::kUnreadable;
+  if (!state.is_fragile) ConsiderWait(thread, position.stop, cpu_ns);
+  return !state.is_fragile;
+}
+
+// Nudges begin only once the thread has been seen in a wait that the handler could repeat.
+void OffTickSampler::ConsiderWait(LiveThread& thread, const KernelStop& stop,
+                                  std::optional<Nanoseconds> cpu_ns) {
+  OffTick& state = thread.off_tick;
+  if (stop.number == KernelStop::kNotInSyscall) return;
+  if (stop.pc != state.repeatable_wait) {
+    const bool is_known = SyscallNumberAt(RegistersAt(stop)).has_value();
+    if (ThreadCpuTime(thread.tid) != cpu_ns) return;  // It moved while we read its stack.
+    state.is_fragile = !is_known;
+    if (is_known) state.repeatable_wait = stop.pc;
+  }
+  state.is_fragile |= EndsHalfDoneOnSignal(stop.number, stop.arguments);
+  if (!state.is_fragile && !thread.record->is_nudged.exchange(true)) DropTickSamples(thread);
+}
+
+void OffTickSampler::NoteLockstep(const LiveThread& thread) {
+  recording_.notes.Add(
+      "tick-lockstep",
+      "Shares of CPU time may be far off in thread " + std::to_string(thread.tid) +
+          ": its loop keeps step with the kernel's tick, on which samples fall, and "
+          "other signals could cut its waits short. Allow perf_event_open, and use --hz 997.");
+}
+
+}  // namespace sampler::runtime

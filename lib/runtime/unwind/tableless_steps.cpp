@@ -1,0 +1,140 @@
+// StackWalker's steps out of code whose unwind table is absent or wrong: assembly, stubs, start-up
+// code and generated code. A wrong step would invent or skip callers, so the word that it takes
+// for the return address must follow a call.
+#include "runtime/arch/machine_code.h"
+#include "runtime/sys/loaded_object.h"
+#include "runtime/unwind/inferred_rule.h"
+#include "runtime/unwind/stack_walker.h"
+
+namespace sampler::runtime {
+namespace {
+
+// Generated code may change, so nothing is remembered of it, and each look must be brief.
+constexpr CodeFollower::Limits kGeneratedLeaf{.instructions = 256, .passes_calls = false};
+constexpr CodeFollower::Limits kGeneratedTrampoline{.instructions = 4, .passes_calls = false};
+
+constexpr std::size_t kLargestSearchedFrame = 16 * 1024;
+constexpr int kMostEntriesTried = 8;
+
+// Whether the call before `return_address` can have entered the table-less code at `pc`.
+bool CouldHaveCalled(Address return_address, Address pc) {
+  const std::optional<CallSite> call = CallBefore(return_address);
+  if (!call || !call->target) return call.has_value();
+  const bool through_plt = FindLoadedObject(*call->target) != FindLoadedObject(pc);
+  return through_plt || RuleFor(*call->target, true).lacks_table();
+}
+
+}  // namespace
+
+bool StackWalker::StepWithoutTable() {
+  std::optional<Rule> rule = InferFromReturns({kLongestInference}, true);
+  if (!rule) rule = InferFromEntry();
+  if (!rule) rule = InferFromReturns({kLongestInference}, false);
+  // With more registers known, another walk may do better.
+  if (rule || innermost_.Knows(kFp))
+    ReplaceRule(LookupAddress(), rule.value_or(Rule{Rule::kOpaque}));
+  return rule ? StepByInferredRule(*rule) : StepByGuess();
+}
+
+bool StackWalker::StepOutOfGeneratedCode() {
+  // Only a leaf, or a trampoline to native code, may lack the frame pointer that JIT compilers
+  // chain.
+  if (interrupted_ || !came_from_generated_code_) {
+    const auto rule = InferFromReturns(interrupted_ ? kGeneratedLeaf : kGeneratedTrampoline, true);
+    if (rule) return StepByInferredRule(*rule);
+  }
+  const Address fp = frame_.Get(kFp);
+  return frame_.Knows(kFp) && fp % kWordBytes == 0 && StepToTop(TopAboveFramePointer(fp), fp);
+}
+
+// The last step went by a table, and led to what may be no return address.
+bool StackWalker::RedoLastStep() {
+  const StepStart start = std::exchange(last_step_, {});
+  if (start.pc == 0 || CallBefore(frame_.Get(kPc))) return false;
+  const Registers doubted = frame_;
+  frame_.ForgetAll();
+  frame_.Set(kPc, start.pc);
+  frame_.Set(kSp, start.sp);
+  frame_.Set(kFp, start.fp);
+  interrupted_ = start.interrupted;
+  if (const std::optional<Rule> rule = InferFromReturns({kLongestInference}, true)) {
+    ReplaceRule(LookupAddress(), *rule);
+    if (StepByInferredRule(*rule)) return true;
+  }
+  frame_ = doubted;
+  interrupted_ = false;
+  return false;
+}
+
+bool StackWalker::StepByInferredRule(Rule rule) {
+  const std::optional<Address> top = TopBy(rule);
+  if (!top) return StepByGuess();
+  return StepToTop(*top, rule.saved_fp_words == 0 ? 0 : *top - rule.saved_fp_words * kWordBytes);
+}
+
+// Either nothing is pushed yet, or there is a frame pointer.
+bool StackWalker::StepByGuess() {
+  const Address pc = LookupAddress();
+  const auto fits = [&](Address top) {
+    Address caller = 0;
+    return Read(ReturnAddressPlace(top), caller) && CouldHaveCalled(caller, pc);
+  };
+  const Address top_at_entry = TopAtEntry(frame_.Get(kSp));
+  if (interrupted_ && fits(top_at_entry)) return StepToTop(top_at_entry, 0);
+  const Address fp = frame_.Get(kFp);
+  return frame_.Knows(kFp) && fits(TopAboveFramePointer(fp)) &&
+         StepToTop(TopAboveFramePointer(fp), fp);
+}
+
+std::optional<Address> StackWalker::TopBy(Rule rule) {
+  const Expression expression = TopOf(rule);
+  const Register base{expression.base};
+  const bool is_guess = !frame_.Knows(base);
+  Address top = (is_guess ? innermost_ : frame_).Get(base) + expression.offsets[0];
+  if (expression.loads != 0 && !Read(top, top)) return std::nullopt;
+  top += expression.offsets[1];
+  Address caller = 0;
+  const bool holds = top > frame_.Get(kSp) && Read(ReturnAddressPlace(top), caller) &&
+                     (!is_guess || CallBefore(caller));
+  lacked_register_ |= is_guess && !holds;
+  if (!holds) return std::nullopt;
+  return top;
+}
+
+[[gnu::noinline]] std::optional<Rule> StackWalker::InferFromReturns(CodeFollower::Limits limits,
+                                                                    bool must_be_sure) {
+  std::optional<Rule> likely;
+  CodeFollower follower(code_, frame_.Get(kPc), limits);
+  while (const std::optional<FrameLayout> layout = follower.NextReturn()) {
+    if (!layout->is_sure && (must_be_sure || likely)) continue;
+    const std::optional<Rule> rule = RuleOf(*layout);
+    const std::optional<Address> top = rule ? TopBy(*rule) : std::nullopt;
+    Address caller = 0;
+    if (!top || !Read(ReturnAddressPlace(*top), caller)) continue;
+    if (layout->is_sure && CallBefore(caller)) return rule;
+    if (CouldHaveCalled(caller, LookupAddress()) && !must_be_sure) likely = rule;
+  }
+  return likely;
+}
+
+// For a function that never returns: a call on the stack whose target builds just this frame.
+[[gnu::noinline]] std::optional<Rule> StackWalker::InferFromEntry() {
+  const Address sp = frame_.Get(kSp);
+  const std::optional<LoadedObject> object = FindLoadedObject(LookupAddress());
+  int tries = 0;
+  Address caller = 0;
+  for (Address top = TopAtEntry(sp); object && top < sp + kLargestSearchedFrame;
+       top += kWordBytes) {
+    if (!Read(ReturnAddressPlace(top), caller)) break;
+    if (!object->range.Contains(caller)) continue;
+    const std::optional<Address> entry = CallBefore(caller).value_or(CallSite{}).target;
+    if (!entry) continue;
+    if (++tries > kMostEntriesTried) break;
+    const auto layout = CodeFollower(code_, *entry, {kLongestInference}).FrameAt(frame_.Get(kPc));
+    if (layout && layout->top == Expression{kSp}.Plus(static_cast<std::int64_t>(top - sp)))
+      return RuleOf(*layout);
+  }
+  return std::nullopt;
+}
+
+}  // namespace sampler::runtime
