@@ -12,8 +12,9 @@ static void expect_familiar(void* address) {
   Dl_info self, found;
   CHECK(dladdr(trace, &self) && dladdr(address, &found), "frame %p is in no loaded object",
         address);
-  CHECK(found.dli_fbase == self.dli_fbase || strstr(found.dli_fname, "/libc.so"),
-        "backtrace has a frame in %s", found.dli_fname);
+  const char* file = found.dli_fname;
+  const int is_glibc = strstr(file, "/libc.so") || strstr(file, "/libpthread.so");
+  CHECK(found.dli_fbase == self.dli_fbase || is_glibc, "backtrace has a frame in %s", file);
 }
 
 NOINLINE static void at_bottom(void) {

@@ -18,9 +18,11 @@ static void drop_capabilities(void) {
 }
 
 int main(void) {
+  // Each of its libraries spans over 2 MiB, so this fails without a profiler too.
+  if (!__GLIBC_PREREQ(2, 30)) return skip("This glibc alone fills the limit");
   burn_ms(50);
   const struct rlimit limit = {LIMIT, LIMIT};
-  if (setrlimit(RLIMIT_MEMLOCK, &limit) != 0) return ok();
+  if (setrlimit(RLIMIT_MEMLOCK, &limit) != 0) return skip("The limit can't be raised to 8 MiB");
   drop_capabilities();
   MUST(mlockall(MCL_CURRENT | MCL_FUTURE) == 0);
   CHECK(status_field("VmLck:") > 1024, "only %ld kB are locked", status_field("VmLck:"));
