@@ -30,7 +30,7 @@ int main(void) {
   const int user = geteuid();
   if (unshare(CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWUTS) != 0) {
     CHECK(errno != EINVAL, "unshare: EINVAL with %ld threads", status_field("Threads:"));
-    return ok();
+    return skip("Needs user namespaces");
   }
   map_to_root("/proc/self/uid_map", user);
   expect_exit(fork_into(be_first_process), 7);

@@ -26,7 +26,7 @@ int main(void) {
   char *data = code + page, *forbidden = code + 2 * page;
   memcpy(code, machine_code, sizeof machine_code);
   MUST(mprotect(forbidden, page, PROT_NONE) == 0);
-  if (mprotect(code, page, PROT_READ | PROT_EXEC) != 0) return ok();
+  if (mprotect(code, page, PROT_READ | PROT_EXEC) != 0) return skip("No generated code here");
 
   /* Things that look like frame records: one that is its own caller, one that leads nowhere. */
   volatile uintptr_t cycle[2] = {(uintptr_t)cycle, (uintptr_t)code + 7};

@@ -6,7 +6,7 @@
 
 int main(void) {
   void* runtime = dlopen("libstdc++.so.6", RTLD_NOW | RTLD_GLOBAL);
-  if (!runtime) return ok();
+  if (!runtime) return skip("Needs libstdc++");
 
   /* A second unwinder ahead of libgcc's breaks thread cancellation in the plugin's code. */
   const char* const entry_points[] = {"_Unwind_RaiseException", "_Unwind_Resume",

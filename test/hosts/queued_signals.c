@@ -15,7 +15,7 @@ static void* wait_twice(void* unused) {
 int main(void) {
   burn_ms(50);
   /* The count is the user's, over all processes; only a new user namespace has its own. */
-  if (unshare(CLONE_NEWUSER) != 0) return ok();
+  if (unshare(CLONE_NEWUSER) != 0) return skip("Needs user namespaces");
   const struct rlimit limit = {ROOM, ROOM};
   MUST(setrlimit(RLIMIT_SIGPENDING, &limit) == 0);
   mask_one(SIG_BLOCK, SIGRTMIN);
