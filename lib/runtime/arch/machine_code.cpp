@@ -126,6 +126,15 @@ std::optional<CallSite> CallBefore(Address return_address) {
   return std::nullopt;
 }
 
+bool IsJumpThroughTable(Address code) {
+  using Bytes = std::array<char, kEndBranch.size() + kBoundPrefix.size() + kJumpThroughGot.size()>;
+  const Bytes bytes = SafeRead<Bytes>(code).value_or(Bytes{});
+  std::string_view rest(bytes.data(), bytes.size());
+  Consume(rest, kEndBranch);
+  Consume(rest, kBoundPrefix);
+  return rest.starts_with(kJumpThroughGot);
+}
+
 bool LeadsTo(Address target, Address function) {
   if (target == function) return true;
   constexpr std::size_t kBytesSearchedForTailCall = 256;

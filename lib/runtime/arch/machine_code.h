@@ -20,6 +20,9 @@ struct CallSite {
 // The call instruction that ends at `return_address`, if the bytes there look like one.
 SAMPLER_SIGNAL_SAFE std::optional<CallSite> CallBefore(Address return_address);
 
+// Whether the code is a stub of a PLT.
+SAMPLER_SIGNAL_SAFE bool IsJumpThroughTable(Address code);
+
 // Whether calling `target` leads to `function`: itself, through a PLT stub or by a tail call.
 bool LeadsTo(Address target, Address function);
 

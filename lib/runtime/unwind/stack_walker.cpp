@@ -15,6 +15,14 @@ constexpr Address kHighestCode = (Address{1} << 53) - 1;
 
 bool CanBeCode(Address address) { return address >= kLowestCode && address <= kHighestCode; }
 
+Registers RegistersOfPlainFrame(Address pc, Address sp, Address fp) {
+  Registers registers;
+  registers.Set(kPc, pc);
+  registers.Set(kSp, sp);
+  registers.Set(kFp, fp);
+  return registers;
+}
+
 }  // namespace
 
 WalkEnd StackWalker::Walk(const Registers& innermost) { return WalkFrom(0, innermost, true); }
@@ -30,7 +38,7 @@ WalkEnd StackWalker::WalkFrom(std::size_t depth, const Registers& frame, bool in
     lacked_register_ = false;
     depth_ = depth;
     frame_ = innermost_ = frame;
-    last_step_ = {};
+    last_step_.can_be_redone = false;
     came_from_generated_code_ = false;
     interrupted_ = interrupted;
     const WalkEnd end = Run();
@@ -40,11 +48,12 @@ WalkEnd StackWalker::WalkFrom(std::size_t depth, const Registers& frame, bool in
 
 WalkEnd StackWalker::Run() {
   for (;;) {
-    if (!interrupted_ && depth_ >= slow_depth_) ReplaySimpleRules();
+    if (!interrupted_ && depth_ >= slow_depth_ && !last_step_.is_untried) ReplaySimpleRules();
     if (const ProbeUndoer undo = g_undo_probes.load()) undo(frame_, interrupted_);
-    const Rule rule = CanBeCode(frame_.Get(kPc)) ? RuleFor(LookupAddress(), interrupted_) : Rule{};
-    const bool is_doubtful = rule.kind == Rule::kUnknown || rule.kind == Rule::kGenerated;
-    if (is_doubtful && !interrupted_ && !came_from_generated_code_ && RedoLastStep()) continue;
+    Rule rule = g_rule_cache.Find(LookupAddress());
+    const bool is_new = rule.kind == Rule::kUnknown;
+    if (is_new && CanBeCode(frame_.Get(kPc))) rule = CompileRule(LookupAddress(), interrupted_);
+    if (DoubtsLastStep(rule) && RedoLastStep()) continue;
     if (!CanBeCode(frame_.Get(kPc))) return WalkEnd::kLost;
     if (rule.kind == Rule::kBeyondRoot) return WalkEnd::kRoot;
     if (depth_ == frames_.size()) return WalkEnd::kTooDeep;
@@ -52,11 +61,19 @@ WalkEnd StackWalker::Run() {
     if (rule.kind == Rule::kRoot) return WalkEnd::kRoot;
     const bool needs_fp = rule.kind == Rule::kFromFp || rule.kind == Rule::kRealigned;
     if (needs_fp && !frame_.Knows(kFp)) return WalkEnd::kNeedsFramePointer;
-    last_step_ = {frame_.Get(kPc), frame_.Get(kSp), frame_.Get(kFp), interrupted_};
-    if (!frame_.Knows(kFp) || rule.lacks_table() || rule.kind == Rule::kGenerated) last_step_ = {};
+    last_step_ = {.frame = frame_,
+                  .interrupted = interrupted_,
+                  .can_be_redone = !rule.lacks_table() && rule.kind != Rule::kGenerated,
+                  .is_untried = is_new && rule.kind == Rule::kFromSp && rule.top_words == 1};
     if (!StepByRule(rule)) return WalkEnd::kLost;
     came_from_generated_code_ = rule.kind == Rule::kGenerated;
   }
+}
+
+bool StackWalker::DoubtsLastStep(Rule next) const {
+  if (interrupted_ || next.kind == Rule::kSignalFrame || next.kind == Rule::kBeyondRoot)
+    return false;
+  return last_step_.is_untried || next.kind == Rule::kUnknown || next.kind == Rule::kGenerated;
 }
 
 // The hot loop. It stops, having consumed nothing of it, at the first frame that is not plain.
@@ -68,7 +85,7 @@ void StackWalker::ReplaySimpleRules() {
   const AddressRange readable = readable_;
   const std::span<Address> frames = frames_;
   std::size_t depth = depth_;
-  StepStart last;
+  std::array<Address, 3> last{};
   while (depth < frames.size()) {
     const Rule rule = g_rule_cache.Find(pc - 1);
     Address base = sp;
@@ -87,12 +104,9 @@ void StackWalker::ReplaySimpleRules() {
   }
   if (depth == depth_) return;
   depth_ = depth;
-  last_step_ = last;
+  last_step_ = {.frame = RegistersOfPlainFrame(last[0], last[1], last[2]), .can_be_redone = true};
   came_from_generated_code_ = false;
-  frame_.ForgetAll();
-  frame_.Set(kPc, pc);
-  frame_.Set(kSp, sp);
-  frame_.Set(kFp, fp);
+  frame_ = RegistersOfPlainFrame(pc, sp, fp);
 }
 
 bool StackWalker::StepByRule(Rule rule) {

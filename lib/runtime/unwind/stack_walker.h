@@ -63,15 +63,16 @@ class StackWalker {
   static constexpr std::size_t kStackBlockBytes = 1024;
 
   struct StepStart {
-    Address pc = 0;
-    Address sp = 0;
-    Address fp = 0;
+    Registers frame;
     bool interrupted = false;
+    bool can_be_redone = false;  // It went by a table.
+    bool is_untried = false;     // By a new rule of the kind that an empty table gives.
   };
 
   SAMPLER_SIGNAL_SAFE bool ReadSafely(Address address, Address& value);
   SAMPLER_SIGNAL_SAFE WalkEnd WalkFrom(std::size_t depth, const Registers& frame, bool interrupted);
   SAMPLER_SIGNAL_SAFE WalkEnd Run();
+  SAMPLER_SIGNAL_SAFE bool DoubtsLastStep(Rule next) const;
   SAMPLER_SIGNAL_SAFE void ReplaySimpleRules();
   SAMPLER_SIGNAL_SAFE bool StepByRule(Rule rule);
   SAMPLER_SIGNAL_SAFE bool StepOutOfSignalFrame();
@@ -99,7 +100,7 @@ class StackWalker {
   Registers innermost_;      // Assembly that calls assembly may count on any of these to be kept.
   bool interrupted_ = true;  // kPc is where a signal struck, not a return address.
   std::size_t slow_depth_ = 0;  // libunwind takes the steps up to here.
-  StepStart last_step_;         // If it went by a table.
+  StepStart last_step_;
   bool lacked_register_ = false;
   bool came_from_generated_code_ = false;
   CachedReader<kStackBlockBytes, 1> reader_;

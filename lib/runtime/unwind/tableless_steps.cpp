@@ -14,14 +14,15 @@ constexpr CodeFollower::Limits kGeneratedLeaf{.instructions = 256, .passes_calls
 constexpr CodeFollower::Limits kGeneratedTrampoline{.instructions = 4, .passes_calls = false};
 
 constexpr std::size_t kLargestSearchedFrame = 16 * 1024;
-constexpr int kMostEntriesTried = 8;
+constexpr int kMostEntriesTried = 16;
 
 // Whether the call before `return_address` can have entered the table-less code at `pc`.
 bool CouldHaveCalled(Address return_address, Address pc) {
   const std::optional<CallSite> call = CallBefore(return_address);
   if (!call || !call->target) return call.has_value();
   const bool through_plt = FindLoadedObject(*call->target) != FindLoadedObject(pc);
-  return through_plt || RuleFor(*call->target, true).lacks_table();
+  return through_plt || RuleFor(*call->target, true).lacks_table() ||
+         IsJumpThroughTable(*call->target);
 }
 
 }  // namespace
@@ -31,8 +32,8 @@ bool StackWalker::StepWithoutTable() {
   if (!rule) rule = InferFromEntry();
   if (!rule) rule = InferFromReturns({kLongestInference}, false);
   // With more registers known, another walk may do better.
-  if (rule || innermost_.Knows(kFp))
-    ReplaceRule(LookupAddress(), rule.value_or(Rule{Rule::kOpaque}));
+  const bool may_do_better = !innermost_.Knows(kFp) || (lacked_register_ && !TracksAllRegisters());
+  if (rule || !may_do_better) ReplaceRule(LookupAddress(), rule.value_or(Rule{Rule::kOpaque}));
   return rule ? StepByInferredRule(*rule) : StepByGuess();
 }
 
@@ -49,15 +50,10 @@ bool StackWalker::StepOutOfGeneratedCode() {
 
 // The last step went by a table, and led to what may be no return address.
 bool StackWalker::RedoLastStep() {
-  const StepStart start = std::exchange(last_step_, {});
-  if (start.pc == 0 || CallBefore(frame_.Get(kPc))) return false;
-  const Registers doubted = frame_;
-  frame_.ForgetAll();
-  frame_.Set(kPc, start.pc);
-  frame_.Set(kSp, start.sp);
-  frame_.Set(kFp, start.fp);
-  interrupted_ = start.interrupted;
-  if (const std::optional<Rule> rule = InferFromReturns({kLongestInference}, true)) {
+  if (!std::exchange(last_step_.can_be_redone, false) || CallBefore(frame_.Get(kPc))) return false;
+  const Registers doubted = std::exchange(frame_, last_step_.frame);
+  interrupted_ = last_step_.interrupted;
+  if (const std::optional<Rule> rule = InferFromReturns({kLongestInference}, false)) {
     ReplaceRule(LookupAddress(), *rule);
     if (StepByInferredRule(*rule)) return true;
   }
@@ -117,22 +113,28 @@ std::optional<Address> StackWalker::TopBy(Rule rule) {
   return likely;
 }
 
-// For a function that never returns: a call on the stack whose target builds just this frame.
+// For a function that never returns. The stack shows its entry: as the target of a call, or as the
+// pointer that libc keeps to `main` or to a thread's function.
 [[gnu::noinline]] std::optional<Rule> StackWalker::InferFromEntry() {
   const Address sp = frame_.Get(kSp);
   const std::optional<LoadedObject> object = FindLoadedObject(LookupAddress());
   int tries = 0;
-  Address caller = 0;
+  Address word = 0;
   for (Address top = TopAtEntry(sp); object && top < sp + kLargestSearchedFrame;
        top += kWordBytes) {
-    if (!Read(ReturnAddressPlace(top), caller)) break;
-    if (!object->range.Contains(caller)) continue;
-    const std::optional<Address> entry = CallBefore(caller).value_or(CallSite{}).target;
-    if (!entry) continue;
+    if (!Read(ReturnAddressPlace(top), word)) break;
+    if (!object->range.Contains(word)) continue;
+    const std::optional<CallSite> call = CallBefore(word);
+    if (call && !call->target) continue;
     if (++tries > kMostEntriesTried) break;
-    const auto layout = CodeFollower(code_, *entry, {kLongestInference}).FrameAt(frame_.Get(kPc));
-    if (layout && layout->top == Expression{kSp}.Plus(static_cast<std::int64_t>(top - sp)))
-      return RuleOf(*layout);
+    const Address entry = call ? *call->target : word;
+    const auto layout = CodeFollower(code_, entry, {kLongestInference}).FrameAt(frame_.Get(kPc));
+    if (!layout) continue;
+    const Address own_top = sp + layout->top.offsets[0];
+    Address caller = 0;
+    if (!Read(ReturnAddressPlace(own_top), caller)) continue;
+    const std::optional<CallSite> own_call = CallBefore(caller);
+    if (own_call && own_call->target.value_or(entry) == entry) return RuleOf(*layout);
   }
   return std::nullopt;
 }
