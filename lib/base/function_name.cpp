@@ -122,7 +122,9 @@ std::vector<FunctionName::Part> SplitIntoParts(std::string_view name) {
       end = start + kAnonymous.size();
     } else if (rest.starts_with("::")) {
       end = start + 2;
-      parts.emplace_back();
+      // Rust writes "parse::<u32>" for type arguments, and "text::<impl str>::trim" for a scope.
+      const bool has_type_arguments = rest.starts_with("::<") && !rest.starts_with("::<impl ");
+      if (!has_type_arguments) parts.emplace_back();
     } else if (token[0] == '<' && !part.name.empty()) {
       AppendTidied(token, part.template_arguments);
     } else if (token[0] == '(' && !part.name.empty()) {
@@ -161,8 +163,12 @@ std::string_view WithoutCloneSuffix(std::string_view name) {
   return name;
 }
 
+std::string_view WithoutAliases(std::string_view name) {
+  return name.ends_with(']') ? name.substr(0, name.rfind(kBeforeAliases)) : name;
+}
+
 FunctionName ParseFunctionName(std::string_view name) {
-  name = Trim(name);
+  name = WithoutAliases(Trim(name));
   const std::string_view original = WithoutCloneSuffix(name);
   FunctionName parsed{.parts = SplitIntoParts(original)};
   AppendTidied(name.substr(original.size()), parsed.clone);

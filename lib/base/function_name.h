@@ -30,6 +30,10 @@ std::string PlainName(std::string_view name);
 // "solve" for "solve.isra.0.cold", and "f(int)" for "f(int) [clone .part.0]".
 std::string_view WithoutCloneSuffix(std::string_view name);
 
+// Code that several functions share is called "f [or g]".
+inline constexpr std::string_view kBeforeAliases = " [or ";
+std::string_view WithoutAliases(std::string_view name);
+
 // The trimmed, non-empty items of a comma-separated list of names. Commas in brackets, as in
 // "map<K, V>::at", and that of "operator," separate nothing.
 std::vector<std::string> SplitNameList(std::string_view list);

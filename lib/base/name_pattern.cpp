@@ -70,6 +70,17 @@ std::string_view LongestWord(std::string_view glob) {
   return longest;
 }
 
+// "demo::Lexer::next" for Rust's "<demo::Lexer as demo::Source>::next". Empty for other names.
+std::string AsMethodOfType(const FunctionName& name) {
+  std::string_view type = name.parts.front().name;
+  if (name.parts.size() < 2 || !type.starts_with('<') || !type.ends_with('>')) return "";
+  type = type.substr(1, type.size() - 2);
+  std::string method(type.substr(0, std::min(type.find(" as "), type.find('<'))));
+  for (std::size_t part = 1; part < name.parts.size(); ++part)
+    method += "::" + name.parts[part].name;
+  return method;
+}
+
 }  // namespace
 
 bool MatchesGlob(std::string_view glob, std::string_view text) {
@@ -153,7 +164,8 @@ bool NamePattern::Matches(std::string_view name, std::string_view symbol) const 
   for (std::size_t first_part = 0; first_part < starts; ++first_part) {
     if (MatchesGlob(glob_, Spell(parsed, first_part))) return true;
   }
-  return false;
+  const std::string method = AsMethodOfType(parsed);
+  return !method.empty() && Matches(method);
 }
 
 }  // namespace sampler::base

@@ -7,6 +7,7 @@
 
 #include <elf.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -36,35 +37,70 @@ struct Symbol {
   unsigned type = STT_NOTYPE;
   unsigned binding = STB_LOCAL;
   std::uint64_t name_position = 0;  // In the file.
+  unsigned section = SHN_UNDEF;
 };
 
 class ElfFile {
  public:
-  static std::optional<ElfFile> Open(Reader reader);
+  // `bias` is for the image of a loaded file, to some of whose addresses the loader has added it.
+  static std::optional<ElfFile> Open(Reader reader, std::uint64_t bias = 0);
 
   // In hex; empty if the file has none.
   std::string BuildId() const;
 
-  // Visits what .symtab defines or, in a stripped file, .dynsym.
+  // Visits what .symtab defines or, in a stripped file, the dynamic symbols.
   void ForEachSymbol(const std::function<void(const Symbol&)>& visit) const;
   std::string NameOf(const Symbol& symbol) const;
 
+  // The entry of a table section, defined or not.
+  std::optional<Symbol> SymbolAt(const Elf64_Shdr& table, std::uint64_t index) const;
+
   // The function around an address, by the unwind tables, which stripping leaves in place.
   std::optional<Extent> FunctionAround(std::uint64_t address) const;
+
+  // The last that starts at or before the address.
+  std::optional<Extent> FunctionBefore(std::uint64_t address) const;
+
+  const std::vector<Elf64_Shdr>& sections() const { return sections_; }
+  const Elf64_Shdr* FindSection(unsigned type) const;
+  std::string NameOf(const Elf64_Shdr& section) const;
+
+  // Visits the entries of a section, such as Elf64_Rela.
+  template <typename Entry, typename Visit>
+  void ForEachEntry(const Elf64_Shdr& section, Visit visit) const {
+    constexpr std::uint64_t kEntriesPerRead = 2048;
+    const std::uint64_t total = section.sh_size / sizeof(Entry);
+    for (std::uint64_t first = 0; first < total; first += kEntriesPerRead) {
+      const auto entries = ReadArray<Entry>(section.sh_offset + first * sizeof(Entry),
+                                            std::min(kEntriesPerRead, total - first));
+      if (entries.empty()) return;
+      for (const Entry& entry : entries) visit(entry);
+    }
+  }
+
+  // As many as the file has there.
+  template <typename T>
+  std::vector<T> ReadArray(std::uint64_t offset, std::size_t count) const {
+    std::vector<T> values(count);
+    const std::span bytes(reinterpret_cast<char*>(values.data()), count * sizeof(T));
+    if (count > 0) values.resize(reader_(offset, bytes) / sizeof(T));
+    return values;
+  }
 
  private:
   explicit ElfFile(Reader reader) : reader_(std::move(reader)) {}
 
   template <typename T>
   std::optional<T> Read(std::uint64_t offset) const;
-  template <typename T>
-  std::optional<T> ReadAtAddress(std::uint64_t address) const;
-  template <typename T>
-  std::vector<T> ReadArray(std::uint64_t offset, std::size_t count) const;
+  std::optional<std::uint64_t> OffsetOf(std::uint64_t address) const;
+  std::string ReadText(std::uint64_t offset) const;
+  void StandInForMissingSections(std::uint64_t bias);
+  std::uint64_t CountGnuHashedSymbols(std::uint64_t table) const;
 
   Reader reader_;
   std::vector<Elf64_Phdr> segments_;
   std::vector<Elf64_Shdr> sections_;
+  std::size_t section_of_names_ = 0;
 };
 
 std::string ToHex(std::span<const unsigned char> bytes);

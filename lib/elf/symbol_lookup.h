@@ -13,6 +13,7 @@ namespace sampler::elf {
 struct Owner {
   std::uint64_t start = 0;
   std::string symbol;  // Mangled. Empty if no symbol covers the address: never a neighbour's.
+  std::vector<std::string> aliases;  // The first few other functions that were merged into it.
 };
 
 // For each of the sorted addresses, the function that it lies in. Without a symbol, `start` comes
@@ -21,8 +22,5 @@ std::vector<Owner> FindFunctions(const ElfFile& file, std::span<const std::uint6
 
 // The same for variables.
 std::vector<Owner> FindVariables(const ElfFile& file, std::span<const std::uint64_t> addresses);
-
-// The symbol itself if it isn't a C++ one.
-std::string Demangle(const std::string& symbol);
 
 }  // namespace sampler::elf

@@ -130,6 +130,8 @@ struct Function {
   SAMPLER_FIELD(Ref<Module>, module, kRequired, "", kNone);
   SAMPLER_FIELD(std::uint64_t, offset, kRequired, "Of its start");
   SAMPLER_FIELD(bool, named, kRequired, "False if its name is `module+0xoffset`", true);
+  SAMPLER_FIELD(std::vector<std::string>, aliases, kOptional,
+                "The symbols of up to 16 other functions with the same code");
 };
 
 struct SourceLine {

@@ -107,6 +107,7 @@ export interface Function {
   module: number;
   offset: number;
   named: boolean;
+  aliases?: string[];
 }
 
 export interface SourceFile {

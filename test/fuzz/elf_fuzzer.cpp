@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "elf/demangle.h"
 #include "elf/elf_file.h"
 #include "elf/symbol_lookup.h"
 

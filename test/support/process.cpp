@@ -35,7 +35,8 @@ std::vector<std::string> EnvironmentWith(const std::map<std::string, std::string
   std::vector<std::string> entries;
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string name(*entry, std::strcspn(*entry, "="));
-    const bool ours = name.starts_with("SAMPLER_") || name == "NO_COLOR";
+    const bool ours =
+        name.starts_with("SAMPLER_") || name == "NO_COLOR" || name == "DEBUGINFOD_URLS";
     if (!ours && !added.contains(name)) entries.emplace_back(*entry);
   }
   for (const auto& [name, value] : added) entries.push_back(std::string(name).append("=") + value);

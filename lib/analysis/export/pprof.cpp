@@ -125,7 +125,9 @@ class Writer {
     for (const Index index : modules) {
       const Module& module = profile_.modules[index];
       Message<MappingField> message;
-      message.fields.add_uint64(MappingField::kId, index + 1);
+      // Parca wants them numbered in their order.
+      mapping_ids_.emplace(index, mapping_ids_.size() + 1);
+      message.fields.add_uint64(MappingField::kId, mapping_ids_[index]);
       // A mapping of the whole address space tells pprof that addresses are those of the file.
       message.fields.add_uint64(MappingField::kMemoryLimit,
                                 std::numeric_limits<std::uint64_t>::max());
@@ -165,8 +167,9 @@ class Writer {
     const Location& host = profile_.locations[chain.back()];
     Message<LocationField> message;
     message.fields.add_uint64(LocationField::kId, entry->second);
-    message.fields.add_uint64(LocationField::kMappingId,
-                              profile_.functions[host.function].module + 1);
+    if (const Index module = profile_.functions[host.function].module; module != kNone) {
+      message.fields.add_uint64(LocationField::kMappingId, mapping_ids_[module]);
+    }
     message.fields.add_uint64(LocationField::kAddress, profile_.locations[chain.front()].offset);
     for (const Index index : chain) {
       Message<LineField> line;
@@ -234,6 +237,7 @@ class Writer {
   std::vector<const Measure*> family_;
   Message<ProfileField> out_;
   absl::flat_hash_map<std::string, std::int64_t> string_ids_;
+  absl::flat_hash_map<Index, std::uint64_t> mapping_ids_;
   absl::flat_hash_map<std::pair<Index, Index>, std::uint64_t> function_ids_;
   absl::flat_hash_map<std::vector<Index>, std::uint64_t> chain_ids_;
   std::vector<std::uint64_t> location_ids_;  // Of each stack's innermost address; 0 until known.

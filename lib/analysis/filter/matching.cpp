@@ -9,6 +9,7 @@
 #include "analysis/profile/thread_state.h"
 #include "base/name_pattern.h"
 #include "base/values.h"
+#include "elf/demangle.h"
 
 namespace sampler {
 namespace {
@@ -70,12 +71,20 @@ void AddMiss(const char* noun, const std::string& item, const NameSet& names, Ma
 }
 
 // A JIT's names are not C++. V8's "JS:*fib /app/main.js:1:13", whose mark tells the compiler's
-// tier, and Java's "long Sums.fib(int)" both match "fib", and any glob of their whole text.
+// tier, Python's "py::Sums.fib:/app/main.py" and Java's "long Sums.fib(int)" all match "fib", and
+// any glob of their whole text. The last two match "Sums.fib" too.
 bool MatchesGeneratedName(std::string_view item, std::string_view name) {
   constexpr std::string_view kBeforeOwnName = ":~^+*. ";
-  const std::string_view head = name.substr(0, name.find(name.starts_with("JS:") ? ' ' : '('));
-  const std::string_view own_name = head.substr(head.find_last_of(kBeforeOwnName) + 1);
-  return base::MatchesGlob(item, name) || base::MatchesGlob(item, own_name);
+  constexpr std::string_view kPython = "py::";
+  const std::size_t end = name.starts_with(kPython)
+                              ? name.find(':', kPython.size())
+                              : name.find(name.starts_with("JS:") ? ' ' : '(');
+  const std::string_view head = name.substr(0, end);
+  for (std::size_t start = 0; start < head.size(); ++start) {
+    const bool starts_word = start == 0 || kBeforeOwnName.find(head[start - 1]) != head.npos;
+    if (starts_word && base::MatchesGlob(item, head.substr(start))) return true;
+  }
+  return base::MatchesGlob(item, name);
 }
 
 std::string FunctionMiss(const Profile& profile, const std::string& item) {
@@ -117,7 +126,11 @@ Match MatchFunctions(const Profile& profile, const std::vector<std::string>& ite
   Match match{.rows = std::vector<bool>(profile.functions.size())};
   for (const std::string& item : items) {
     const auto matches = [&, pattern = base::NamePattern(item)](const Function& function) {
-      return pattern.Matches(function.name, function.symbol) ||
+      const auto matches_alias = [&](const std::string& alias) {
+        return elf::MatchesSymbol(pattern, elf::Demangle(alias), alias);
+      };
+      return elf::MatchesSymbol(pattern, function.name, function.symbol) ||
+             std::ranges::any_of(function.aliases, matches_alias) ||
              (IsGenerated(profile, function) && MatchesGeneratedName(item, function.name));
     };
     if (!MarkRows(profile.functions, matches, match)) {

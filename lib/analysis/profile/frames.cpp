@@ -43,6 +43,12 @@ void FoldInlinedFrames(Profile& profile, const std::vector<bool>& spared) {
   ReplaceFrames(profile, replacements);
 }
 
+void MergeEqualStacks(Profile& profile) {
+  std::vector<std::vector<Index>> unchanged(profile.locations.size());
+  for (Index index = 0; index < std::ssize(unchanged); ++index) unchanged[index] = {index};
+  ReplaceFrames(profile, unchanged);
+}
+
 void DropUnusedCode(Profile& profile) {
   DropUnreferenced<Stack>(profile);
   DropUnreferenced<Location>(profile);

@@ -18,6 +18,9 @@ void ReplaceFrames(Profile& profile, const std::vector<std::vector<Index>>& repl
 //   main;solve;square(inlined)  ->  main;solve
 void FoldInlinedFrames(Profile& profile, const std::vector<bool>& spared = {});
 
+// For after stacks were added or given other parents.
+void MergeEqualStacks(Profile& profile);
+
 // Removes the stacks, locations, functions and files that nothing refers to.
 void DropUnusedCode(Profile& profile);
 

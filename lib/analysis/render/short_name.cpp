@@ -32,6 +32,9 @@ bool HasLoneDot(std::string_view name) {
 }  // namespace
 
 std::string ShortName(std::string_view name) {
+  if (const std::string_view own = base::WithoutAliases(name); own != name) {
+    return ShortName(own) + std::string(name.substr(own.size()));
+  }
   const base::FunctionName parsed = base::ParseFunctionName(name);
   const bool has_brackets = std::ranges::any_of(parsed.parts, [](const NamePart& part) {
     return !part.arguments.empty() || !part.template_arguments.empty();

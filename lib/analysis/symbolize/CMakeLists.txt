@@ -1,9 +1,11 @@
 find_library(SAMPLER_LIBDW dw REQUIRED)
 find_library(SAMPLER_LIBELF elf REQUIRED)
+find_library(SAMPLER_LIBZSTD zstd REQUIRED)
 find_package(ZLIB REQUIRED)
 
 sampler_folder_library(sampler_symbolize DEPENDS
-  sampler_profile sampler_elf ${SAMPLER_LIBDW} ${SAMPLER_LIBELF} ZLIB::ZLIB)
+  sampler_profile sampler_elf ${SAMPLER_LIBDW} ${SAMPLER_LIBELF} ${SAMPLER_LIBZSTD} ZLIB::ZLIB
+  ${CMAKE_DL_LIBS})
 
 # Some releases have no package of Zydis 4. Only `annotate --asm` needs it here.
 find_package(Zydis 4 QUIET)

@@ -1,9 +1,12 @@
 #include "analysis/symbolize/debug_info.h"
 
 #include <dwarf.h>
+#include <elfutils/libdwelf.h>
 
 #include <algorithm>
 #include <optional>
+
+#include "analysis/symbolize/line_program.h"
 
 namespace sampler {
 namespace {
@@ -18,8 +21,7 @@ std::vector<std::size_t> OffsetsIn(Dwarf_Die& die, std::span<const std::uint64_t
   Dwarf_Addr start = 0;
   Dwarf_Addr end = 0;
   for (std::ptrdiff_t next = 0; (next = dwarf_ranges(&die, next, &base, &start, &end)) > 0;) {
-    // The linker moves the ranges of code that it discarded to 0 or 1.
-    if (start <= 1) continue;
+    if (IsDiscarded(start)) continue;
     auto offset = std::ranges::lower_bound(offsets, start);
     for (; offset != offsets.end() && *offset < end; ++offset) {
       positions.push_back(offset - offsets.begin());
@@ -44,40 +46,59 @@ class UnitReader {
     if (dwarf_getsrcfiles(&unit_, &files_, nullptr) != 0) files_ = nullptr;
   }
 
-  void ReadFunctions(Dwarf_Die& scope, int depth = 0) {
+  // The ranges inside a discarded function count from 0, and so may seem to be of live code.
+  void ReadFunctions(Dwarf_Die& scope, bool in_wanted_function = false, int depth = 0) {
     Dwarf_Die die;
     if (depth > kDeepestScope || dwarf_child(&scope, &die) != 0) return;
     do {
       const int tag = dwarf_tag(&die);
+      bool is_wanted = in_wanted_function;
       if (tag == DW_TAG_subprogram) {
-        for (const std::size_t position : OffsetsIn(die, offsets_)) {
-          chains_[position] = {{.function = &names_.FunctionOf(die)}};
-        }
-      } else if (tag == DW_TAG_inlined_subroutine && !AddInlinedCall(die)) {
+        is_wanted = AddFunction(die);
+      } else if (tag == DW_TAG_inlined_subroutine && !(is_wanted && AddInlinedCall(die))) {
         continue;
       }
       // A function without any of the offsets may still hold a lambda that has some.
-      ReadFunctions(die, depth + 1);
+      ReadFunctions(die, is_wanted, depth + 1);
     } while (dwarf_siblingof(&die, &die) == 0);
   }
 
-  void ReadInnermostLine(std::size_t position) {
-    Dwarf_Line* line = dwarf_getsrc_die(&unit_, offsets_[position]);
-    if (line == nullptr) return;
-    InlineChain& chain = chains_[position];
-    if (chain.empty()) chain.emplace_back();
-    chain.back().file = names_.PathOf(unit_, dwarf_linesrc(line, nullptr, nullptr));
-    dwarf_lineno(line, &chain.back().line);
+  void ReadInnermostLines(std::string_view all_programs) {
+    const std::optional<Dwarf_Word> start = NumberAttribute(unit_, DW_AT_stmt_list);
+    if (!start || *start > all_programs.size()) return;
+    const std::vector<LineOfCode> lines = FindLines(all_programs.substr(*start), offsets_);
+    for (std::size_t position = 0; position < lines.size(); ++position) {
+      if (!lines[position].found) continue;
+      InlineChain& chain = chains_[position];
+      if (chain.empty()) chain.emplace_back();
+      chain.back().file = PathOf(lines[position].file);
+      chain.back().line = lines[position].line;
+    }
   }
 
  private:
+  const std::string* PathOf(Dwarf_Word file) {
+    return names_.PathOf(unit_, dwarf_filesrc(files_, file, nullptr, nullptr));
+  }
+
+  // Of functions that were merged, the first stands, as it does for the lines.
+  bool AddFunction(Dwarf_Die& die) {
+    bool is_added = false;
+    for (const std::size_t position : OffsetsIn(die, offsets_)) {
+      if (!chains_[position].empty()) continue;
+      chains_[position] = {{.function = &names_.FunctionOf(die)}};
+      is_added = true;
+    }
+    return is_added;
+  }
+
   bool AddInlinedCall(Dwarf_Die& die) {
     const std::vector<std::size_t> positions = OffsetsIn(die, offsets_);
     for (const std::size_t position : positions) {
       InlineChain& chain = chains_[position];
       if (chain.empty()) continue;
       if (const std::optional<Dwarf_Word> file = NumberAttribute(die, DW_AT_call_file)) {
-        chain.back().file = names_.PathOf(unit_, dwarf_filesrc(files_, *file, nullptr, nullptr));
+        chain.back().file = PathOf(*file);
       }
       chain.back().line = static_cast<int>(NumberAttribute(die, DW_AT_call_line).value_or(0));
       chain.push_back({.function = &names_.FunctionOf(die)});
@@ -116,12 +137,31 @@ void FindInlined(Dwarf_Die& scope, DwarfNames& names, std::set<const DeclaredFun
 
 }  // namespace
 
-std::unique_ptr<DebugInfo> DebugInfo::Open(const BinaryFile& file) {
+absl::StatusOr<std::unique_ptr<DebugInfo>> DebugInfo::Open(BinaryFile& file) {
+  if (!file.UnpackZstdSections()) return Error("a compressed section is damaged");
+  if (file.HasSection(".debug_sup")) return Error("libdw can't follow its .debug_sup");
   Dwarf* dwarf = dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr);
-  return std::unique_ptr<DebugInfo>(dwarf == nullptr ? nullptr : new DebugInfo(dwarf));
+  if (dwarf == nullptr) return Error("libdw says: ", dwarf_errmsg(-1));
+  // By now libdw has unpacked the section.
+  const char* lines = file.HasSection(".zdebug_line") ? ".zdebug_line" : ".debug_line";
+  return std::unique_ptr<DebugInfo>(new DebugInfo(dwarf, file.SectionData(lines)));
 }
 
 DebugInfo::~DebugInfo() { dwarf_end(dwarf_); }
+
+std::optional<DebugInfo::SharedPart> DebugInfo::NeededPart() const {
+  const char* name = nullptr;
+  const void* id = nullptr;
+  const ssize_t id_bytes = dwelf_dwarf_gnu_debugaltlink(dwarf_, &name, &id);
+  if (id_bytes <= 0) return std::nullopt;
+  return SharedPart{name, elf::ToHex({static_cast<const unsigned char*>(id),
+                                      static_cast<std::size_t>(id_bytes)})};
+}
+
+void DebugInfo::UsePart(std::unique_ptr<DebugInfo> part) {
+  shared_part_ = std::move(part);
+  dwarf_setalt(dwarf_, shared_part_->dwarf_);
+}
 
 std::vector<InlineChain> DebugInfo::Resolve(std::span<const std::uint64_t> offsets,
                                             const std::function<void(std::size_t)>& progress) {
@@ -149,8 +189,9 @@ std::vector<InlineChain> DebugInfo::Resolve(std::span<const std::uint64_t> offse
     std::vector<InlineChain> unit_chains(positions.size());
     UnitReader reader(unit, names_, unit_offsets, unit_chains);
     reader.ReadFunctions(is_split ? split_unit : unit);
+    reader.ReadInnermostLines(line_programs_);
+    lacks_split_units_ = lacks_split_units_ || (type == DW_UT_skeleton && !is_split);
     for (std::size_t index = 0; index < positions.size(); ++index) {
-      reader.ReadInnermostLine(index);
       chains[positions[index]] = std::move(unit_chains[index]);
     }
     done += positions.size();

@@ -1,5 +1,4 @@
-// Lines and inlined frames from a file's DWARF, through libdw. It uses no part of libdwfl, which
-// would ask a debuginfod server for missing files.
+// Lines and inlined frames from a file's DWARF, through libdw.
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -7,11 +6,13 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "analysis/profile/status.h"
 #include "analysis/symbolize/binary_file.h"
 #include "analysis/symbolize/dwarf_names.h"
 
@@ -30,8 +31,17 @@ using InlineChain = std::vector<SourceFrame>;
 
 class DebugInfo {
  public:
-  // Null if the DWARF is unreadable. `file` must outlive the result.
-  static std::unique_ptr<DebugInfo> Open(const BinaryFile& file);
+  // `file` must outlive the result.
+  static absl::StatusOr<std::unique_ptr<DebugInfo>> Open(BinaryFile& file);
+
+  // The file to which dwz has moved what several have in common. It must be given before any use,
+  // or libdw would take whatever is at that path.
+  struct SharedPart {
+    std::string path;
+    std::string build_id;
+  };
+  std::optional<SharedPart> NeededPart() const;
+  void UsePart(std::unique_ptr<DebugInfo> part);
 
   DebugInfo(const DebugInfo&) = delete;
   DebugInfo& operator=(const DebugInfo&) = delete;
@@ -46,10 +56,17 @@ class DebugInfo {
   // Every function of which some code was inlined. Reads all units.
   std::set<const DeclaredFunction*> InlinedFunctions();
 
+  // Whether Resolve has missed a .dwo file, and so the inlined functions of some code.
+  bool lacks_split_units() const { return lacks_split_units_; }
+
  private:
-  explicit DebugInfo(Dwarf* dwarf) : dwarf_(dwarf) {}
+  DebugInfo(Dwarf* dwarf, std::string_view line_programs)
+      : dwarf_(dwarf), line_programs_(line_programs) {}
 
   Dwarf* dwarf_;
+  std::string_view line_programs_;
+  std::unique_ptr<DebugInfo> shared_part_;
+  bool lacks_split_units_ = false;
   DwarfNames names_;
 };
 

@@ -10,6 +10,7 @@
 
 #include "analysis/symbolize/module_files.h"
 #include "base/function_name.h"
+#include "elf/demangle.h"
 #include "elf/symbol_lookup.h"
 
 namespace sampler {

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "elf/symbol_lookup.h"
+#include "elf/demangle.h"
 
 namespace sampler {
 namespace {

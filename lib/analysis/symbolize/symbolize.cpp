@@ -7,9 +7,11 @@
 #include "analysis/profile/frames.h"
 #include "analysis/symbolize/code_tables.h"
 #include "analysis/symbolize/module_files.h"
+#include "analysis/symbolize/openmp.h"
 #include "analysis/symbolize/perf_map.h"
 #include "analysis/symbolize/source_text.h"
 #include "base/function_name.h"
+#include "elf/demangle.h"
 #include "elf/symbol_lookup.h"
 
 namespace sampler {
@@ -41,28 +43,49 @@ std::vector<std::uint64_t> OffsetsOf(const Profile& profile, const std::vector<I
   return offsets;
 }
 
+// The library leaves the longest symbols mangled, and its earlier versions knew only C++.
+void DemangleTheRest(Profile& profile) {
+  const auto has_rust_hash = [](std::string_view name) {
+    constexpr std::size_t kHashBytes = sizeof "::h0123456789abcdef" - 1;
+    name = base::WithoutCloneSuffix(name);
+    return name.size() > kHashBytes && name.substr(name.size() - kHashBytes).starts_with("::h");
+  };
+  for (Function& function : profile.functions) {
+    const bool has_symbol = !function.symbol.empty();
+    const bool is_mangled = !has_symbol || function.name.starts_with(function.symbol);
+    if (!function.named || !(is_mangled || has_rust_hash(function.name))) continue;
+    const std::string symbol = has_symbol ? function.symbol : function.name;
+    if (elf::Demangle(symbol) == symbol) continue;
+    function.name = elf::NameOfSharedCode(symbol, function.aliases);
+    function.symbol = symbol;
+  }
+}
+
 // The changes to one profile, which Finish applies to its stacks.
 class CodeEditor {
  public:
   explicit CodeEditor(Profile& profile) : profile_(profile), tables_(profile) {}
 
-  void NameFunctions(ModuleFiles& files, Ref<Module> module, std::vector<Index> locations) {
+  // `symbols` is asked only if a name is missing.
+  void NameFunctions(const std::function<const BinaryFile*()>& symbols, Ref<Module> module,
+                     std::vector<Index> locations) {
     std::erase_if(locations, [&](Index index) {
       return profile_.functions[profile_.locations[index].function].named;
     });
-    const BinaryFile* file = locations.empty() ? nullptr : files.Symbols();
+    const BinaryFile* file = locations.empty() ? nullptr : symbols();
     if (file == nullptr) return;
     const std::vector<elf::Owner> owners =
         elf::FindFunctions(file->tables(), OffsetsOf(profile_, locations));
     for (std::size_t position = 0; position < owners.size(); ++position) {
-      const auto& [start, symbol] = owners[position];
+      const auto& [start, symbol, aliases] = owners[position];
       if (symbol.empty()) continue;
-      const std::string name = elf::Demangle(symbol);
+      const std::string name = elf::NameOfSharedCode(symbol, aliases);
       profile_.locations[locations[position]].function =
           tables_.FunctionByOffset({.name = name,
                                     .symbol = name == symbol ? "" : symbol,
                                     .module = module,
-                                    .offset = start});
+                                    .offset = start,
+                                    .aliases = aliases});
       has_renamed_ = true;
     }
   }
@@ -133,7 +156,7 @@ ModuleFiles& Symbolizer::FilesOf(const Profile& profile, const Module& module) {
   if (modules_.size() >= kMostOpenModules) modules_.clear();
   const std::int64_t ran_unix_us = LastStartUnixUs(profile);
   // Without a build id, only its age tells whether a binary is the one that ran.
-  const bool is_too_new = module.build_id.empty() && ModifiedUnixUs(module.path) > ran_unix_us;
+  const bool is_too_new = module.build_id.empty() && !IsUnchangedSince(module.path, ran_unix_us);
   std::unique_ptr<ModuleFiles>& files =
       modules_[absl::StrCat(is_too_new ? "-" : module.build_id, " ", module.path)];
   if (!files) files = std::make_unique<ModuleFiles>(module, ran_unix_us, search_.debug_dirs);
@@ -141,6 +164,7 @@ ModuleFiles& Symbolizer::FilesOf(const Profile& profile, const Module& module) {
 }
 
 std::vector<std::string> Symbolizer::Symbolize(Profile& profile, CodeDetail detail) {
+  DemangleTheRest(profile);
   if (NameGeneratedCode(profile, search_.debug_dirs)) DropUnusedCode(profile);
 
   std::vector<std::string> notes;
@@ -150,7 +174,9 @@ std::vector<std::string> Symbolizer::Symbolize(Profile& profile, CodeDetail deta
     const std::vector<Index>& locations = pending[module];
     if (locations.empty()) continue;
     ModuleFiles& files = FilesOf(profile, profile.modules[module]);
-    editor.NameFunctions(files, module, locations);
+    editor.NameFunctions([&] { return files.Symbols(); }, module, locations);
+    // Only the binary has its stubs, and .gnu_debugdata leaves out what it exports.
+    editor.NameFunctions([&] { return files.binary(); }, module, locations);
     if (detail >= CodeDetail::kLines) {
       const auto progress = [&](std::size_t done) {
         search_.progress(absl::StrCat("reading the lines of ", profile.modules[module].name, ": ",
@@ -161,9 +187,15 @@ std::vector<std::string> Symbolizer::Symbolize(Profile& profile, CodeDetail deta
         editor.AddLines(module, locations, debug->Resolve(OffsetsOf(profile, locations), progress));
       }
     }
-    notes.insert(notes.end(), files.refusals().begin(), files.refusals().end());
+    for (const std::string& note : files.Notes()) {
+      if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
   }
   editor.Finish();
+  NameOpenMpRegions(profile, [&](Ref<Module> module) -> ModuleFiles& {
+    return FilesOf(profile, profile.modules[module]);
+  });
+  GraftOpenMpWorkers(profile);
 
   if (detail == CodeDetail::kSource) {
     std::ranges::move(AddSourceText(profile, search_.source_dirs), std::back_inserter(notes));

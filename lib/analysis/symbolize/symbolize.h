@@ -1,5 +1,5 @@
 // Adds to a profile what the running process could not know: names from debug files and JIT maps,
-// lines, inlined frames and source text. It reads local files only, and never one of another build.
+// lines, inlined frames and source text. It never reads a file of another build.
 //
 //   Symbolizer symbolizer({.source_dirs = {"src"}});
 //   const std::vector<std::string> notes = symbolizer.Symbolize(profile, CodeDetail::kSource);

@@ -29,6 +29,7 @@ struct Command {
     kFollowThread,  // The thread `number` has changed its privileges.
     kStop,          // For good, for the StopReason `number`.
     kBeforeChroot,
+    kBeforeUnload,
     kSuspend,         // The collector's thread ends, to be started again.
     kLockHostMemory,  // `number` holds the flags of an mlockall that found no room.
     kStopTaskClocks,  // The host is about to lower RLIMIT_SIGPENDING.

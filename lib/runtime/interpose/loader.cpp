@@ -2,8 +2,12 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 
+#include "runtime/control/commands.h"
+#include "runtime/session/startup.h"
+#include "runtime/sys/errno_saver.h"
 #include "runtime/sys/loader_list.h"
 #include "runtime/sys/own_calls.h"
 #include "runtime/sys/real_functions.h"
@@ -12,7 +16,29 @@
 
 namespace sampler::runtime {
 
+namespace {
+
+constinit std::atomic<Nanoseconds> g_next_wait_for_names{0};
+
+// A plugin's file may be gone or replaced, and then only its memory has its names. A host that
+// unloads all the time waits for a small share of its time, and may lose some.
+void NameCodeBeforeUnload(void* handle) {
+  constexpr Nanoseconds kLongestWait = 100 * kNsPerMs;
+  constexpr Nanoseconds kAllowedAtOnce = 10 * kNsPerSecond;
+  constexpr int kTimePerWait = 100;
+  if (!HasMapping(handle) || !IsProfilingThisProcess()) return;
+  const ErrnoSaver errno_saver;
+  const Nanoseconds start = Now();
+  if (start < g_next_wait_for_names) return;
+  PostCommand({Command::kBeforeUnload}, Await::kCompletion, kLongestWait);
+  g_next_wait_for_names = std::max<Nanoseconds>(g_next_wait_for_names, start - kAllowedAtOnce) +
+                          kTimePerWait * (Now() - start);
+}
+
+}  // namespace
+
 SAMPLER_EXPORT int dlclose(void* handle) noexcept {
+  NameCodeBeforeUnload(handle);
   const int result = Real().dlclose(handle);
   NoteLoaderListShrank();
   if (MayCallFor(Purpose::kProfiling)) RetireUnloadedMappings(handle);

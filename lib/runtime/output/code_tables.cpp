@@ -25,7 +25,8 @@ void WriteCodeTables(const ProfileOutput& out) {
                            .symbol = function.symbol,
                            .module = used.modules[static_cast<Index>(start.module)],
                            .offset = offset_of(start),
-                           .named = function.named};
+                           .named = function.named,
+                           .aliases = function.aliases};
   });
   out.json.Columns<model::Location>([&] {
     out.Column(&model::Location::function, used.locations,

@@ -1,15 +1,19 @@
 #include "runtime/recording/code_table.h"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <numeric>
 
-#include "elf/symbol_lookup.h"
+#include "elf/demangle.h"
 
 namespace sampler::runtime {
 namespace {
 
 constexpr std::size_t kLocationsPerBatch = 4096;
-constexpr std::size_t kMostRememberedSerials = 4096;
+constexpr std::size_t kMostRememberedSerials = 65536;
+constexpr std::size_t kMostHeldFiles = 16;
+constexpr rlim_t kDescriptorLimitForHolding = 256;
 
 }  // namespace
 
@@ -37,14 +41,29 @@ Index CodeTable::ModuleOf(const Mapping& mapping) {
   }
   if (module_by_serial_.size() == kMostRememberedSerials) module_by_serial_.clear();
   const Module module = DescribeModule(mapping);
-  auto index =
-      static_cast<Index>(std::find(modules_.begin(), modules_.end(), module) - modules_.begin());
+  const auto is_same = [&](const Module& other) { return other.IsSameFileAs(module); };
+  const auto index = static_cast<Index>(std::ranges::find_if(modules_, is_same) - modules_.begin());
   if (index == SizeOf(modules_)) {
     if (name_bytes_ >= limits_.name_bytes) return kGeneratedModule;
     name_bytes_ += sizeof module + module.name.size() + module.path.size() + module.build_id.size();
     modules_.push_back(module);
   }
+  if (module.serial > modules_[index].serial) modules_[index] = module;
+  HoldFile(index);
   return module_by_serial_[mapping.serial] = index;
+}
+
+// A plugin may be rebuilt or removed while it runs. The system's libraries, which are stripped,
+// have all of their symbols in memory.
+void CodeTable::HoldFile(Index index) {
+  const Module& module = modules_[index];
+  const bool is_systems = module.path.starts_with("/usr/lib") || module.path.starts_with("/lib");
+  if (module.is_program || is_systems || module.path.empty() || !module.IsLoaded()) return;
+  // The latest to be loaded are the likeliest to be plugins.
+  if (held_files_.size() == kMostHeldFiles) held_files_.erase(held_files_.begin());
+  rlimit descriptors{};
+  Syscall(SYS_getrlimit, RLIMIT_NOFILE, &descriptors);
+  if (descriptors.rlim_cur >= kDescriptorLimitForHolding) held_files_[index] = OpenFileOf(module);
 }
 
 std::string CodeTable::NameOfVariable(Address address) {
@@ -59,7 +78,7 @@ std::string CodeTable::NameOfVariable(Address address) {
   const std::optional<elf::ElfFile> file = OpenModule(owner);
   const elf::Owner variable = file ? elf::FindVariables(*file, {&offset, 1})[0] : elf::Owner{};
   if (variable.symbol.empty()) return owner.name + "+" + Hex(offset);
-  const std::string name = elf::Demangle(variable.symbol);
+  const std::string name = elf::Demangle(variable.symbol, elf::kLongestSymbolOnSmallStack);
   return offset == variable.start ? name : name + "+" + Hex(offset - variable.start);
 }
 
@@ -86,6 +105,7 @@ void CodeTable::NameNewLocations() {
       begin = end;
     }
   }
+  std::erase_if(held_files_, [&](const auto& held) { return !modules_[held.first].IsLoaded(); });
 }
 
 void CodeTable::NameLocations(Index module, std::span<const Index> locations) {
@@ -96,30 +116,37 @@ void CodeTable::NameLocations(Index module, std::span<const Index> locations) {
     owners.push_back({.start = module == kGeneratedModule ? 0 : offsets.back()});
   }
   if (module != kGeneratedModule) {
-    if (const std::optional<elf::ElfFile> file = OpenModule(modules_[module])) {
-      owners = elf::FindFunctions(*file, offsets);
-    } else {
+    const auto held = held_files_.find(module);
+    bool is_whole = true;
+    const std::optional<elf::ElfFile> file = OpenModule(
+        modules_[module], held != held_files_.end() ? &held->second : nullptr, &is_whole);
+    if (file) owners = elf::FindFunctions(*file, offsets);
+    const auto lacks_name = [](const elf::Owner& owner) { return owner.symbol.empty(); };
+    if (!is_whole && std::ranges::any_of(owners, lacks_name)) {
       notes_.Add("unreadable-module", "Some functions have no names: " + modules_[module].path +
                                           " was removed, replaced or unreadable.");
     }
   }
   for (std::size_t i = 0; i < locations.size(); ++i) {
-    function_of_location_[locations[i]] = AddFunction({owners[i].start, module}, owners[i].symbol);
+    function_of_location_[locations[i]] = AddFunction({owners[i].start, module}, owners[i]);
   }
 }
 
-Index CodeTable::AddFunction(const Place& start, const std::string& symbol) {
+Index CodeTable::AddFunction(const Place& start, const elf::Owner& owner) {
   const Index index = function_starts_.Intern(start);
   if (index < SizeOf(functions_)) return index;
 
   Function function;
-  if (symbol.empty() || name_bytes_ >= limits_.name_bytes) {
+  if (owner.symbol.empty() || name_bytes_ >= limits_.name_bytes) {
     function.named = false;
     function.name = modules_[start.module].name;
     if (start.module != kGeneratedModule) function.name += "+" + Hex(start.offset);
   } else {
-    function.name = elf::Demangle(symbol);
-    if (function.name != symbol) function.symbol = symbol;
+    function.name =
+        elf::NameOfSharedCode(owner.symbol, owner.aliases, elf::kLongestSymbolOnSmallStack);
+    if (function.name != owner.symbol) function.symbol = owner.symbol;
+    function.aliases = owner.aliases;
+    for (const std::string& alias : owner.aliases) name_bytes_ += sizeof alias + alias.size();
   }
   name_bytes_ += 2 * sizeof function + function.name.size() + function.symbol.size();
   functions_.push_back(std::move(function));

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <string>
 #include <unordered_map>
 
+#include "elf/symbol_lookup.h"
 #include "runtime/recording/intern_table.h"
 #include "runtime/recording/limits.h"
 #include "runtime/recording/module_file.h"
@@ -24,6 +26,7 @@ struct Function {
   std::string name;
   std::string symbol;  // If it differs from the name.
   bool named = true;
+  std::vector<std::string> aliases;
 };
 
 class CodeTable {
@@ -42,6 +45,9 @@ class CodeTable {
   // Finds the functions of all new locations. It reads symbol tables, so batches pay.
   void NameNewLocations();
 
+  // For when descriptors get scarce, or the collector's thread is about to end.
+  void CloseFiles() { held_files_.clear(); }
+
   Index FunctionOf(Index location);
 
   const Place& location(Index index) const { return locations_[index]; }
@@ -56,13 +62,15 @@ class CodeTable {
   static constexpr Index kGeneratedModule = 0;
 
   Index ModuleOf(const Mapping& mapping);
+  void HoldFile(Index module);
   void NameLocations(Index module, std::span<const Index> locations);
-  Index AddFunction(const Place& start, const std::string& symbol);
+  Index AddFunction(const Place& start, const elf::Owner& owner);
 
   const Limits& limits_;
   Notes& notes_;
   std::deque<Module> modules_;
   std::unordered_map<std::uint64_t, Index> module_by_serial_;
+  std::map<Index, Descriptor> held_files_;  // By module.
   InternTable<Place> locations_;
   std::deque<Index> function_of_location_;  // Shorter than locations_ until they are named.
   InternTable<Place> function_starts_;

@@ -246,6 +246,9 @@ bool CollectorLoop::RunCommand(const Command& command, const std::function<void(
     case Command::kBeforeChroot:
       KeepLoadedFiles();
       return true;
+    case Command::kBeforeUnload:
+      session_.NameCode();
+      return true;
     case Command::kSuspend:
       state_ = State::kSuspended;
       return true;

@@ -49,10 +49,17 @@ void Session::Collect() {
   recording_.StayWithinLimits();
 }
 
+void Session::NameCode() {
+  Collect();
+  recording_.code.NameNewLocations();
+}
+
 void Session::FollowLimits() {
   recording_.limits = LimitsFor(launch_.settings);
   const long limit = DescriptorLimit();
-  if (limit < std::exchange(descriptor_limit_, limit)) tracker_.CloseDescriptors();
+  if (limit >= std::exchange(descriptor_limit_, limit)) return;
+  tracker_.CloseDescriptors();
+  recording_.code.CloseFiles();
 }
 
 void Session::SetRecording(bool recording) {
@@ -194,6 +201,7 @@ void Session::Suspend() {
   tracker_.Drain();
   WriteCheckpoint();
   tracker_.BeforeCollectorRestarts();
+  recording_.code.CloseFiles();
   files_.Close();
 }
 

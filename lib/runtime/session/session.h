@@ -33,6 +33,9 @@ class Session {
   // Reads what is new, and stays within the memory cap.
   void Collect();
 
+  // Finds the functions of all samples so far, while their libraries are loaded.
+  void NameCode();
+
   // The host may lower its limits on memory and descriptors at any time.
   void FollowLimits();
 

@@ -8,6 +8,7 @@
 #include "runtime/control/commands.h"
 #include "runtime/counters/sheet.h"
 #include "runtime/probes/setup/probe_setup.h"
+#include "runtime/recording/module_file.h"
 #include "runtime/sampling/record_pool.h"
 #include "runtime/sampling/sample_handler.h"
 #include "runtime/sampling/thread_life.h"
@@ -117,6 +118,7 @@ void Begin(Launch& launch) {
     launch.unwinder_problem = *problem;
     if (launch.checks_output) QueueMessage("stacks will be incomplete: " + *problem);
   }
+  NoteTimeOfLoading();
   FindUnmarkedRoots();
   PrepareToFindSyscallGates();
   TestMutexLayout();

@@ -32,6 +32,9 @@ struct Mapping {
 // False if the table is full.
 SAMPLER_SIGNAL_SAFE bool RegisterMapping(const UnwinderLock& lock, const LoadedObject& object);
 
+// Whether any stack has passed through the library that dlopen gave this handle for.
+bool HasMapping(void* handle);
+
 // To be called after dlclose(handle). Drops the rules of whatever may have gone.
 void RetireUnloadedMappings(void* handle);
 

@@ -1,5 +1,6 @@
 // Each export, read by its format's own reader, agrees with `sampler report`.
 #include <algorithm>
+#include <protozero/pbf_reader.hpp>
 #include <span>
 
 #include "support/catch.h"
@@ -147,6 +148,22 @@ TEST_CASE("pprof selects by thread, core and state") {
   CHECK(pprof.Read({"-tagfocus=core=^0$"}).summary.Number("total_s") == 1);
   CHECK(pprof.Read({"-tagfocus=state=blocked"}).summary.Number("total_s") == 4);
   CHECK(pprof.Read({"-sample_index=cpu"}).summary.Number("total_s") == 3);
+}
+
+TEST_CASE("pprof's mappings are numbered in their order, with the program first") {
+  Profile profile = MakeProfile({"main;a 1s"});
+  profile.modules = {{.name = "libz.so"}, {.name = "libm.so"}, {.name = "app", .is_program = true}};
+  const TempFolder folder;
+  const Exported pprof("pprof", {SaveProfile(profile, folder)});
+  // pprof itself would number them anew.
+  const std::string bytes = Run({"sh", "-c", "gzip -dc <" + pprof.path}).out;
+  std::vector<std::uint64_t> ids;
+  constexpr int kMappingField = 3;
+  for (protozero::pbf_reader message(bytes); message.next(kMappingField);) {
+    protozero::pbf_reader mapping = message.get_message();
+    if (mapping.next(1)) ids.push_back(mapping.get_uint64());
+  }
+  CHECK(ids == std::vector<std::uint64_t>{1, 2, 3});
 }
 
 TEST_CASE("pprof gets the date of the run, unless it can't hold it") {

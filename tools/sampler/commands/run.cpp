@@ -6,6 +6,7 @@
 #include "analysis/views/run/views.h"
 #include "base/values.h"
 #include "commands/view_command.h"
+#include "launch/jit_switches.h"
 #include "launch/launch.h"
 #include "launch/setting_flags.h"
 #include "output/page_output.h"
@@ -20,6 +21,7 @@ class RunCommand : public Command {
     flags.CommandLine("PROGRAM", command_, "The program and its arguments");
     flags.Require();
     settings_.Declare(flags);
+    flags.Switch("--jit", jit_, "Have Python 3.12+, Node and Java name their own functions");
     flags.Heading("Report");
     output_.DeclareForStderr(flags);
     flags.Switch("--html", html_, "Write a page for a browser too, beside the profile");
@@ -30,7 +32,8 @@ class RunCommand : public Command {
 
   absl::Status Run() override {
     SAMPLER_RETURN_IF_ERROR(input_.Check());
-    SAMPLER_ASSIGN_OR_RETURN(const Environment settings, settings_.Variables());
+    SAMPLER_ASSIGN_OR_RETURN(Environment settings, settings_.Variables());
+    if (jit_) settings.merge(JitSwitches());
     SAMPLER_ASSIGN_OR_RETURN(const ProfiledRun run, RunProfiled(command_, settings));
 
     // From here on, the exit status is the program's whatever happens.
@@ -88,6 +91,7 @@ class RunCommand : public Command {
   SettingFlags settings_;
   InputFlags input_;
   OutputFlags output_;
+  bool jit_ = false;
   bool html_ = false;
   PageOutput page_;
 };

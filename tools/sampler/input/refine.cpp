@@ -7,6 +7,7 @@
 #include "analysis/filter/matching.h"
 #include "analysis/profile/frames.h"
 #include "analysis/render/text.h"
+#include "analysis/symbolize/openmp.h"
 #include "base/values.h"
 #include "input/input.h"
 
@@ -110,6 +111,7 @@ absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
   if (no_inline_) FoldInlinedFrames(input.profile);
 
   SAMPLER_ASSIGN_OR_RETURN(const FilterOutcome outcome, ApplyFilters(filters, input.profile));
+  JoinOpenMpRegions(input.profile);
   input.notes.insert(input.notes.end(), outcome.warnings.begin(), outcome.warnings.end());
   if (!outcome.steps.empty()) TellWhatWasRemoved(outcome, input);
   return absl::OkStatus();

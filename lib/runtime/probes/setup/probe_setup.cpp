@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "elf/demangle.h"
 #include "runtime/control/commands.h"
 #include "runtime/probes/hit/instrumented.h"
 #include "runtime/probes/hit/kept_calls.h"
+#include "runtime/probes/hit/thread_calls.h"
 #include "runtime/probes/patch/decoder.h"
 #include "runtime/probes/patch/gates.h"
 #include "runtime/probes/patch/moved_faults.h"
@@ -29,8 +31,7 @@ constexpr std::uint32_t kMostProbesByWildcard = 65536;
 // Under a tighter limit on its address space, reading symbols could run the host out of memory.
 constexpr std::size_t kLeastMappingAllowance = 16 * base::kMiB;
 
-// The demangler needs stack in proportion to a name's length.
-constexpr std::size_t kLoaderStackBytes = 512 * base::kKiB;
+constexpr std::size_t kLoaderStackBytes = elf::kStackForLongestSymbol;
 
 // A trigger on a hot function must not fill the disk.
 constexpr std::int64_t kMostTriggeredSnapshots = 10000;
@@ -56,11 +57,15 @@ void SnapshotForProbe() {
   PrintQueuedMessages();
 }
 
-std::optional<std::string> ObstacleToPatching() {
+// Returns the obstacle, if there is one.
+std::optional<std::string> PrepareToPatch() {
   if (MappingAllowance() < kLeastMappingAllowance) {
     return "the limit on address space (RLIMIT_AS) leaves too little room";
   }
   if (const char* error = LoadDecoder()) return std::string("Zydis can't be loaded: ") + error;
+  auto* loader_stack = static_cast<std::byte*>(MapPages(kLoaderStackBytes));
+  if (loader_stack == nullptr) return "there is no memory to read symbols in";
+  g_probes.loader_stack_top = loader_stack + kLoaderStackBytes;
   return std::nullopt;
 }
 
@@ -77,13 +82,10 @@ void StartProbes(const format::ProbeSettings& settings) {
   }
 
   const SignalsBlocked blocked;
-  auto* loader_stack = static_cast<std::byte*>(MapPages(kLoaderStackBytes));
-  if (loader_stack == nullptr ||
-      !g_probes.Reserve(may_be_many ? kMostProbesByWildcard : kMostProbesByName)) {
+  if (!g_probes.Reserve(may_be_many ? kMostProbesByWildcard : kMostProbesByName)) {
     return QueueMessage("not counting calls: out of memory");
   }
   g_probes.own_code = {AddressOf(__ehdr_start), AddressOf(__etext)};
-  g_probes.loader_stack_top = loader_stack + kLoaderStackBytes;
   g_probes.probe_new_modules = ProbeLoadedModules;
   g_probes.take_snapshot = SnapshotForProbe;
   g_probes.process = ProcessId();
@@ -91,7 +93,7 @@ void StartProbes(const format::ProbeSettings& settings) {
   PrepareGates();
   if (settings.instrumented && !StartFollowingInstrumented()) g_probes.was_full = true;
 
-  if (const std::optional<std::string> obstacle = ObstacleToPatching()) {
+  if (const std::optional<std::string> obstacle = PrepareToPatch()) {
     for (ProbeRequest& request : requests) {
       request.NoteObstacle(*obstacle);
       request.UpdateStandIn();
@@ -102,7 +104,7 @@ void StartProbes(const format::ProbeSettings& settings) {
   const Watches watches{(actions & kActionsOnReturn) != 0, settings.instrumented};
   g_loaded_modules = new LoadedModules(std::move(requests), watches,
                                        watches.returns ? WriteReturnThunks() : nullptr);
-  g_loaded_modules->ProbeNewOnes();
+  RunOnStack(g_probes.loader_stack_top, ProbeLoadedModules, nullptr);
 }
 
 void RestartProbesInChild() {

@@ -45,7 +45,8 @@ class TargetLimiter {
     if (is_go_) return "Go moves its stacks, and has calling conventions of its own";
     const ForeignCode* foreign = languages_.Of(target.symbol);
     if (foreign != nullptr && !foreign->may_be_counted) return foreign->reason;
-    return IsEnteredByCall(entry) ? nullptr : "it is not entered by an ordinary call";
+    const bool is_stub = target.symbol.ends_with("@plt");  // All share one rule for unwinding.
+    return is_stub || IsEnteredByCall(entry) ? nullptr : "it is not entered by an ordinary call";
   }
 
   const char* WhyReturnIsUnseen(Address entry, const Target& target) const {

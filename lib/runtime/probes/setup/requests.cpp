@@ -4,6 +4,7 @@
 
 #include "base/function_name.h"
 #include "base/values.h"
+#include "elf/demangle.h"
 
 namespace sampler::runtime {
 namespace {
@@ -60,7 +61,7 @@ bool ProbeRequest::Covers(const Module& module) {
 
 bool ProbeRequest::Matches(const std::string& name, const std::string& symbol) {
   if (offset_) return false;
-  if (pattern_->Matches(name, symbol)) return matched_ = true;
+  if (elf::MatchesSymbol(*pattern_, name, symbol)) return matched_ = true;
   if (!matched_) near_names_->Consider(name);
   return false;
 }

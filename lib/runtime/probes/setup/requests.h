@@ -20,6 +20,7 @@ class ProbeRequest {
   unsigned actions() const { return actions_; }
   bool has_wildcard() const { return has_wildcard_; }
   bool takes_whole_module() const { return !module_.empty() && name_ == "*"; }
+  bool names_stubs() const { return name_.ends_with("@plt"); }
   const std::optional<std::uint64_t>& offset() const { return offset_; }
 
   // Both note what they see, for the day that nothing has matched.

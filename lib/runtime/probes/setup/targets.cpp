@@ -6,8 +6,8 @@
 #include <set>
 
 #include "base/function_name.h"
-#include "elf/symbol_lookup.h"
-#include "base/function_name.h"
+#include "elf/demangle.h"
+#include "elf/plt.h"
 #include "runtime/probes/patch/gates.h"
 #include "runtime/probes/patch/unnamed_functions.h"
 
@@ -67,6 +67,16 @@ class TargetFinder {
         }
       }
     });
+  }
+
+  void MatchStubs(ProbeRequest& request) {
+    if (file_ == nullptr) return;
+    for (const elf::PltStub& stub : elf::ListPltStubs(*file_)) {
+      const Address entry = loaded_.bias + stub.extent.start;
+      const std::string name = elf::Demangle(stub.symbol);
+      targets_.function_starts.push_back(entry);
+      if (request.Matches(name, stub.symbol)) Add(request, entry, name, stub.symbol);
+    }
   }
 
   // A function without a symbol is known by its entry in the unwind table.
@@ -186,6 +196,7 @@ ModuleTargets FindTargets(const LoadedModule& loaded, std::span<ProbeRequest> re
   finder.MatchSymbols(here, watches);
   for (ProbeRequest* request : here) {
     if (request->offset() || request->takes_whole_module()) finder.MatchUnnamed(*request);
+    if (request->names_stubs()) finder.MatchStubs(*request);
     if (!file) request->NoteObstacle("the symbols of " + loaded.module.path + " can't be read");
   }
   finder.NoteAliases();
