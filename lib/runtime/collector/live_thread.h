@@ -45,8 +45,13 @@ struct OffTick {
   struct Reading {
     Nanoseconds time = 0;
     Nanoseconds cpu_ns = 0;
+    Nanoseconds ready_ns = 0;
+    std::int64_t timer_periods = 0;
+    std::int64_t sleeps = 0;
   };
   std::vector<Reading> readings;
+  Reading long_ago;
+  Nanoseconds cpu_at_new_period_ns = 0;
   bool is_in_step = false;
   Nanoseconds in_step_at = 0;
   Nanoseconds misled_since = kNever;  // The samples of ticks from then on are to be dropped.

@@ -1,6 +1,7 @@
 #include "runtime/collector/lockstep.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 namespace sampler::runtime {
@@ -85,6 +86,20 @@ class Cycles {
 };
 
 }  // namespace
+
+bool IsLedByTick(const TickTally& tally) {
+  constexpr double kLeastReadyPerRunning = 0.25;
+  constexpr double kFewestSleepsPerPeriod = 0.03;
+  constexpr double kLeastErrorShare = 0.1;
+  constexpr double kDeviationsOfChance = 4;
+  const double sleep_rate = tally.sleeps / tally.periods;
+  if (sleep_rate < kFewestSleepsPerPeriod || sleep_rate > kMostSleepsPerCycle) return false;
+  if (tally.ready < kLeastReadyPerRunning * tally.running || tally.running < kSamplesSurelyMissed)
+    return false;
+  const double deviation = std::sqrt(tally.running * (1 - tally.running / tally.periods));
+  return std::abs(tally.sampled - tally.running) >
+         std::max(kDeviationsOfChance * deviation, kLeastErrorShare * tally.running);
+}
 
 Lockstep FindLockstep(const TickHistory& history, TickWindow window, bool was_in_step) {
   const Cycles cycles(history, window);

@@ -19,6 +19,19 @@ enum class Lockstep {
   kNoPoints,  // The thread runs between ticks, unless it has blocked the signal.
 };
 
+// What a thread did over some seconds, in periods of the timer.
+struct TickTally {
+  double periods = 0;
+  double running = 0;
+  double ready = 0;
+  double sampled = 0;
+  double sleeps = 0;
+};
+
+// On a crowded core, a loop's turns begin and end at ticks. It has no fixed points then, but its
+// samples are as unfair, and that shows in their number.
+bool IsLedByTick(const TickTally& tally);
+
 // A thread that `was_in_step` gets the benefit of the doubt.
 Lockstep FindLockstep(const TickHistory& history, TickWindow window, bool was_in_step);
 

@@ -19,8 +19,13 @@ constexpr double kMostCpuShare = 0.99;
 constexpr std::int64_t kFewestSleeps = 5;
 constexpr Nanoseconds kPatienceBeforeRelease = 2 * kNsPerSecond;
 
-// Of the timer's period, and far from any simple fraction.
-constexpr double kTaskClockShare = 0.9271;
+constexpr Nanoseconds kLongestTally = 10 * kNsPerSecond;
+constexpr Nanoseconds kSamplesPerTaskClock = 50;
+
+Nanoseconds OddPeriod() {
+  const Nanoseconds spread = g_sampling.timer_period / 4;
+  return g_sampling.timer_period - spread / 2 + RandomBelow(spread, Now());
+}
 
 Registers RegistersAt(const KernelStop& stop) {
   Registers registers;
@@ -44,7 +49,10 @@ void OffTickSampler::Examine(LiveThread& thread) {
     return;
   if (state.readings.size() > TickHistory::kTicks / kTicksBetweenExaminations)
     state.readings.erase(state.readings.begin());
-  state.readings.push_back({now, thread.totals[Totals::kCpuNs]});
+  state.readings.push_back({now, thread.totals[Totals::kCpuNs], thread.totals[Totals::kReadyNs],
+                            thread.record->ticks.periods(), thread.record->voluntary_switches});
+  VaryTaskClock(thread);
+  if (IsCrowdedIntoStep(thread)) return;
 
   for (auto ticks = kWindowTicks.rbegin(); ticks != kWindowTicks.rend(); ++ticks) {
     Nanoseconds since = 0;
@@ -62,6 +70,41 @@ void OffTickSampler::Examine(LiveThread& thread) {
     return;
   }
   if (state.is_in_step && now - state.in_step_at > kPatienceBeforeRelease) Release(thread);
+}
+
+// Nudges are no help here: most would find the thread waiting for a core.
+bool OffTickSampler::IsCrowdedIntoStep(LiveThread& thread) {
+  OffTick& state = thread.off_tick;
+  const OffTick::Reading& last = state.readings.back();
+  if (state.readings.size() == 1 || last.time - state.long_ago.time > kLongestTally)
+    state.long_ago = last;
+  const OffTick::Reading& first = state.long_ago;
+  const auto in_periods = [](Nanoseconds time) {
+    return static_cast<double>(time) / static_cast<double>(g_sampling.timer_period);
+  };
+  if (!IsLedByTick({.periods = in_periods(last.time - first.time),
+                    .running = in_periods(last.cpu_ns - first.cpu_ns),
+                    .ready = in_periods(last.ready_ns - first.ready_ns),
+                    .sampled = static_cast<double>(last.timer_periods - first.timer_periods),
+                    .sleeps = static_cast<double>(last.sleeps - first.sleeps)})) {
+    return false;
+  }
+  state.in_step_at = last.time;
+  if (!std::exchange(state.is_in_step, true)) state.misled_since = first.time;
+  if (!thread.record->is_nudged && !UseTaskClock(thread)) NoteLockstep(thread);
+  return true;
+}
+
+// Any one period could itself be in step with the CPU time of the loop.
+void OffTickSampler::VaryTaskClock(LiveThread& thread) {
+  const OffTick::Reading& last = thread.off_tick.readings.back();
+  Nanoseconds& changed_at = thread.off_tick.cpu_at_new_period_ns;
+  if (thread.events.wanted_period == 0 ||
+      last.cpu_ns - changed_at < kSamplesPerTaskClock * g_sampling.timer_period)
+    return;
+  changed_at = last.cpu_ns;
+  thread.events.wanted_period = OddPeriod();
+  PerfEvents::ChangePeriod(thread);
 }
 
 Lockstep OffTickSampler::Judge(const LiveThread& thread, std::int64_t ticks,
@@ -94,13 +137,20 @@ bool OffTickSampler::SleepsWithSignalOpen(const LiveThread& thread) const {
          (StatusBits(status, "SigPnd") & OwnSignalBit()) == 0;
 }
 
-void OffTickSampler::Engage(LiveThread& thread) {
-  if (std::ranges::count(nudged_, thread.tid) != 0) return;
-  thread.events.wanted_period =
-      static_cast<Nanoseconds>(static_cast<double>(g_sampling.timer_period) * kTaskClockShare);
+bool OffTickSampler::UseTaskClock(LiveThread& thread) {
+  if (thread.events.task_clock.is_open()) return true;
+  thread.events.wanted_period = OddPeriod();
   perf_events_.Update(thread);
-  if (thread.events.task_clock.is_open()) return DropTickSamples(thread);
-  thread.events.wanted_period = 0;
+  if (thread.events.task_clock.is_open()) {
+    DropTickSamples(thread);
+  } else {
+    thread.events.wanted_period = 0;
+  }
+  return thread.events.task_clock.is_open();
+}
+
+void OffTickSampler::Engage(LiveThread& thread) {
+  if (std::ranges::count(nudged_, thread.tid) != 0 || UseTaskClock(thread)) return;
   if (!thread.off_tick.is_fragile) nudged_.push_back(thread.tid);
 }
 

@@ -28,6 +28,9 @@ class OffTickSampler {
  private:
   Lockstep Judge(const LiveThread& thread, std::int64_t ticks, Nanoseconds& since) const;
   bool SleepsWithSignalOpen(const LiveThread& thread) const;
+  bool IsCrowdedIntoStep(LiveThread& thread);
+  static void VaryTaskClock(LiveThread& thread);
+  bool UseTaskClock(LiveThread& thread);
   void Engage(LiveThread& thread);
   void Release(LiveThread& thread);
   void DropTickSamples(LiveThread& thread);

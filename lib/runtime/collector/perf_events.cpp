@@ -86,6 +86,13 @@ void PerfEvents::Update(LiveThread& thread) {
   thread.record->task_clock_period = thread.events.task_clock.is_open() ? period : 0;
 }
 
+void PerfEvents::ChangePeriod(LiveThread& thread) {
+  const Descriptor& clock = thread.events.task_clock;
+  const auto period = static_cast<std::uint64_t>(thread.events.wanted_period);
+  if (clock.is_open() && Syscall(SYS_ioctl, clock.get(), PERF_EVENT_IOC_PERIOD, &period) == 0)
+    thread.record->task_clock_period = thread.events.wanted_period;
+}
+
 void PerfEvents::Close(LiveThread& thread) {
   ReadCounters(thread);
   thread.events = {.cpu_at_last_sample = thread.events.cpu_at_last_sample,

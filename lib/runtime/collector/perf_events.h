@@ -26,6 +26,9 @@ class PerfEvents {
   void Update(LiveThread& thread);
   void Close(LiveThread& thread);
 
+  // Sets an open task clock to the thread's `wanted_period`.
+  static void ChangePeriod(LiveThread& thread);
+
   // Raises the thread's counter totals.
   void ReadCounters(LiveThread& thread) const;
 

@@ -76,7 +76,7 @@ void WeighNudge(ThreadRecord& record, const Usage& usage, SampleHeader& sample) 
 
 void WeighTick(ThreadRecord& record, const Usage& usage, int overruns, SampleHeader& sample) {
   record.ticks.Add((sample.time + g_sampling.tick / kTickSlackDivisor) / g_sampling.tick,
-                   usage.voluntary_switches);
+                   usage.voluntary_switches, 1 + overruns);
   sample.weight = 0;
   if (!record.is_nudged.load(std::memory_order_relaxed))
     WeighTimerSample(record, usage, overruns, sample);

@@ -13,10 +13,14 @@ class TickHistory {
   static constexpr std::int64_t kTicks = 256;
 
   // `sleeps` is how often the thread has gone to sleep so far.
-  void Add(std::int64_t tick, std::int64_t sleeps) {
+  void Add(std::int64_t tick, std::int64_t sleeps, int periods = 1) {
+    periods_.store(periods_.load(std::memory_order_relaxed) + periods, std::memory_order_relaxed);
     entries_[tick % kTicks].store({TagOf(tick), static_cast<std::uint16_t>(sleeps)},
                                   std::memory_order_relaxed);
   }
+
+  // All of the timer's periods so far.
+  std::int64_t periods() const { return periods_.load(std::memory_order_relaxed); }
 
   // The low bits of that count, if the tick sampled the thread.
   std::optional<std::uint16_t> SleepsAt(std::int64_t tick) const {
@@ -36,6 +40,7 @@ class TickHistory {
   }
 
   std::array<std::atomic<Entry>, kTicks> entries_{};
+  std::atomic<std::int64_t> periods_{0};
 };
 
 }  // namespace sampler::runtime

@@ -13,6 +13,7 @@ namespace sampler::runtime {
 namespace {
 
 constexpr std::size_t kMostRememberedObjects = 1024;
+constexpr std::size_t kMostSegments = 32;
 constexpr std::size_t kLongestLoaderList = 65536;  // Against a cycle through freed entries.
 
 struct ListEntry {
@@ -30,6 +31,7 @@ struct RememberedList {
 };
 
 constinit Address g_program_link_map = 0;
+constinit Address g_loader_bias = 0;
 constinit AddressRange g_program_segments;
 constinit RememberedList g_remembered_list;
 
@@ -48,12 +50,15 @@ ListEntry ReadListEntry(Address node, const link_map& map) {
   const AddressRange table = SegmentTableOf(node, map.l_addr);
   AddressRange range{UINTPTR_MAX, 0};
   bool is_this_object = false;
-  for (Address place = table.start; place < table.end; place += sizeof(Elf64_Phdr)) {
-    const Elf64_Phdr segment = SafeRead<Elf64_Phdr>(place).value_or(Elf64_Phdr{});
+  // The kernel leaves a hole between the loader's own segments, where libraries may come to lie.
+  const bool has_holes = map.l_addr == g_loader_bias && node != g_program_link_map;
+  std::array<Elf64_Phdr, kMostSegments> segments{};
+  SafeCopy(segments.data(), table.start, std::min(table.size(), sizeof segments));
+  for (const Elf64_Phdr& segment : segments) {
     const Address start = map.l_addr + segment.p_vaddr;
     if (segment.p_type == PT_DYNAMIC) is_this_object = start == entry.dynamic_section;
     if (segment.p_type == PT_GNU_EH_FRAME) entry.object.eh_frame_hdr = start;
-    if (segment.p_type != PT_LOAD) continue;
+    if (segment.p_type != PT_LOAD || (has_holes && (segment.p_flags & PF_X) == 0)) continue;
     range.start = std::min(range.start, start & ~(kPageSize - 1));
     range.end = std::max(range.end, start + segment.p_memsz);
   }
@@ -117,6 +122,7 @@ std::optional<LoadedObject> FindByMemory(RememberedList& list, Address address) 
 
 void FindLoaderList() {
   dlinfo(dlopen(nullptr, RTLD_LAZY), RTLD_DI_LINKMAP, &g_program_link_map);
+  g_loader_bias = getauxval(AT_BASE);
   const Address segments = getauxval(AT_PHDR);
   g_program_segments = {segments, segments + getauxval(AT_PHNUM) * sizeof(Elf64_Phdr)};
 }

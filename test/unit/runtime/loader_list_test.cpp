@@ -11,12 +11,15 @@ namespace {
 
 int CheckObject(dl_phdr_info* info, std::size_t /*size*/, void* checked) {
   CAPTURE(info->dlpi_name);
-  for (const ElfW(Phdr) & segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
-    if (segment.p_type != PT_GNU_EH_FRAME) continue;
-    const Address table = info->dlpi_addr + segment.p_vaddr;
-    CHECK(FindInLoaderList(table).value_or(LoadedObject{}).eh_frame_hdr == table);
-    ++*static_cast<int*>(checked);
+  Address code = 0;
+  Address table = 0;
+  for (const Elf64_Phdr& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
+    const Address start = info->dlpi_addr + segment.p_vaddr;
+    if (segment.p_type == PT_GNU_EH_FRAME) table = start;
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0) code = start;
   }
+  CHECK(FindInLoaderList(code).value_or(LoadedObject{}).eh_frame_hdr == table);
+  ++*static_cast<int*>(checked);
   return 0;
 }
 

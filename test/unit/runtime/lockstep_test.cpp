@@ -36,7 +36,21 @@ TEST_CASE("Loops that drift past the tick are not") {
   CHECK(JudgeLoop(period_ms, busy, 0.013) == Lockstep::kNone);
 }
 
-TEST_CASE("Nor is a server, however busy") {
+TEST_CASE("A loop on a crowded core is known by its count of samples") {
+  const TickTally loop{
+      .periods = 1000, .running = 330, .ready = 300, .sampled = 240, .sleeps = 600};
+  CHECK(IsLedByTick(loop));
+  for (const auto& [figure, value] : {std::pair(&TickTally::sampled, 300.0),
+                                      {&TickTally::ready, 10},
+                                      {&TickTally::sleeps, 0},
+                                      {&TickTally::sleeps, 50000}}) {
+    TickTally other = loop;
+    other.*figure = value;
+    CHECK(!IsLedByTick(other));
+  }
+}
+
+TEST_CASE("A server is not in step, however busy") {
   std::mt19937 random(1);
   const double busy = GENERATE(0.02, 0.3, 0.7, 0.98);
   const double sleeps_per_tick = GENERATE(0.1, 1.0, 5.0, 100.0);
