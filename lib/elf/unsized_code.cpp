@@ -12,6 +12,14 @@ bool IsLocalLabel(const Symbol& symbol) {
   return symbol.type == STT_NOTYPE && symbol.binding == STB_LOCAL && symbol.extent.size == 0;
 }
 
+// As .gnu_debugdata is: a file without code, and without the debug information of a debug file.
+bool IsSelection(const ElfFile& file) {
+  return std::ranges::none_of(file.sections(), [&](const Elf64_Shdr& section) {
+    const bool is_code = (section.sh_flags & SHF_EXECINSTR) != 0 && section.sh_type == SHT_PROGBITS;
+    return is_code || file.NameOf(section) == ".debug_info";
+  });
+}
+
 // The last symbol at or before each of some sorted places.
 class PrecedingSymbols {
  public:
@@ -60,6 +68,7 @@ class UnsizedFinder {
         all_.Consider(symbol);
       }
     });
+    has_local_symbols_ = has_local_symbols_ && !IsSelection(file);
     entries_.Finish();
     all_.Finish();
   }
