@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <ranges>
 
 #include "analysis/symbolize/debuginfod.h"
 #include "base/units.h"
@@ -105,7 +104,7 @@ std::vector<std::string> ModuleFiles::DebugFileCandidates(const std::string& lin
 
 // By the id under each debug folder, at the `paths`, and last on a server.
 std::unique_ptr<BinaryFile> ModuleFiles::FindByBuildId(const std::string& build_id,
-                                                       std::vector<std::string> paths,
+                                                       const std::vector<std::string>& paths,
                                                        std::uint32_t checksum) {
   const auto open = [&](const std::string& path) -> std::unique_ptr<BinaryFile> {
     std::unique_ptr<BinaryFile> file = BinaryFile::Open(path);
@@ -119,14 +118,14 @@ std::unique_ptr<BinaryFile> ModuleFiles::FindByBuildId(const std::string& build_
     }
     return nullptr;
   };
-  if (build_id.size() > kIdFolderDigits) {
-    for (const std::string& dir : debug_dirs_ | std::views::reverse) {
-      paths.insert(paths.begin(),
-                   absl::StrCat(dir, "/.build-id/", build_id.substr(0, kIdFolderDigits), "/",
-                                build_id.substr(kIdFolderDigits), ".debug"));
-    }
+  std::vector<std::string> candidates;
+  for (const std::string& dir : debug_dirs_) {
+    if (build_id.size() <= kIdFolderDigits) break;
+    candidates.push_back(absl::StrCat(dir, "/.build-id/", build_id.substr(0, kIdFolderDigits), "/",
+                                      build_id.substr(kIdFolderDigits), ".debug"));
   }
-  for (const std::string& path : paths) {
+  candidates.insert(candidates.end(), paths.begin(), paths.end());
+  for (const std::string& path : candidates) {
     if (std::unique_ptr<BinaryFile> file = open(path)) return file;
   }
   const absl::StatusOr<std::string> fetched = FetchDebugFile(build_id);

@@ -39,7 +39,8 @@ class ModuleFiles {
   void FindBinary(std::int64_t ran_unix_us);
   void FindDebugFile();
   std::unique_ptr<BinaryFile> FindByBuildId(const std::string& build_id,
-                                            std::vector<std::string> paths, std::uint32_t checksum);
+                                            const std::vector<std::string>& paths,
+                                            std::uint32_t checksum);
   absl::StatusOr<std::unique_ptr<DebugInfo>> OpenDebugInfo(BinaryFile& file);
   std::vector<std::string> DebugFileCandidates(const std::string& link_name) const;
 

@@ -41,7 +41,7 @@ const KeptFile* FindKeptFile(const Matches& matches) {
 }
 
 struct MappedFile {
-  std::string path;   // Empty if unknown.
+  std::string path;  // Empty if unknown.
   std::string link;  // Opening it needs a privilege.
   bool is_deleted = false;
 };
@@ -51,7 +51,8 @@ MappedFile ToMappedFile(std::string_view path, AddressRange range) {
   const bool is_deleted = path.ends_with(kDeletedMark);
   if (is_deleted) path.remove_suffix(kDeletedMark.size());
   const auto digits = [](Address address) { return Hex(address).substr(2); };
-  return {std::string(path), kOwnMappedFiles + digits(range.start) + "-" + digits(range.end), is_deleted};
+  return {std::string(path), kOwnMappedFiles + digits(range.start) + "-" + digits(range.end),
+          is_deleted};
 }
 
 // The file in a line of the maps file, if the line covers `address`.
@@ -96,7 +97,8 @@ MappedFile FileOf(const Mapping& mapping) {
   const std::vector<Elf64_Phdr> segments = SegmentsOf(mapping);
   if (segments.empty()) return SearchMaps(start);
   const Address end = mapping.bias + segments[0].p_vaddr + segments[0].p_filesz;
-  const AddressRange pages{start - start % kPageSize, (end + kPageSize - 1) / kPageSize * kPageSize};
+  const AddressRange pages{start - start % kPageSize,
+                           (end + kPageSize - 1) / kPageSize * kPageSize};
   const std::string path = ReadLink(ToMappedFile("", pages).link);
   return path.empty() ? SearchMaps(start) : ToMappedFile(path, pages);
 }
@@ -188,7 +190,8 @@ bool HasBuildId(const Descriptor& file, const std::string& build_id) {
 
 // The parts of the file that the loader has mapped.
 std::optional<elf::ElfFile> OpenLoadedImage(const Mapping& mapping) {
-  const auto read = [segments = SegmentsOf(mapping), bias = mapping.bias](std::uint64_t offset, std::span<char> bytes) {
+  const auto read = [segments = SegmentsOf(mapping), bias = mapping.bias](std::uint64_t offset,
+                                                                          std::span<char> bytes) {
     for (const Elf64_Phdr& segment : segments) {
       const std::uint64_t within = offset - segment.p_offset;
       if (within >= segment.p_filesz) continue;
@@ -248,7 +251,8 @@ std::string Hex(std::uint64_t number) {
 void NoteTimeOfLoading() { g_loaded_at_unix = ReadClock(CLOCK_REALTIME_COARSE).value_or(0); }
 
 bool Module::IsSameFileAs(const Module& other) const {
-  if (std::tie(name, path, build_id, stamp) != std::tie(other.name, other.path, other.build_id, other.stamp)) {
+  if (std::tie(name, path, build_id, stamp) !=
+      std::tie(other.name, other.path, other.build_id, other.stamp)) {
     return false;
   }
   // Two of which nothing is known can share their fate only if neither is in memory.
