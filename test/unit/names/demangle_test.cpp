@@ -39,7 +39,7 @@ TEST_CASE("What only looks mangled stays as it is") {
 }
 
 TEST_CASE("No depth of nesting overflows the stack") {
-  for (const std::string nesting : {"P", "J", "1aI", "Z", "Xsp", "PF", "DTng", "A_"}) {
+  for (const std::string nesting : {"P", "J", "1aI", "Z", "Xsp", "PF", "Dtng", "A_"}) {
     for (const std::size_t length : {kLongestSymbol, 100 * kLongestSymbol}) {
       std::string symbol = "_Z1fI";
       while (symbol.size() + nesting.size() <= length) symbol += nesting;
