@@ -56,6 +56,7 @@ struct OffTick {
   Nanoseconds in_step_at = 0;
   Nanoseconds misled_since = kNever;  // The samples of ticks from then on are to be dropped.
   Address repeatable_wait = 0;
+  bool waits_for_deadlines = false;
   bool is_fragile = false;  // It makes a call that a nudge could spoil.
 };
 

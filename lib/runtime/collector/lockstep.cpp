@@ -96,6 +96,7 @@ bool IsLedByTick(const TickTally& tally) {
   if (sleep_rate < kFewestSleepsPerPeriod || sleep_rate > kMostSleepsPerCycle) return false;
   if (tally.ready < kLeastReadyPerRunning * tally.running || tally.running < kSamplesSurelyMissed)
     return false;
+  if (tally.waits_for_deadlines) return true;
   const double deviation = std::sqrt(tally.running * (1 - tally.running / tally.periods));
   return std::abs(tally.sampled - tally.running) >
          std::max(kDeviationsOfChance * deviation, kLeastErrorShare * tally.running);

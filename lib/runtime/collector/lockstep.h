@@ -26,10 +26,11 @@ struct TickTally {
   double ready = 0;
   double sampled = 0;
   double sleeps = 0;
+  bool waits_for_deadlines = false;
 };
 
 // On a crowded core, a loop's turns begin and end at ticks. It has no fixed points then, but its
-// samples are as unfair, and that shows in their number.
+// samples are as unfair, which shows in their number unless the errors cancel.
 bool IsLedByTick(const TickTally& tally);
 
 // A thread that `was_in_step` gets the benefit of the doubt.

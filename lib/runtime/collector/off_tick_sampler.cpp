@@ -86,7 +86,8 @@ bool OffTickSampler::IsCrowdedIntoStep(LiveThread& thread) {
                     .running = in_periods(last.cpu_ns - first.cpu_ns),
                     .ready = in_periods(last.ready_ns - first.ready_ns),
                     .sampled = static_cast<double>(last.timer_periods - first.timer_periods),
-                    .sleeps = static_cast<double>(last.sleeps - first.sleeps)})) {
+                    .sleeps = static_cast<double>(last.sleeps - first.sleeps),
+                    .waits_for_deadlines = state.waits_for_deadlines})) {
     return false;
   }
   state.in_step_at = last.time;
@@ -224,8 +225,8 @@ void OffTickSampler::NoteLockstep(const LiveThread& thread) {
   recording_.notes.Add(
       "tick-lockstep",
       "Shares of CPU time may be far off in thread " + std::to_string(thread.tid) +
-          ": its loop keeps step with the kernel's tick, on which samples fall, and "
-          "other signals could cut its waits short. Allow perf_event_open, and use --hz 997.");
+          ": it keeps step with the kernel's tick, on which samples fall, and can't safely be "
+          "sampled between ticks. Allow perf_event_open, and use --hz 997.");
 }
 
 }  // namespace sampler::runtime

@@ -96,6 +96,8 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread) {
   }
 
   thread.off_tick.is_fragile |= EndsHalfDoneOnSignal(stop.number, stop.arguments);
+  thread.off_tick.waits_for_deadlines =
+      stop.number == SYS_clock_nanosleep && (stop.arguments[1] & TIMER_ABSTIME) != 0;
   if (!CollectorCanReadMemory()) {
     recording_.notes.Add("no-memory-reads",
                          "Some waits have no stacks: a system-call filter forbids "

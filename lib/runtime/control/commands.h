@@ -29,6 +29,7 @@ struct Command {
     kFollowThread,  // The thread `number` has changed its privileges.
     kStop,          // For good, for the StopReason `number`.
     kBeforeChroot,
+    kEnterLandlock,  // `number` is the host's descriptor of the ruleset.
     kBeforeUnload,
     kSuspend,         // The collector's thread ends, to be started again.
     kLockHostMemory,  // `number` holds the flags of an mlockall that found no room.

@@ -29,9 +29,15 @@ long SyscallAsLoneThread(long number, const SyscallArguments& arguments) {
 
 }  // namespace
 
-long SyscallBindingCollector(long number, const SyscallArguments& arguments) {
-  const bool binds = IsProfilingThisProcess() && ThreadId() == ProcessId();
-  return binds ? SyscallAsLoneThread(number, arguments) : SyscallWith(number, arguments);
+long EnterLandlock(const SyscallArguments& arguments) {
+  const long result = SyscallWith(SYS_landlock_restrict_self, arguments);
+  if (result != 0 || !IsProfilingThisProcess() || ThreadId() != ProcessId()) return result;
+  const Command follow{.kind = Command::kEnterLandlock, .number = arguments[0]};
+  if (!PostCommand(follow, Await::kCompletion, kLongestWaitBeforeChroot)) {
+    // A new thread starts inside, but without the files that the old one had open.
+    const CollectorSuspended restarted;
+  }
+  return result;
 }
 
 void BeforeChangeOfRoot() {

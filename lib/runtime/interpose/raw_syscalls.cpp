@@ -95,7 +95,7 @@ long ChangeAction(const SyscallArguments& arguments) {
     case SYS_setns:
       return setns(static_cast<int>(a), static_cast<int>(b));
     case SYS_landlock_restrict_self:
-      return WithErrno(SyscallBindingCollector(number, arguments));
+      return WithErrno(EnterLandlock(arguments));
     case SYS_execve:
       return execve(PointerIn<char>(a), PointerIn<char*>(b), PointerIn<char*>(c));
     case SYS_execveat:

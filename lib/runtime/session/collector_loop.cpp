@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/sandbox/landlock.h"
 #include "runtime/session/host_memory.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/per_process.h"
@@ -249,6 +250,10 @@ bool CollectorLoop::RunCommand(const Command& command, const std::function<void(
     case Command::kBeforeUnload:
       session_.NameCode();
       return true;
+    case Command::kEnterLandlock:
+      KeepLoadedFiles();
+      session_.BeforePrivilegeChange(true);
+      return EnterHostsLandlock(command.number);
     case Command::kSuspend:
       state_ = State::kSuspended;
       return true;

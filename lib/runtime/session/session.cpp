@@ -183,8 +183,8 @@ void Session::NoteTakenSignals() {
                            name + " to have both, or name another.");
 }
 
-void Session::BeforePrivilegeChange() {
-  if (Syscall(SYS_geteuid) != 0 || files_.keeps_exit_file_open()) return;
+void Session::BeforePrivilegeChange(bool concerns_any_user) {
+  if ((!concerns_any_user && Syscall(SYS_geteuid) != 0) || files_.keeps_exit_file_open()) return;
   files_.KeepExitFileOpen();
   tracker_.Drain();
   WriteCheckpoint();

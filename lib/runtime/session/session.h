@@ -40,7 +40,7 @@ class Session {
   void FollowLimits();
 
   // A process that gives up root may no longer be able to create its profile, so it is made now.
-  void BeforePrivilegeChange();
+  void BeforePrivilegeChange(bool concerns_any_user = false);
 
   // Closes every descriptor: the collector's thread is about to end, and its table with it.
   void Suspend();

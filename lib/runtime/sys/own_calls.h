@@ -20,6 +20,7 @@ enum class Purpose : unsigned {
   kPerfEvents,
   kCountingThreads,
   kFileTypes,
+  kFollowingLandlock,
   kChangingCode,
 };
 
@@ -54,6 +55,8 @@ inline constexpr OwnCall kOwnCalls[] = {
     {SYS_read, Purpose::kControlSocket}, {SYS_sendto, Purpose::kControlSocket},
     {SYS_perf_event_open, Purpose::kPerfEvents}, {SYS_fcntl, Purpose::kPerfEvents},
     {SYS_ioctl, Purpose::kPerfEvents}, {SYS_read, Purpose::kPerfEvents},
+    {SYS_pidfd_open, Purpose::kFollowingLandlock}, {SYS_pidfd_getfd, Purpose::kFollowingLandlock},
+    {SYS_landlock_restrict_self, Purpose::kFollowingLandlock},
     {SYS_unshare, Purpose::kCountingThreads},
     {SYS_statx, Purpose::kFileTypes},
     {SYS_mprotect, Purpose::kChangingCode, PROT_READ | PROT_WRITE | PROT_EXEC},

@@ -59,6 +59,15 @@ static void change_root(void) {
   MUST(mkdir("jail", 0700) == 0 && chroot("jail") == 0 && chdir("/") == 0);
 }
 
+/* As xz does since 5.6: no file may be opened from here on. */
+static void enter_landlock(void) {
+  enum { CREATE_RULESET = 444, RESTRICT_SELF = 446, ALL_FIRST_RIGHTS = 0x1fff };
+  const uint64_t handled = ALL_FIRST_RIGHTS;
+  const long ruleset = syscall(CREATE_RULESET, &handled, sizeof handled, 0);
+  if (ruleset < 0) exit(skip("Needs a kernel with Landlock"));
+  MUST(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && syscall(RESTRICT_SELF, ruleset, 0) == 0);
+}
+
 static void* allocate(void* unused) {
   for (size_t bytes = 1; clock_us(CLOCK_THREAD_CPUTIME_ID) < 200000; bytes++) {
     void* volatile block = malloc(bytes % 1000);
@@ -76,6 +85,7 @@ int main(int argc, char** argv) {
   if (strcmp(habit, "count-links") == 0) count_links();
   if (strcmp(habit, "count-after-fork") == 0) count_after_fork();
   if (strcmp(habit, "use-every-task") == 0) use_every_task();
+  if (strcmp(habit, "landlock") == 0) enter_landlock();
   if (strcmp(habit, "chroot") == 0) change_root();
   if (strcmp(habit, "allocate") == 0) join_thread(start_thread(allocate, 0));
   if (strcmp(habit, "linger") == 0) atexit(linger);

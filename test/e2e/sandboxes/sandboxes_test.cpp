@@ -114,6 +114,13 @@ TEST_CASE("Functions keep their names after a chroot") {
   CHECK(CpuSecondsUnder(run.profile(), "main;after") > 0.05);
 }
 
+TEST_CASE("A host that locks itself out of all files still gets its profile") {
+  const Recording run({TestProgram("particular"), "landlock"});
+  if (run.result.exit_code == kSkipStatus) return Skip(run.result.out);
+  CheckUnharmed(run.result);
+  CHECK(CpuSecondsUnder(run.profile(), "main;after") > 0.05);
+}
+
 TEST_CASE("Containers that share a folder and a pid each keep their profile") {
   const Arguments container = {"unshare", "--pid", "--fork", "--mount-proc"};
   Arguments command = container;

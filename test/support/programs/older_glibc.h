@@ -1,6 +1,7 @@
 // What glibc gained after 2.28, for test programs that are built against an older one.
 #pragma once
 
+#include <dlfcn.h>
 #include <signal.h>
 #include <sys/auxv.h>
 #include <sys/syscall.h>
@@ -19,6 +20,10 @@ static inline long min_signal_stack_size(void) {
   return by_kernel != 0 ? by_kernel : SIGSTKSZ;
 }
 
-static inline pid_t _Fork(void) { return (pid_t)syscall(SYS_fork); }
+// The system that the program runs on may have it.
+static inline pid_t _Fork(void) {
+  pid_t (*real)(void) = (pid_t(*)(void))dlsym(RTLD_DEFAULT, "_Fork");
+  return real != NULL ? real() : (pid_t)syscall(SYS_fork);
+}
 static inline void closefrom(int first) { syscall(SYS_close_range, first, ~0U, 0); }
 #endif

@@ -10,6 +10,7 @@
 
 #include "analysis/profile/files.h"
 #include "analysis/render/names.h"
+#include "cli/help.h"
 #include "format/profile_format.h"
 
 namespace sampler {
@@ -57,9 +58,7 @@ std::vector<std::string> TakeCommandLine(const CLI::App& parser,
 
 absl::StatusOr<int> RunCommand(const std::string& name, Registered& registered,
                                std::vector<std::string> arguments) {
-  constexpr std::size_t kHelpColumn = 32;
   CLI::App parser(registered.summary, "sampler " + name);
-  parser.get_formatter()->column_width(kHelpColumn);
   Flags flags(parser);
   registered.command->DeclareFlags(flags);
   if (flags.command_line() != nullptr) {
@@ -72,7 +71,7 @@ absl::StatusOr<int> RunCommand(const std::string& name, Registered& registered,
   try {
     parser.parse(std::vector(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
-    SAMPLER_RETURN_IF_ERROR(WriteFile("-", parser.help()));
+    SAMPLER_RETURN_IF_ERROR(WriteFile("-", HelpOf(parser)));
     return 0;
   } catch (const CLI::ParseError& error) {
     return Error(error.what(), " (see sampler ", name, " --help)");
