@@ -19,6 +19,16 @@ enum class ThreadState : std::uint8_t { kRunning = 0, kReady = 1, kBlocked = 2 }
 inline constexpr std::string_view kIncompleteFrame = "[incomplete]";
 inline constexpr std::string_view kUnsampledFrame = "[unsampled]";
 
+// Made by the reader: the process, thread and frame of what only a parent's accounting tells.
+inline constexpr std::string_view kUnprofiledChildren = "[unprofiled children]";
+
+// Stands between the copies in a file that is being rewritten. JSON has no place for this byte.
+inline constexpr std::string_view kProfileSeparator = "\x1e";
+
+// `sampler run` keeps a memfd of this name for the profiles of children without samples. The run's
+// id is then "RANDOM-PID-DESCRIPTOR".
+inline constexpr std::string_view kSpoolPrefix = "sampler-";
+
 // The module and the function of code that belongs to no file, such as a JIT compiler's.
 inline constexpr std::string_view kGeneratedCode = "[generated code]";
 inline constexpr std::string_view kVdsoModule = "[vdso]";

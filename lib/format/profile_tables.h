@@ -42,6 +42,7 @@ struct Process {
   SAMPLER_FIELD(std::int64_t, parent_pid, kRequired, "");
   SAMPLER_FIELD(std::string, program, kRequired, "");
   SAMPLER_FIELD(std::vector<std::string>, command, kRequired, "Its arguments");
+  SAMPLER_FIELD(std::string, title, kOptional, "What it last wrote over its arguments");
   SAMPLER_FIELD(std::string, host, kRequired, "");
   SAMPLER_FIELD(std::string, label, kOptional, "`SAMPLER_LABEL`");
   SAMPLER_FIELD(std::optional<std::int64_t>, rank, kOptional,
@@ -60,6 +61,9 @@ struct Process {
   SAMPLER_FIELD(std::int64_t, wait_hz, kRequired, "Looks at waiting threads a second, or 0");
   SAMPLER_FIELD(Nanoseconds, time_resolution_ns, kRecorded,
                 "Above 0 once the memory cap merged samples into buckets this wide");
+  SAMPLER_FIELD(Nanoseconds, children_user_ns, kOptionalSummed,
+                "The kernel's accounting for all descendants that were waited for");
+  SAMPLER_FIELD(Nanoseconds, children_system_ns, kOptionalSummed, "");
   SAMPLER_FIELD(std::vector<Counter>, counters, kRecorded, "The perf events that were asked for");
   SAMPLER_FIELD(std::vector<Note>, notes, kRecorded, "Each thing that limits the data");
 };

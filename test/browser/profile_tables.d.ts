@@ -28,6 +28,7 @@ export interface Process {
   parent_pid: number;
   program: string;
   command: string[];
+  title?: string;
   host: string;
   label?: string;
   rank?: number;
@@ -40,6 +41,8 @@ export interface Process {
   rate_hz: number;
   wait_hz: number;
   time_resolution_ns?: number;
+  children_user_ns?: number;
+  children_system_ns?: number;
   counters?: Counter[];
   notes?: Note[];
 }

@@ -39,6 +39,8 @@ void ShowTheRun(const Profile& profile, const Measure& measure) {
   Render(profile, StatSheet(profile));
   Render(profile, LocksSheet(profile));
   Render(profile, PhasesSheet(profile, measure));
+  Render(profile, ProcessTreeSheet(profile, measure));
+  Render(profile, ProcessGroupsSheet(profile, measure));
   Render(profile, ProcessesSheet(profile, measure));
   Render(profile, SectionsSheet(profile));
   Render(profile, CallTotalsSheet(profile, std::vector<bool>(profile.probes.size())));

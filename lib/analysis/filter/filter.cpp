@@ -33,6 +33,7 @@ class FilterRun {
   absl::StatusOr<FilterOutcome> Run() && {
     RememberRunStarts(profile_);
     outcome_.before = WeighAll(profile_, *filters_.measure);
+    SAMPLER_RETURN_IF_ERROR(Step("--process", filters_.processes, &FilterRun::SelectProcesses));
     SAMPLER_RETURN_IF_ERROR(Step("--phase", filters_.phases, &FilterRun::SelectPhases));
     SAMPLER_RETURN_IF_ERROR(Step("--thread", filters_.threads, &FilterRun::SelectThreads));
     SAMPLER_RETURN_IF_ERROR(SelectWindow());
@@ -96,6 +97,12 @@ class FilterRun {
       match.misses.push_back(absl::StrCat("phases ", phase.number, "-", phase.last_number,
                                           " were folded at the memory cap and count as one"));
     }
+    return match;
+  }
+
+  absl::StatusOr<Match> SelectProcesses(const Items& items) {
+    SAMPLER_ASSIGN_OR_RETURN(Match match, Required(MatchProcesses(profile_, items)));
+    selection_.KeepThreads(match.rows);
     return match;
   }
 

@@ -25,6 +25,7 @@ struct Filters {
   std::vector<std::string> sections;
   std::vector<std::string> states;
   std::vector<std::string> modules;
+  std::vector<std::string> processes;
   std::optional<Nanoseconds> from_ns;
   std::optional<Nanoseconds> to_ns;
 
@@ -55,7 +56,7 @@ struct FilterOutcome {
 };
 
 // Fails if a value is malformed, or if none of the names given to `focus`, `threads`, `phases`,
-// `sections` or `modules` is in the profile, which is then left in no defined state.
+// `sections`, `modules` or `processes` is in the profile, which is then left in no defined state.
 absl::StatusOr<FilterOutcome> ApplyFilters(const Filters& filters, Profile& profile);
 
 }  // namespace sampler

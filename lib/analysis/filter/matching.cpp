@@ -157,6 +157,31 @@ Match MatchThreads(const Profile& profile, const std::vector<std::string>& items
   return match;
 }
 
+Match MatchProcesses(const Profile& profile, const std::vector<std::string>& items) {
+  struct Named {
+    std::string name;
+  };
+  std::vector<Named> programs;
+  std::vector<Named> titles;
+  for (const Thread& thread : profile.threads) {
+    programs.push_back({profile.processes[thread.process].program});
+    titles.push_back({profile.processes[thread.process].title});
+  }
+  Match match;
+  for (const std::string& item : items) {
+    const auto has_pid = [&, pid = base::ParseInteger(item)](const Thread& thread) {
+      return profile.processes[thread.process].pid == pid;
+    };
+    if (MarkRows(profile.threads, has_pid, match)) continue;
+    const bool is_program = MarkByName(programs, item, match);
+    if (MarkByName(titles, item, match) || is_program) continue;
+    NameSet names = NamesIn(programs);
+    names.merge(NamesIn(titles));
+    AddMiss("process", item, names, match);
+  }
+  return match;
+}
+
 Match MatchPhases(const Profile& profile, const std::vector<std::string>& items) {
   Match match;
   for (const std::string& item : items) {

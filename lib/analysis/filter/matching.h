@@ -29,6 +29,9 @@ Match MatchFunctions(const Profile& profile, const std::vector<std::string>& ite
 // By name, glob or tid. "main" is also the first thread of each process.
 Match MatchThreads(const Profile& profile, const std::vector<std::string>& items);
 
+// Rows of profile.threads, by their process's pid, or its program or title or a glob of those.
+Match MatchProcesses(const Profile& profile, const std::vector<std::string>& items);
+
 // By number, range, name or glob.
 Match MatchPhases(const Profile& profile, const std::vector<std::string>& items);
 

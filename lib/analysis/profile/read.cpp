@@ -1,6 +1,7 @@
 #include "analysis/profile/read.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -56,13 +57,53 @@ absl::StatusOr<Profile> ParseStream(std::istream& stream) {
   return profile;
 }
 
+// A process that has given up its user rewrites its file in place, and may be killed in the midst
+// of that. The last whole copy then counts. Nothing if the file is not such a one.
+std::optional<Profile> LastWholeCopyIn(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return std::nullopt;
+  const std::string contents = ReadFile(path).value_or("");
+  std::string_view rest = contents;
+  if (rest.find(format::kProfileSeparator) == std::string_view::npos) return std::nullopt;
+  // At most an old copy and two new ones.
+  constexpr int kMostCopies = 3;
+  for (int copy = 0; copy < kMostCopies; ++copy) {
+    const std::size_t separator = rest.rfind(format::kProfileSeparator);
+    absl::StatusOr<Profile> profile = ParseProfile(rest.substr(separator + 1));
+    if (profile.ok()) return *std::move(profile);
+    if (separator == std::string_view::npos) break;
+    rest = rest.substr(0, separator);
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<Profile> ReadOnce(const std::string& path) {
+  SAMPLER_ASSIGN_OR_RETURN(std::ifstream file, OpenFile(path, kMaxProfileBytes));
+  absl::StatusOr<Profile> profile = ParseStream(file);
+  if (profile.ok()) return profile;
+  if (std::optional<Profile> copy = LastWholeCopyIn(path)) return *std::move(copy);
+  return Error(path, ": ", profile.status().message());
+}
+
+// Changes with every write. It is the same for all that is no regular file.
+auto VersionOf(const std::string& path) {
+  std::error_code error;
+  const std::uintmax_t bytes = std::filesystem::file_size(path, error);
+  return std::pair(bytes, error ? std::filesystem::file_time_type()
+                                : std::filesystem::last_write_time(path, error));
+}
+
 }  // namespace
 
 absl::StatusOr<Profile> ReadProfile(const std::string& path) {
-  SAMPLER_ASSIGN_OR_RETURN(std::ifstream file, OpenFile(path, kMaxProfileBytes));
-  absl::StatusOr<Profile> profile = ParseStream(file);
-  if (!profile.ok()) return Error(path, ": ", profile.status().message());
-  return profile;
+  // What was read while the file was rewritten in place may be parts of two profiles.
+  constexpr int kMostAttempts = 10;
+  for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+    const auto version = VersionOf(path);
+    absl::StatusOr<Profile> profile = ReadOnce(path);
+    if (VersionOf(path) == version) return profile;
+  }
+  return Error(path, ": it keeps changing while it is read");
 }
 
 absl::StatusOr<Profile> ParseProfile(std::string_view json) {

@@ -67,7 +67,8 @@ void ControlSocket::Listen() {
   if (DescriptorLimit() < kDescriptorsNeededToListen) return;
   // The random part keeps another user from taking the name first.
   const std::string name = std::string(format::kControlSocketPrefix) + std::to_string(ProcessId()) +
-                           "." + std::to_string(Scramble(static_cast<std::uint64_t>(Now())));
+                           "." + std::to_string(Scramble(static_cast<std::uint64_t>(Now()))) + "." +
+                           std::string(run_tag_);
   sockaddr_un address{.sun_family = AF_UNIX};
   name.copy(address.sun_path + 1, name.size());
   const std::size_t length = offsetof(sockaddr_un, sun_path) + 1 + name.size();

@@ -16,6 +16,8 @@ class ControlSocket {
   // Returns the JSON to answer with.
   using Responder = std::function<std::string(format::ControlVerb, std::string_view name)>;
 
+  explicit ControlSocket(std::string_view run) : run_tag_(format::RunTag(run)) {}
+
   // Starts listening if it isn't yet, admits new clients, and answers the complete requests.
   void Serve(const Responder& respond);
 
@@ -38,6 +40,7 @@ class ControlSocket {
   // Returns whether the client is done with.
   static bool ServeClient(Client& client, const Responder& respond);
 
+  std::string_view run_tag_;
   Descriptor listener_;
   std::vector<Client> clients_;
 };

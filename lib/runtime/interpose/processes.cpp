@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "runtime/interpose/thread_count.h"
+#include "runtime/sampling/wrapped_call.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/forking.h"
 #include "runtime/session/run_variable.h"
@@ -77,12 +78,14 @@ SAMPLER_EXPORT int __register_atfork(void (*prepare)(), void (*parent)(), void (
 }
 
 SAMPLER_EXPORT pid_t fork() noexcept {
+  const WrappedCall call(Real().fork, __builtin_return_address(0));
   const pid_t child = Real().fork();
   return child < 0 && GiveWayAtTaskLimit(errno) ? Real().fork() : child;
 }
 
 // fork without its handlers.
 SAMPLER_EXPORT pid_t _Fork() noexcept {
+  const WrappedCall call(Real().fork, __builtin_return_address(0));
   return RealIfAny::_Fork() != nullptr ? ForkWithOwnHandlers(RealIfAny::_Fork()) : fork();
 }
 
@@ -95,6 +98,7 @@ SAMPLER_EXPORT int kill(pid_t target, int signal) noexcept {
 }
 
 SAMPLER_EXPORT void _exit(int status) {
+  const WrappedCall call(Real()._exit, __builtin_return_address(0));
   Finish();
   Real()._exit(status);
   __builtin_unreachable();
@@ -104,6 +108,7 @@ SAMPLER_EXPORT void _Exit(int status) noexcept { _exit(status); }
 
 // Its parent leaves by libc's own _exit.
 SAMPLER_EXPORT int daemon(int keeps_folder, int keeps_descriptors) noexcept {
+  const WrappedCall call(Real().daemon, __builtin_return_address(0));
   WriteBeforeLikelyDeath(0);
   return Real().daemon(keeps_folder, keeps_descriptors);
 }
@@ -179,6 +184,7 @@ SAMPLER_EXPORT int posix_spawn(pid_t* child, const char* path,
                                const posix_spawn_file_actions_t* actions,
                                const posix_spawnattr_t* attributes, char* const arguments[],
                                char* const environment[]) {
+  const WrappedCall call(Real().posix_spawn, __builtin_return_address(0));
   const IgnoredSignalsMadeReal ignored;
   return StartProgram(environment, false, [&](char* const* adjusted) {
     return Real().posix_spawn(child, path, actions, attributes, arguments, adjusted);
@@ -189,6 +195,7 @@ SAMPLER_EXPORT int posix_spawnp(pid_t* child, const char* file,
                                 const posix_spawn_file_actions_t* actions,
                                 const posix_spawnattr_t* attributes, char* const arguments[],
                                 char* const environment[]) {
+  const WrappedCall call(Real().posix_spawnp, __builtin_return_address(0));
   const IgnoredSignalsMadeReal ignored;
   return StartProgram(environment, false, [&](char* const* adjusted) {
     return Real().posix_spawnp(child, file, actions, attributes, arguments, adjusted);
@@ -196,12 +203,14 @@ SAMPLER_EXPORT int posix_spawnp(pid_t* child, const char* file,
 }
 
 SAMPLER_EXPORT int system(const char* command) {
+  const WrappedCall call(Real().system, __builtin_return_address(0));
   WithdrawRunVariableIfUnwanted();
   const HostMaskMadeReal mask;
   return Real().system(command);
 }
 
 SAMPLER_EXPORT FILE* popen(const char* command, const char* mode) {
+  const WrappedCall call(Real().popen, __builtin_return_address(0));
   WithdrawRunVariableIfUnwanted();
   const IgnoredSignalsMadeReal ignored;
   const HostMaskMadeReal mask;

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "runtime/sampling/usage.h"
 #include "runtime/sys/clock.h"
+#include "runtime/sys/safe_read.h"
 
 namespace sampler::runtime {
 
@@ -16,6 +18,7 @@ struct ProcessInfo {
   pid_t parent_pid = 0;
   std::string program;
   std::vector<std::string> command;
+  Address first_argument = 0;  // Where a program writes its title.
   std::string host;
   std::string run;
   std::string label;
@@ -28,6 +31,9 @@ struct ProcessInfo {
   bool is_root = true;
   std::string run_folder;  // Where the run's first process started.
   mode_t file_mode = 0;
+
+  // What children had used before this profile began. Empty if their time is not wanted.
+  std::optional<Usage> earlier_children;
 };
 
 }  // namespace sampler::runtime

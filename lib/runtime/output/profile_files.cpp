@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "runtime/output/profile_writer.h"
+#include "runtime/output/rewrite_in_place.h"
 #include "runtime/sys/random.h"
 
 namespace sampler::runtime {
@@ -14,7 +15,7 @@ namespace {
 constexpr std::string_view kNowhere = "/dev/null";
 constexpr std::size_t kBytesWithRunMark = 512;
 constexpr int kMostClaims = 1000;
-constexpr int kNewFileFlags = O_WRONLY | O_CREAT | O_EXCL;
+constexpr int kNewFileFlags = O_RDWR | O_CREAT | O_EXCL;
 
 }  // namespace
 
@@ -78,7 +79,7 @@ WriteResult ProfileFiles::Write(std::int64_t snapshot, const std::function<long(
     error = Replace(name, snapshot == 0 && keeps_exit_file_open_, write);
   }
   const bool is_denied = error == -EACCES || error == -EPERM;
-  if (is_denied && snapshot == 0 && kept_file_.is_open()) error = RewriteKeptFile(write);
+  if (is_denied && snapshot == 0 && kept_file_.is_open()) error = RewriteInPlace(kept_file_, write);
   if (error != 0) return {result.path, ErrorText(error)};
   has_written_ = true;
   return result;
@@ -109,14 +110,6 @@ long ProfileFiles::Rename(const std::string& from, const std::string& to) const 
     if (error == 0 || error == -EEXIST) return error;
   }
   return Syscall(SYS_renameat, folder, from.c_str(), folder, to.c_str());
-}
-
-long ProfileFiles::RewriteKeptFile(const std::function<long(int)>& write) const {
-  Syscall(SYS_lseek, kept_file_.get(), 0, SEEK_SET);
-  const long error = write(kept_file_.get());
-  if (error != 0) return error;
-  return Syscall(SYS_ftruncate, kept_file_.get(),
-                 Syscall(SYS_lseek, kept_file_.get(), 0, SEEK_CUR));
 }
 
 void ProfileFiles::Close() {

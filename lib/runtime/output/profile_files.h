@@ -45,7 +45,6 @@ class ProfileFiles {
 
  private:
   long Replace(const std::string& name, bool keeps_open, const std::function<long(int)>& write);
-  long RewriteKeptFile(const std::function<long(int)>& write) const;
   std::string CheckTarget(const std::string& name) const;
   bool BelongsToThisRun(const std::string& name) const;
   std::string FindFreeSuffix() const;

@@ -1,5 +1,7 @@
 // The tables that describe the run: processes, phases, threads and thread_totals.
+#include "base/values.h"
 #include "runtime/output/profile_parts.h"
+#include "runtime/sampling/thread_record.h"
 
 namespace sampler::runtime {
 namespace {
@@ -22,6 +24,24 @@ double AchievedRate(const ProfileOutput& out) {
   return static_cast<double>(rate) / kTenths;
 }
 
+// Empty unless the program has written one. To cut the first argument short is not that.
+std::string TitleOf(const ProcessInfo& process) {
+  constexpr std::size_t kLongestTitle = 255;
+  if (process.command.empty()) return "";
+  std::array<char, kLongestTitle + 1> bytes{};
+  SafeCopy(bytes.data(), process.first_argument, kLongestTitle);
+  const std::string_view title = bytes.data();
+  return process.command[0].starts_with(title) ? "" : std::string(base::Trim(title));
+}
+
+void AddChildrensTime(const ProcessInfo& process, model::Process& row) {
+  if (!process.earlier_children || g_sampling.collects_inside_probes) return;
+  const Usage& earlier = *process.earlier_children;
+  const Usage now = UsageOf(RUSAGE_CHILDREN);
+  row.children_user_ns = std::max<Nanoseconds>(now.user_ns() - earlier.user_ns(), 0);
+  row.children_system_ns = std::max<Nanoseconds>(now.system_ns - earlier.system_ns, 0);
+}
+
 model::Process ProcessRow(const ProfileOutput& out) {
   const ProfileHeader& header = out.header;
   const ProcessInfo& process = header.process;
@@ -30,6 +50,7 @@ model::Process ProcessRow(const ProfileOutput& out) {
                      .parent_pid = process.parent_pid,
                      .program = process.program,
                      .command = process.command,
+                     .title = TitleOf(process),
                      .host = process.host,
                      .label = process.label,
                      .rank = process.rank,
@@ -42,6 +63,7 @@ model::Process ProcessRow(const ProfileOutput& out) {
                      .rate_hz = AchievedRate(out),
                      .wait_hz = header.wait_hz,
                      .time_resolution_ns = out.recording.samples.time_resolution()};
+  AddChildrensTime(process, row);
   for (const CounterStatus& counter : header.counters) {
     row.counters.push_back({counter.name, counter.supported, counter.reason});
   }

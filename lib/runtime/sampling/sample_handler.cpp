@@ -8,6 +8,7 @@
 
 #include "runtime/sampling/record_pool.h"
 #include "runtime/sampling/thread_record.h"
+#include "runtime/sampling/wrapped_call.h"
 #include "runtime/signals/nudges.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/errno_saver.h"
@@ -122,7 +123,8 @@ void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& 
   StackWalker walker(record.frames, readable);
   sample.complete = walker.Walk(RegistersOf(context)) == WalkEnd::kRoot;
 
-  const std::span<const Address> frames = walker.frames();
+  const std::span<const Address> frames =
+      BlameWrappedCall(std::span(record.frames).first(walker.frames().size()));
   const bool comparable =
       sample.complete == record.previous_complete && unload_count == record.previous_unload_count;
   const std::size_t kept = comparable ? FramesSharedWithPrevious(record, frames) : 0;

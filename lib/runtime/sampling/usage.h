@@ -21,9 +21,9 @@ struct Usage {
 };
 
 // Its CPU time is as of the last tick or switch. Signal-safe.
-inline Usage OwnUsage() {
+inline Usage UsageOf(int who) {
   rusage usage{};
-  Syscall(SYS_getrusage, RUSAGE_THREAD, &usage);
+  Syscall(SYS_getrusage, who, &usage);
   const Nanoseconds system_ns = ToNanoseconds(usage.ru_stime);
   return {ToNanoseconds(usage.ru_utime) + system_ns,
           system_ns,
@@ -32,5 +32,7 @@ inline Usage OwnUsage() {
           usage.ru_minflt,
           usage.ru_majflt};
 }
+
+inline Usage OwnUsage() { return UsageOf(RUSAGE_THREAD); }
 
 }  // namespace sampler::runtime

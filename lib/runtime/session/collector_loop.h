@@ -41,7 +41,7 @@ class CollectorLoop {
   Launch& launch_;
   Session session_;
   PrivilegeFollower privileges_{session_};
-  ControlSocket socket_;
+  ControlSocket socket_{launch_.process.run};
   State state_ = State::kRunning;
   int exit_status_ = 0;
   Nanoseconds next_look_ = 0;

@@ -28,11 +28,12 @@ constexpr std::string_view kRankAssignments[] = {
 constinit bool g_earlier_time_is_accounted = false;
 
 // The kernel leaves argc, then argv, where the main stack begins.
+char* const* Arguments() { return reinterpret_cast<char* const*>(MainStackTop()) + 1; }
+
 std::vector<std::string> ReadCommand() {
-  const auto* start = reinterpret_cast<char* const*>(MainStackTop());
   std::vector<std::string> command;
   std::size_t bytes = 0;
-  for (char* const* argument = start + 1; *argument != nullptr && bytes < kLongestCommandBytes;
+  for (char* const* argument = Arguments(); *argument != nullptr && bytes < kLongestCommandBytes;
        ++argument) {
     command.emplace_back(std::string_view(*argument).substr(0, kLongestCommandBytes - bytes));
     bytes += command.back().size() + sizeof(std::string);
@@ -88,6 +89,7 @@ void DescribeProcess(ProcessInfo& process) {
   process.pid = ProcessId();
   process.parent_pid = static_cast<pid_t>(Syscall(SYS_getppid));
   process.command = ReadCommand();
+  process.first_argument = AddressOf(*Arguments());
   process.program = BaseName(process.command.empty() ? "" : process.command[0].c_str());
   if (process.program.empty()) process.program = "unnamed";
   utsname system{};
@@ -124,6 +126,7 @@ bool IdentifyProcess(Launch& launch) {
   }
 
   RunVariable run = RunVariable::Parse(settings.run);
+  const bool begins_run = run.root_pid == 0;
   if (run.id.empty()) run.id = NewRunId();
   if (run.folder.empty()) run.folder = CurrentFolder();
   const bool is_child = run.root_pid != 0 && run.root_pid != process.pid;
@@ -139,6 +142,10 @@ bool IdentifyProcess(Launch& launch) {
     for (const std::string& problem : settings.problems) QueueMessage(problem);
   }
   g_earlier_time_is_accounted = run.exec_pid == process.pid;
+  if (settings.children) {
+    const bool skips_earlier = begins_run || g_earlier_time_is_accounted;
+    process.earlier_children = skips_earlier ? UsageOf(RUSAGE_CHILDREN) : Usage();
+  }
   launch.timetable_age_ns = AgeOfTimetable(settings, run);
 
   process.run = run.id;
@@ -168,6 +175,7 @@ void IdentifyForkedChild(Launch& launch) {
   ProcessInfo& process = launch.process;
   process.parent_pid = std::exchange(process.pid, ProcessId());
   process.is_root = false;
+  process.earlier_children = Usage();
   launch.checks_output = false;
   launch.first_thread = {.tid = process.pid, .cpu_before_load_ns = OwnCpuTime()};
   SetTimeZero(process, launch.first_thread.cpu_before_load_ns);

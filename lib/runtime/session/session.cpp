@@ -4,6 +4,7 @@
 #include "runtime/output/json_stream.h"
 #include "runtime/output/profile_writer.h"
 #include "runtime/output/section_lines.h"
+#include "runtime/output/spool.h"
 #include "runtime/probes/setup/probe_setup.h"
 #include "runtime/session/assumptions.h"
 #include "runtime/signals/dispositions.h"
@@ -117,7 +118,10 @@ bool Session::WriteExitFile(std::string_view ended_by, int signal, bool even_wit
 void Session::Finish(std::string_view ended_by, int signal) {
   tracker_.Drain();
   tracker_.sheets().CloseAll();
-  WriteExitFile(ended_by, signal, launch_.process.is_root);
+  if (!WriteExitFile(ended_by, signal, launch_.process.is_root) && !has_samples()) {
+    const Descriptor spool = OpenSpool(launch_.process.run);
+    if (spool.is_open()) WriteTo(spool, ended_by, signal, 0);
+  }
   EndProbes(launch_.process.is_root);
   if (!launch_.settings.quiet) QueueSectionLines(recording_.section_tallies);
 }
@@ -131,8 +135,7 @@ Nanoseconds Session::WriteCheckpoint() {
   return OwnCpuTime() - cpu_before;
 }
 
-WriteResult Session::Write(std::string_view ended_by, int signal, std::int64_t snapshot,
-                           Index first_phase) {
+ProfileHeader Session::PrepareToWrite(std::string_view ended_by, int signal) {
   FollowLimits();
   if (descriptor_limit_ < kAmpleDescriptors) tracker_.CloseDescriptors();
   recording_.code.NameNewLocations();
@@ -140,18 +143,33 @@ WriteResult Session::Write(std::string_view ended_by, int signal, std::int64_t s
   NoteFailedAssumptions(recording_.notes);
   NoteProbeLimits(recording_.notes);
   const format::Settings& settings = launch_.settings;
-  const ProfileHeader header{.process = launch_.process,
-                             .ended_by = ended_by,
-                             .signal = signal,
-                             .requested_hz = launch_.requested_hz,
-                             .wait_hz = settings.observes_waits ? settings.wait_hz : 0,
-                             .used_task_clock = tracker_.perf_events().used_task_clock(),
-                             .counters = tracker_.perf_events().counters()};
+  return {.process = launch_.process,
+          .ended_by = ended_by,
+          .signal = signal,
+          .requested_hz = launch_.requested_hz,
+          .wait_hz = settings.observes_waits ? settings.wait_hz : 0,
+          .used_task_clock = tracker_.perf_events().used_task_clock(),
+          .counters = tracker_.perf_events().counters()};
+}
+
+WriteResult Session::Write(std::string_view ended_by, int signal, std::int64_t snapshot,
+                           Index first_phase) {
+  const ProfileHeader header = PrepareToWrite(ended_by, signal);
   WriteResult result = files_.Write(snapshot, [&](int descriptor) {
     return WriteProfile(descriptor, header, recording_, first_phase);
   });
   if (!tracker_.proc().is_open()) tracker_.proc().Open();
   return result;
+}
+
+void Session::WriteTo(const Descriptor& stream, std::string_view ended_by, int signal,
+                      std::int64_t first_phase_number) {
+  tracker_.Settle();
+  tracker_.RefreshNames();
+  const std::deque<Phase>& phases = recording_.ledger.phases;
+  Index first_phase = SizeOf(phases) - 1;
+  while (first_phase > 0 && phases[first_phase].number > first_phase_number) --first_phase;
+  WriteProfile(stream.get(), PrepareToWrite(ended_by, signal), recording_, first_phase);
 }
 
 void Session::Report(const WriteResult& result, bool announce) {
@@ -187,7 +205,10 @@ void Session::BeforePrivilegeChange(bool concerns_any_user) {
   if ((!concerns_any_user && Syscall(SYS_geteuid) != 0) || files_.keeps_exit_file_open()) return;
   files_.KeepExitFileOpen();
   tracker_.Drain();
-  WriteCheckpoint();
+  // What tells where a thread waits can't be opened afterwards either.
+  for (auto& [tid, thread] : tracker_.threads()) tracker_.proc().ReadPosition(tid, thread.files);
+  tracker_.Settle();
+  Report(Write(format::kEndedByCheckpoint, 0, 0, 0), false);
 }
 
 void Session::Resume() {

@@ -6,6 +6,7 @@
 
 #include "runtime/collector/thread_tracker.h"
 #include "runtime/output/profile_files.h"
+#include "runtime/output/profile_writer.h"
 #include "runtime/session/launch.h"
 
 namespace sampler::runtime {
@@ -26,6 +27,10 @@ class Session {
 
   // The same for the last time, with the lines that sum up the sections.
   void Finish(std::string_view ended_by, int signal);
+
+  // Writes the phases from that number on to what is no file of this process's.
+  void WriteTo(const Descriptor& stream, std::string_view ended_by, int signal,
+               std::int64_t first_phase_number);
 
   // Returns the CPU time that the next one will cost too.
   Nanoseconds WriteCheckpoint();
@@ -56,6 +61,7 @@ class Session {
   Notes& notes() { return recording_.notes; }
 
  private:
+  ProfileHeader PrepareToWrite(std::string_view ended_by, int signal);
   WriteResult Write(std::string_view ended_by, int signal, std::int64_t snapshot,
                     Index first_phase);
   void Report(const WriteResult& result, bool announce);

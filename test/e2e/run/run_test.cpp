@@ -91,7 +91,8 @@ TEST_CASE_METHOD(RunFixture, "A tree's page and report are named after its first
   CHECK(folder.Find("*.html") == std::vector<std::string>{folder / "tree.html"});
 
   const RunOptions here{.folder = folder.path()};
-  CHECK_THAT(Sampler({"report"}, here).out, HasText("Its run also wrote"));
+  CHECK_THAT(Sampler({"report", "--format", "json"}, here).out, HasText("Its run also wrote"));
+  CHECK_THAT(Sampler({"report"}, here).out, HasText("Spin") && !HasText("also wrote"));
   CHECK_THAT(Sampler({"report", "."}, here).out, HasText("Spin") && !HasText("also wrote"));
 }
 

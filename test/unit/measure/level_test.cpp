@@ -79,6 +79,8 @@ TEST_CASE("Every view shows a measure that it doesn't know") {
   CheckSheet(ValueOf(CallersSheet(profile, kHeld, "mid")), R"("bytes": 3072)", "3.0 KiB");
   CheckSheet(GroupsSheet(profile, kHeld, Grouping::kFile), R"("self_bytes": 5120)", "5.0 KiB");
   CheckSheet(ThreadsSheet(profile, kHeld), R"("total_bytes": 3072},)", "2.0 KiB");
+  CheckSheet(ProcessTreeSheet(profile, kHeld), R"("self_bytes": 5120)", "5.0 KiB");
+  CheckSheet(ProcessGroupsSheet(profile, kHeld), R"("self_bytes": 5120)", "5.0 KiB");
   CheckSheet(ProcessesSheet(profile, kHeld), R"("max_bytes": 5120)", "5.0 KiB");
   CheckSheet(PhasesSheet(profile, kHeld), R"("top_pct": 60.0, "top_function": "deep")", "level");
 

@@ -62,7 +62,8 @@ class ExportCommand : public Command {
     if (format.is_binary && path_.empty() && isatty(STDOUT_FILENO) != 0) {
       return Error(format_, " is a binary format: name a file with -o");
     }
-    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load({.detail = format.detail}));
+    SAMPLER_ASSIGN_OR_RETURN(const Input input,
+                             input_.Load({.detail = format.detail}, Reach::kTree));
     for (const std::string& note : input.notes) PrintMessage(note);
     SAMPLER_ASSIGN_OR_RETURN(const Export result, format.write(input.profile, *input.measure));
     SAMPLER_RETURN_IF_ERROR(WriteSparingProfiles(path_, result.bytes));

@@ -14,7 +14,7 @@ class HtmlCommand : public Command {
   }
 
   absl::Status Run() override {
-    SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(page_.needs()));
+    SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(page_.needs(), Reach::kTree));
     for (const std::string& note : input.notes) PrintMessage(note);
     if (path_.empty()) return page_.WriteBeside(std::move(input));
     return page_.Write(std::move(input), path_);

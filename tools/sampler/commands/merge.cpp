@@ -1,5 +1,6 @@
 #include <filesystem>
 
+#include "analysis/merge/unprofiled_children.h"
 #include "analysis/profile/write.h"
 #include "cli/command.h"
 #include "input/input.h"
@@ -14,7 +15,8 @@ class MergeCommand : public Command {
   }
 
   absl::Status Run() override {
-    SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(CodeNeeds{.inlined_frames = true}));
+    SAMPLER_ASSIGN_OR_RETURN(Input input,
+                             input_.Load(CodeNeeds{.inlined_frames = true}, Reach::kFiles));
     if (!input.filters.empty()) SAMPLER_RETURN_IF_ERROR(MarkAsPart(input));
     for (const std::string& note : input.notes) PrintMessage(note);
     return WriteProfile(input.profile, path_);
@@ -26,6 +28,7 @@ class MergeCommand : public Command {
       if (!std::filesystem::equivalent(file, path_, absent)) continue;
       return Error("-o ", path_, " would replace a profile with a part of it; choose another name");
     }
+    ForgetChildrensTime(input.profile);
     const Note note{
         .code = "filtered",
         .text = absl::StrCat("Only a part of the run: it was saved with ", input.filters, ".")};

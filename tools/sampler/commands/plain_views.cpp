@@ -29,8 +29,6 @@ const Registration<PlainView<CoresSheet>> kCores("cores", "Which thread ran on w
 const Registration<PlainView<LocksSheet>> kLocks(
     "locks", "Contended mutexes with their waiters and holders, and deadlocks");
 const Registration<PlainView<PhasesSheet>> kPhases("phases", "The phases of a run");
-const Registration<PlainView<ProcessesSheet>> kProcesses(
-    "processes", "Each process's or rank's time, and the imbalance");
 const Registration<PlainView<SectionsSheet>> kSections("sections",
                                                        "Count and time of each marked section");
 const Registration<PlainView<StatSheet, /*kShowsEvents=*/true>> kStat(

@@ -7,11 +7,15 @@ namespace sampler {
 namespace {
 
 class ReportCommand : public ViewCommand {
-  void DeclareViewFlags(Flags& flags) override { by_.Declare(flags); }
+  void DeclareViewFlags(Flags& flags) override { by_.Declare(flags, {"process"}); }
 
   CodeNeeds Needs() const override { return by_.Needs(); }
 
   absl::StatusOr<Sheet> BuildSheet(const Input& input) override {
+    if (by_.Is("process")) {
+      return WithReportHeading(input.profile, *input.measure,
+                               ProcessGroupsSheet(input.profile, *input.measure));
+    }
     const std::optional<Grouping> grouping = by_.grouping();
     if (!grouping) return ReportSheet(input.profile, *input.measure);
     return WithReportHeading(input.profile, *input.measure,

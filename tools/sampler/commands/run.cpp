@@ -1,14 +1,17 @@
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <thread>
 
 #include "analysis/render/text.h"
 #include "analysis/views/run/views.h"
 #include "base/values.h"
 #include "commands/view_command.h"
+#include "control/client.h"
 #include "launch/jit_switches.h"
 #include "launch/launch.h"
 #include "launch/setting_flags.h"
+#include "output/pack_children.h"
 #include "output/page_output.h"
 #include "output/store_symbols.h"
 
@@ -34,18 +37,46 @@ class RunCommand : public Command {
     SAMPLER_RETURN_IF_ERROR(input_.Check());
     SAMPLER_ASSIGN_OR_RETURN(Environment settings, settings_.Variables());
     if (jit_) settings.merge(JitSwitches());
-    SAMPLER_ASSIGN_OR_RETURN(const ProfiledRun run, RunProfiled(command_, settings));
+    const Spool spool;
+    SAMPLER_ASSIGN_OR_RETURN(ProfiledRun run, RunProfiled(command_, settings, spool.run()));
+    const auto ended_at = std::chrono::steady_clock::now();
 
     // From here on, the exit status is the program's whatever happens.
     std::signal(SIGPIPE, SIG_IGN);
-    const absl::Status status = Finish(run, IsQuiet(settings));
-    if (!status.ok()) PrintMessage(std::string(status.message()));
+    Tell(Pack(spool, settings, run));
+    Tell(Finish(run, IsQuiet(settings)));
+    if (!IsQuiet(settings) && output_.format() == "text") TellOfDaemons(spool.run(), ended_at);
     if (run.ending.signal != 0) DieBy(run.ending.signal);
     set_exit_code(run.ending.exit_code);
     return absl::OkStatus();
   }
 
  private:
+  static void Tell(const absl::Status& status) {
+    if (!status.ok()) PrintMessage(std::string(status.message()));
+  }
+
+  // Files that the user has named stay.
+  static absl::Status Pack(const Spool& spool, const Environment& settings, ProfiledRun& run) {
+    if (run.files.empty()) return absl::OkStatus();
+    const bool is_named =
+        settings.contains("SAMPLER_OUTPUT") || std::getenv("SAMPLER_OUTPUT") != nullptr;
+    return PackChildren(spool, !is_named, run.files);
+  }
+
+  static void TellOfDaemons(const std::string& run,
+                            std::chrono::steady_clock::time_point ended_at) {
+    // A process opens its socket a moment after it starts.
+    constexpr std::chrono::milliseconds kTimeToListen(50);
+    std::this_thread::sleep_until(ended_at + kTimeToListen);
+    const std::vector<std::int64_t> pids = ProcessesOfRun(run);
+    if (pids.empty()) return;
+    PrintMessage(absl::StrCat(
+        "still running and being profiled: pid ", pids.front(),
+        pids.size() > 1 ? absl::StrCat(" and ", pids.size() - 1, " more") : "",
+        ". `sampler report` in the profiles' folder shows the whole run, now or after its end."));
+  }
+
   static bool IsQuiet(const Environment& settings) {
     const char* inherited = std::getenv("SAMPLER_QUIET");
     return settings.contains("SAMPLER_QUIET") ||
@@ -61,12 +92,12 @@ class RunCommand : public Command {
     StoreSymbols(input_.symbols(), page_.needs().detail, run.files);
     if (!quiet) SAMPLER_RETURN_IF_ERROR(Report(run));
     if (!html_) return absl::OkStatus();
-    SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(run.files, page_.needs()));
+    SAMPLER_ASSIGN_OR_RETURN(Input input, input_.Load(run.files, page_.needs(), Reach::kRun));
     return page_.WriteBeside(std::move(input));
   }
 
   absl::Status Report(const ProfiledRun& run) const {
-    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files));
+    SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files, {}, Reach::kRun));
     Sheet report = ReportSheet(input.profile, *input.measure);
     AddInputNotes(input, report);
     if (output_.format() != "text") return output_.Write(report);

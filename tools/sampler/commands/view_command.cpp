@@ -18,7 +18,10 @@ void ViewCommand::DeclareFlags(Flags& flags) {
 }
 
 absl::Status ViewCommand::Run() {
-  SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(Needs()));
+  // A script that reads the newest file goes on getting that.
+  const bool reads_run = !input_.has_paths() && output_.format() == "text";
+  SAMPLER_ASSIGN_OR_RETURN(const Input input,
+                           input_.Load(Needs(), reads_run ? Reach::kRun : Reach::kTree));
   absl::StatusOr<Sheet> sheet = BuildSheet(input);
   if (!sheet.ok()) {
     if (input.filters.empty()) return sheet.status();

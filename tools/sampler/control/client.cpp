@@ -146,6 +146,17 @@ absl::StatusOr<ProcessStatus> SendControlRequest(std::int64_t pid, std::string_v
   }
 }
 
+std::vector<std::int64_t> ProcessesOfRun(std::string_view run) {
+  const auto is_of_run = [tag = "." + std::string(format::RunTag(run))](const std::string& name) {
+    return name.ends_with(tag);
+  };
+  std::vector<std::int64_t> pids;
+  for (const auto& [pid, names] : FindControlSockets()) {
+    if (std::ranges::any_of(names, is_of_run)) pids.push_back(pid);
+  }
+  return pids;
+}
+
 std::vector<ProcessStatus> ListProfiledProcesses() {
   // All are asked before any is awaited, since each may take a moment to look at its socket.
   std::map<std::int64_t, std::unique_ptr<Connection>> connections;

@@ -27,6 +27,9 @@ struct ProcessStatus {
 // Returns once the process has carried the request out.
 absl::StatusOr<ProcessStatus> SendControlRequest(std::int64_t pid, std::string_view request);
 
+// The run's processes that are alive and have a socket yet. It asks none of them.
+std::vector<std::int64_t> ProcessesOfRun(std::string_view run);
+
 // Every profiled process that lets this user control it, by pid.
 std::vector<ProcessStatus> ListProfiledProcesses();
 

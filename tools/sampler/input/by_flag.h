@@ -12,10 +12,14 @@ namespace sampler {
 
 class ByFlag {
  public:
-  void Declare(Flags& flags) {
-    flags.Choice("--by", {"function", "line", "file", "module"}, by_,
-                 "What a row stands for (default function)");
+  // The command looks for any of `more` itself, with Is().
+  void Declare(Flags& flags, const std::vector<std::string>& more = {}) {
+    std::vector<std::string> choices = {"function", "line", "file", "module"};
+    choices.insert(choices.end(), more.begin(), more.end());
+    flags.Choice("--by", choices, by_, "What a row stands for (default function)");
   }
+
+  bool Is(std::string_view choice) const { return by_ == choice; }
 
   // Empty for functions.
   std::optional<Grouping> grouping() const {

@@ -1,21 +1,48 @@
 #include "input/input.h"
 
+#include <algorithm>
+#include <filesystem>
+
+#include "analysis/merge/unprofiled_children.h"
 #include "analysis/profile/folder.h"
+#include "analysis/render/text.h"
 #include "input/files.h"
 
 namespace sampler {
 namespace {
 
 // The newest profile of a `make` or a shell script is only that of its first process.
-void NoteTheRestOfTheRun(Input& input) {
-  const std::vector<Process>& processes = input.profile.processes;
-  if (processes.size() > 1 || processes[0].run.empty()) return;
-  std::vector<std::string> others = ProfilesOfRunIn(".", processes[0].run);
-  if (std::erase(others, input.files[0]) == 0 || others.empty()) return;
+absl::Status TakeInTheRestOfTheRun(Input& input, Reach reach) {
+  const Process& newest = input.profile.processes[0];
+  const bool is_snapshot = newest.ended_by == format::kEndedBySnapshot;
+  // A merged or recorded file is whole as it is.
+  if (input.profile.processes.size() > 1 || newest.run.empty()) return absl::OkStatus();
+  std::vector<std::string> others = ProfilesOfRunIn(".", newest.run);
+  if (std::erase(others, input.files[0]) == 0 || others.empty()) return absl::OkStatus();
+  if (reach == Reach::kRun && !is_snapshot) {
+    input.files.insert(input.files.end(), others.begin(), others.end());
+    SAMPLER_ASSIGN_OR_RETURN(input.profile, LoadProfiles(input.files));
+    return absl::OkStatus();
+  }
   input.notes.push_back(
       absl::StrCat("This is only ", input.files[0], ". Its run also wrote ", others[0],
                    others.size() > 1 ? absl::StrCat(" and ", others.size() - 1, " more") : "",
                    "; name several files, or their folder, to see them as one."));
+  return absl::OkStatus();
+}
+
+void AddTheRestOfTheTree(Input& input) {
+  const Nanoseconds added_ns = AddUnprofiledChildren(input.profile);
+  if (added_ns == 0) return;
+  input.notes.push_back(absl::StrCat(
+      FormatDuration(added_ns), " of CPU time is ", std::string(format::kUnprofiledChildren),
+      ", known only from their parents: they lacked the library, were killed or left no profile. "
+      "The exits of all others count there too."));
+}
+
+bool IsFolder(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::is_directory(path, ignored);
 }
 
 }  // namespace
@@ -32,8 +59,8 @@ void InputFlags::DeclareWithoutFiles(Flags& flags) {
   refinement_.Declare(flags);
 }
 
-absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths,
-                                       CodeNeeds needs) const {
+absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths, CodeNeeds needs,
+                                       Reach reach) const {
   Input input;
   if (refinement_.SelectsWaiting()) input.measure = input.measure->with_waiting;
   for (const Measure* measure : AllMeasures()) {
@@ -41,7 +68,9 @@ absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths,
   }
   SAMPLER_ASSIGN_OR_RETURN(input.files, FindProfiles(paths));
   SAMPLER_ASSIGN_OR_RETURN(input.profile, LoadProfiles(input.files));
-  if (paths.empty()) NoteTheRestOfTheRun(input);
+  if (paths.empty()) SAMPLER_RETURN_IF_ERROR(TakeInTheRestOfTheRun(input, reach));
+  const bool is_tree = input.profile.processes.size() > 1 || std::ranges::any_of(paths, IsFolder);
+  if (reach == Reach::kRun || (reach == Reach::kTree && is_tree)) AddTheRestOfTheTree(input);
   SAMPLER_RETURN_IF_ERROR(refinement_.Apply(input, needs));
   return input;
 }

@@ -31,6 +31,13 @@ struct Input {
   Symbolizer* symbolizer = nullptr;  // Lives as long as the InputFlags.
 };
 
+// How much a command makes of its files.
+enum class Reach : std::uint8_t {
+  kFiles,  // Just what they hold, as comparing and merging need.
+  kTree,   // Several processes, or a folder, also get the time of their unprofiled children.
+  kRun,    // So does a lone process that is all of its run; and no path means the newest run.
+};
+
 class InputFlags {
  public:
   // Declares FILE..., --measure and the filters. Declare other positional arguments first.
@@ -41,11 +48,15 @@ class InputFlags {
 
   absl::Status Check() const { return refinement_.Check(); }
 
-  absl::StatusOr<Input> Load(CodeNeeds needs = {}) const { return Load(paths_, needs); }
+  absl::StatusOr<Input> Load(CodeNeeds needs, Reach reach) const {
+    return Load(paths_, needs, reach);
+  }
 
   // `paths` are files and folders; none means the newest profile in the current folder.
-  absl::StatusOr<Input> Load(const std::vector<std::string>& paths, CodeNeeds needs = {}) const;
+  absl::StatusOr<Input> Load(const std::vector<std::string>& paths, CodeNeeds needs = {},
+                             Reach reach = Reach::kFiles) const;
 
+  bool has_paths() const { return !paths_.empty(); }
   const SymbolFlags& symbols() const { return refinement_.symbols(); }
 
  private:

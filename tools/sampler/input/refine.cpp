@@ -61,6 +61,7 @@ void Refinement::Declare(Flags& flags) {
   flags.Value("--exclude", "FUNCTIONS", filters_.exclude, "Drop the samples under these functions");
   flags.Value("--focus", "FUNCTIONS", filters_.focus, "Keep only the samples under these");
   flags.Value("--hide", "FUNCTIONS", filters_.hide, "Fold these frames into their callers");
+  flags.Value("--process", "PROCESSES", filters_.processes, "Keep these, by pid, program or title");
   flags.Value("--thread", "THREADS", filters_.threads, "Keep these threads, by name or tid");
   flags.Value("--core", "CORES", filters_.cores, "Keep what ran on these cores, such as 0,2-3");
   flags.Value("--phase", "PHASES", filters_.phases, "Keep these phases: NAME, N or a range 1-3");

@@ -1,17 +1,16 @@
 #include "launch/launch.h"
 
-#include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
 
 #include <cstdlib>
 #include <filesystem>
-#include <random>
 
 #include "base/values.h"
 #include "launch/child.h"
 #include "launch/preload_check.h"
 #include "launch/preload_path.h"
 #include "launch/run_files.h"
+#include "launch/spool.h"
 
 namespace sampler {
 namespace {
@@ -19,11 +18,6 @@ namespace {
 std::string Inherited(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
-}
-
-std::string NewRunToken() {
-  std::random_device random;
-  return absl::StrFormat("%08x%08x", random(), random());
 }
 
 // Every process of a run takes a relative path from the folder where the run started.
@@ -51,7 +45,7 @@ absl::Status MakeOutputFolder(const std::string& output) {
 }  // namespace
 
 absl::StatusOr<ProfiledRun> RunProfiled(const std::vector<std::string>& command,
-                                        Environment settings) {
+                                        Environment settings, std::string token) {
   SAMPLER_ASSIGN_OR_RETURN(const std::string program, FindProgram(command.front()));
   SAMPLER_RETURN_IF_ERROR(CheckPreloadable(program));
   PreloadPath library;
@@ -59,7 +53,7 @@ absl::StatusOr<ProfiledRun> RunProfiled(const std::vector<std::string>& command,
   SAMPLER_ASSIGN_OR_RETURN(const std::string output, AbsoluteOutput(settings));
   SAMPLER_RETURN_IF_ERROR(MakeOutputFolder(output));
 
-  const std::string token = NewRunToken();
+  if (token.empty()) token = NewRunToken();
   const std::string others = Inherited("LD_PRELOAD");
   settings["LD_PRELOAD"] = others.empty() ? library.path() : others + ":" + library.path();
 

@@ -22,9 +22,10 @@ struct ProfiledRun {
 };
 
 // `settings` are added to our own environment. Fails, without running anything, if the library
-// can't be loaded into the program. Signals sent to us meanwhile go to the program.
+// can't be loaded into the program. Signals sent to us meanwhile go to the program. `token` is the
+// run's id, by default a new one.
 absl::StatusOr<ProfiledRun> RunProfiled(const std::vector<std::string>& command,
-                                        Environment settings);
+                                        Environment settings, std::string token = "");
 
 // Ends this process by the signal, so that its caller sees what the program's would have.
 [[noreturn]] void DieBy(int signal);

@@ -11,11 +11,6 @@
 namespace sampler {
 namespace {
 
-bool MayStillWrite(const Process& process) {
-  return process.ended_by == format::kEndedByCheckpoint &&
-         kill(static_cast<pid_t>(process.pid), 0) == 0;
-}
-
 absl::Status StoreSymbolsIn(const SymbolFlags& symbols, CodeDetail detail,
                             const std::string& file) {
   SAMPLER_ASSIGN_OR_RETURN(Profile profile, ReadProfile(file));
@@ -27,6 +22,11 @@ absl::Status StoreSymbolsIn(const SymbolFlags& symbols, CodeDetail detail,
 }
 
 }  // namespace
+
+bool MayStillWrite(const Process& process) {
+  return process.ended_by == format::kEndedByCheckpoint &&
+         (kill(static_cast<pid_t>(process.pid), 0) == 0 || errno == EPERM);
+}
 
 absl::Status RewriteProfile(const Profile& profile, const std::string& path) {
   std::error_code no_time;

@@ -10,6 +10,9 @@
 
 namespace sampler {
 
+// Whether a process of this machine may yet replace its file.
+bool MayStillWrite(const Process& process);
+
 // Keeps the file's time, which tells which profile in a folder is the newest.
 absl::Status RewriteProfile(const Profile& profile, const std::string& path);
 

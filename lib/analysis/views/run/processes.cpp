@@ -10,6 +10,8 @@
 #include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
 #include "analysis/render/text.h"
+#include "analysis/views/run/process_tree.h"
+#include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/views.h"
 
 namespace sampler {
@@ -90,7 +92,83 @@ std::vector<Index> OrderProcesses(const Profile& profile, const std::vector<Proc
   return order;
 }
 
+std::string NameOf(const Process& process) {
+  return process.title.empty() ? absl::StrJoin(process.command, " ") : process.title;
+}
+
 }  // namespace
+
+Sheet ProcessTreeSheet(const Profile& profile, const Measure& measure) {
+  constexpr std::size_t kRowsOnAScreen = 32;
+  constexpr std::int64_t kDeepestIndent = 20;
+  std::vector<Weight> weights;
+  for (const ProcessSums& sum : SumByProcess(profile, measure)) weights.push_back(sum.weight);
+  const Weight whole = std::accumulate(weights.begin(), weights.end(), Weight{0});
+  Sheet sheet{.summary = {{"processes", Kind::kCount, ProcessCount(profile)},
+                          measure.FieldOf("total", measure.Cell(whole))},
+              .columns = {measure.ColumnOf("total"),
+                          {.key = "total_pct", .kind = Kind::kPercent, .bar = true, .heading = "%"},
+                          measure.ColumnOf("self"),
+                          {"pid", Kind::kId},
+                          {"parent_pid", Kind::kId, false},
+                          {"depth", Kind::kCount, false},
+                          {"program", Kind::kText, false},
+                          {.key = "name", .heading = "process"}},
+              .text_rows = kRowsOnAScreen};
+  std::vector<std::string> indented;
+  for (const ProcessBranch& branch : ProcessTree(profile, weights)) {
+    const Process& process = profile.processes[branch.process];
+    sheet.rows.push_back({measure.Cell(branch.total), Percent(branch.total, whole),
+                          measure.Cell(weights[branch.process]), process.pid, process.parent_pid,
+                          branch.depth, process.program, NameOf(process)});
+    indented.push_back(std::string(2 * std::min(branch.depth, kDeepestIndent), ' ') +
+                       NameOf(process));
+  }
+  sheet.text = [indented = std::move(indented)](Sheet shown, const TextStyle& style) {
+    for (std::size_t row = 0; row < shown.rows.size(); ++row)
+      shown.rows[row].back() = indented[row];
+    return RowsText(shown, style);
+  };
+  return sheet;
+}
+
+Sheet ProcessGroupsSheet(const Profile& profile, const Measure& measure) {
+  constexpr std::size_t kRowsOnAScreen = 20;
+  struct Alike {
+    const Process* first = nullptr;
+    Weight weight = 0;
+    std::int64_t count = 0;
+  };
+  const std::vector<ProcessSums> sums = SumByProcess(profile, measure);
+  std::map<std::pair<std::string, std::string>, std::size_t> group_by_name;
+  std::vector<Alike> groups;
+  Weight whole = 0;
+  for (std::size_t index = 0; index < sums.size(); ++index) {
+    const Process& process = profile.processes[index];
+    const auto [entry, is_new] =
+        group_by_name.try_emplace({process.program, NameOf(process)}, groups.size());
+    if (is_new) groups.push_back({&process});
+    groups[entry->second].weight += sums[index].weight;
+    ++groups[entry->second].count;
+    whole += sums[index].weight;
+  }
+  std::ranges::stable_sort(groups, std::greater(), &Alike::weight);
+
+  Sheet sheet{.columns = {measure.ColumnOf("self"),
+                          {.key = "self_pct", .kind = Kind::kPercent, .bar = true, .heading = "%"},
+                          {"processes", Kind::kCount},
+                          {"pid", Kind::kId},
+                          {"program", Kind::kText, false},
+                          {.key = "name", .heading = "process"}},
+              .text_rows = kRowsOnAScreen};
+  for (const auto& [first, weight, count] : groups) {
+    const bool is_known = first->program != format::kUnprofiledChildren;
+    sheet.rows.push_back(
+        {measure.Cell(weight), Percent(weight, whole), is_known ? Value(count) : Value(),
+         is_known && count == 1 ? Value(first->pid) : Value(), first->program, NameOf(*first)});
+  }
+  return sheet;
+}
 
 Sheet ProcessesSheet(const Profile& profile, const Measure& measure) {
   const std::vector<Process>& processes = profile.processes;
@@ -115,7 +193,7 @@ Sheet ProcessesSheet(const Profile& profile, const Measure& measure) {
   const Weight in_mpi = loads.total() - loads_outside_mpi.total();
 
   Sheet sheet;
-  sheet.summary = {{"processes", Kind::kCount, std::ssize(processes)},
+  sheet.summary = {{"processes", Kind::kCount, ProcessCount(profile)},
                    {"ranks", Kind::kCount, has_ranks ? Value(loads.count()) : Value()},
                    {"cpu_s", Kind::kSeconds, Seconds(cpu_ns)},
                    measure.FieldOf("mean", measure.Cell(loads.mean())),
@@ -147,7 +225,9 @@ Sheet ProcessesSheet(const Profile& profile, const Measure& measure) {
       {.key = "threads", .kind = Kind::kCount},
       {.key = "peak_memory_bytes", .kind = Kind::kBytes, .in_text = false},
       {.key = "ended_by", .in_text = false},
-      {.key = "command"}};
+      {.key = "command", .in_text = false},
+      {.key = "title", .in_text = false},
+      {.key = "name", .heading = "command"}};
   for (const Index index : OrderProcesses(profile, sums)) {
     const Process& process = processes[index];
     const ProcessSums& sum = sums[index];
@@ -159,7 +239,8 @@ Sheet ProcessesSheet(const Profile& profile, const Measure& measure) {
          process.host, process.program, Seconds(sum.elapsed_ns), Seconds(sum.cpu_ns),
          Seconds(sum.ready_ns), Seconds(sum.blocked_ns), measure.Cell(sum.in_mpi),
          share(sum.weight, loads), share(sum.weight - sum.in_mpi, loads_outside_mpi), sum.threads,
-         sum.peak_memory_bytes, process.ended_by, absl::StrJoin(process.command, " ")});
+         sum.peak_memory_bytes, process.ended_by, absl::StrJoin(process.command, " "),
+         process.title.empty() ? Value() : process.title, NameOf(process)});
   }
   constexpr std::size_t kRowsOnAScreen = 32;
   sheet.text_rows = kRowsOnAScreen;

@@ -83,7 +83,7 @@ Sheet ReportSheet(const Profile& profile, const Measure& measure) {
                           {"wall_s", Kind::kSeconds, Seconds(run.wall_ns)},
                           {"cpu_s", Kind::kSeconds, Seconds(run.cpu_ns)},
                           measure.FieldOf("total", measure.Cell(run.whole)),
-                          {"processes", Kind::kCount, std::ssize(profile.processes)},
+                          {"processes", Kind::kCount, ProcessCount(profile)},
                           {"threads", Kind::kCount, run.threads},
                           {"samples", Kind::kCount, run.samples},
                           {"rate_hz", Kind::kNumber, run.rate_hz},

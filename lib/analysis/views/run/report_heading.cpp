@@ -32,7 +32,7 @@ std::string CommandText(const Process& process) {
 std::string TitleText(const Profile& profile, const TextStyle& style) {
   const Process& process = FirstProcess(profile);
   std::string about = absl::StrCat("pid ", process.pid);
-  if (profile.processes.size() > 1) about = Plural(std::ssize(profile.processes), "process");
+  if (ProcessCount(profile) > 1) about = Plural(ProcessCount(profile), "process");
   if (!process.label.empty()) absl::StrAppend(&about, ", ", Printable(process.label));
   if (process.ended_by == format::kEndedBySnapshot) absl::StrAppend(&about, ", a snapshot");
   if (process.ended_by == format::kEndedBySignal && process.signal < NSIG) {

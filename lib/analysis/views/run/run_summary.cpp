@@ -1,6 +1,5 @@
 #include "analysis/views/run/run_summary.h"
 
-#include <absl/numeric/int128.h>
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
@@ -46,22 +45,10 @@ const Process& FirstProcess(const Profile& profile) {
   return *std::ranges::min_element(profile.processes, std::less(), &Process::start_unix_us);
 }
 
-Nanoseconds WallTime(const Profile& profile) {
-  std::vector<std::pair<absl::int128, Nanoseconds>> spans;
-  spans.reserve(profile.phases.size());
-  for (const Phase& phase : profile.phases) {
-    const absl::int128 origin_us = profile.processes[phase.process].start_unix_us;
-    spans.emplace_back(origin_us * base::kNsPerUs + phase.start_ns, phase.wall_ns);
-  }
-  std::sort(spans.begin(), spans.end());
-  Nanoseconds wall_ns = 0;
-  absl::int128 covered_until = 0;
-  for (const auto& [start, length_ns] : spans) {
-    const absl::int128 end = std::max(start + length_ns, covered_until);
-    wall_ns += static_cast<Nanoseconds>(end - std::max(start, covered_until));
-    covered_until = end;
-  }
-  return wall_ns;
+std::int64_t ProcessCount(const Profile& profile) {
+  return std::ranges::count_if(profile.processes, [](const Process& process) {
+    return process.program != format::kUnprofiledChildren;
+  });
 }
 
 RunSummary Summarize(const Profile& profile, const Measure& measure) {

@@ -30,6 +30,9 @@ RunSummary Summarize(const Profile& profile, const Measure& measure);
 // The process that the run started with.
 const Process& FirstProcess(const Profile& profile);
 
+// Without those that stand for unprofiled children.
+std::int64_t ProcessCount(const Profile& profile);
+
 // The time during which any process was recorded: processes side by side count once.
 Nanoseconds WallTime(const Profile& profile);
 

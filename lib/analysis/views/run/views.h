@@ -9,6 +9,8 @@ namespace sampler {
 Sheet ReportSheet(const Profile& profile, const Measure& measure);
 Sheet ThreadsSheet(const Profile& profile, const Measure& measure);
 Sheet ProcessesSheet(const Profile& profile, const Measure& measure);
+Sheet ProcessTreeSheet(const Profile& profile, const Measure& measure);
+Sheet ProcessGroupsSheet(const Profile& profile, const Measure& measure);
 Sheet CoresSheet(const Profile& profile);
 Sheet StatSheet(const Profile& profile);
 Sheet LocksSheet(const Profile& profile);
