@@ -61,7 +61,8 @@ absl::StatusOr<std::string> NewestProfileIn(const std::string& folder) {
 std::vector<std::string> ProfilesOfRunIn(const std::string& folder, const std::string& run) {
   std::vector<std::string> files = ProfilesIn(folder).value_or(std::vector<std::string>());
   std::erase_if(files, [&](const std::string& file) {
-    const bool is_snapshot = file.find(".phase") != std::string::npos;
+    const bool is_snapshot =
+        file.find(".phase") != std::string::npos || file.find(".window") != std::string::npos;
     return is_snapshot || StartOf(file).find('"' + run + '"') == std::string::npos;
   });
   return files;

@@ -14,7 +14,7 @@ absl::StatusOr<std::vector<std::string>> ProfilesIn(const std::string& folder);
 
 absl::StatusOr<std::string> NewestProfileIn(const std::string& folder);
 
-// Those, other than snapshots, that name this run near their start. There may be none.
+// Those, other than snapshots and windows, that name this run near their start. There may be none.
 std::vector<std::string> ProfilesOfRunIn(const std::string& folder, const std::string& run);
 
 }  // namespace sampler

@@ -31,14 +31,6 @@ bool MayBeUnmappedUser(uid_t uid) {
   return !map.ReadAt(buffer).ends_with(kAllUsersMapped);
 }
 
-bool IsSameUserOrRoot(const Descriptor& socket) {
-  ucred peer{};
-  socklen_t size = sizeof peer;
-  if (Syscall(SYS_getsockopt, socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
-    return false;
-  return peer.uid == 0 || (peer.uid == Syscall(SYS_geteuid) && !MayBeUnmappedUser(peer.uid));
-}
-
 void Answer(const Descriptor& socket, std::string json) {
   json += '\n';
   Syscall(SYS_sendto, socket.get(), json.data(), json.size(), MSG_NOSIGNAL | MSG_DONTWAIT, nullptr,
@@ -58,6 +50,14 @@ std::string AnswerTo(std::string_view line, const ControlSocket::Responder& resp
 }
 
 }  // namespace
+
+bool IsSameUserOrRoot(const Descriptor& socket) {
+  ucred peer{};
+  socklen_t size = sizeof peer;
+  if (Syscall(SYS_getsockopt, socket.get(), SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+    return false;
+  return peer.uid == 0 || (peer.uid == Syscall(SYS_geteuid) && !MayBeUnmappedUser(peer.uid));
+}
 
 std::string ControlSocket::ErrorAnswer(std::string_view text) {
   return "{\"error\":" + JsonString(text) + "}";

@@ -11,6 +11,9 @@
 
 namespace sampler::runtime {
 
+// Of the other end.
+bool IsSameUserOrRoot(const Descriptor& socket);
+
 class ControlSocket {
  public:
   // Returns the JSON to answer with.

@@ -71,12 +71,14 @@ void CollectorLoop::Start() {
   next_checkpoint_ = now + kFirstCheckpoint;
   if (launch_.settings.snapshot_every_ns != 0)
     next_snapshot_ = now + launch_.settings.snapshot_every_ns;
-  SetRecording(g_sampling.recording);
+  window_.JoinAtStart();
+  SetRecording(window_.wants_recording());
 }
 
 void CollectorLoop::Resume() {
   state_ = State::kRunning;
   session_.Resume();
+  if (rejoins_window_) window_.Join();
   privileges_.Start();
 }
 
@@ -91,6 +93,7 @@ int CollectorLoop::Run() {
   }
   if (state_ == State::kSuspended) {
     socket_.Close();
+    rejoins_window_ = window_.Leave(format::kEndedBySnapshot, 0);
     session_.Suspend();
   }
   return exit_status_;
@@ -101,10 +104,11 @@ Nanoseconds CollectorLoop::NextWakeUp() {
   const Nanoseconds chores = std::min(next_maintenance_, next_checkpoint_);
   const bool looks_soon = next_look_ < chores + kMaintenanceInterval / 4;
   return std::min({looks_soon ? next_look_ : chores, next_snapshot_, pause_at_,
-                   launch_.timetable.resume_at, session_.next_nudge()});
+                   launch_.timetable.resume_at, session_.next_nudge(), window_.next_follow()});
 }
 
 void CollectorLoop::RunDueWork() {
+  if (Now() >= window_.next_follow() && window_.Follow()) next_look_ = Now();
   if (Now() >= next_look_) LookAround();
   if (Now() >= session_.next_nudge()) session_.tracker().off_tick().Nudge();
   const Nanoseconds next_deed = std::min({next_maintenance_, next_checkpoint_, next_snapshot_,
@@ -156,14 +160,14 @@ void CollectorLoop::FollowTimetable() {
   if (now >= launch_.timetable.resume_at) SetRecording(true);
   if (now >= pause_at_) SetRecording(false);
   if (now < next_snapshot_) return;
-  if (g_sampling.recording) session_.Snapshot("", [] {});
+  if (window_.wants_recording()) session_.Snapshot("", [] {});
   next_snapshot_ = std::max(next_snapshot_, Now() - launch_.settings.snapshot_every_ns / 2) +
                    launch_.settings.snapshot_every_ns;
 }
 
 void CollectorLoop::SetRecording(bool recording) {
   if (recording != g_sampling.recording) next_look_ = Now();
-  session_.SetRecording(recording);
+  window_.SetRecording(recording);
   Timetable& timetable = launch_.timetable;
   const Nanoseconds now = Now();
   if (pause_at_ != kNever) timetable.recording_left_ns = pause_at_ > now ? pause_at_ - now : kNever;
@@ -174,6 +178,7 @@ void CollectorLoop::SetRecording(bool recording) {
 
 void CollectorLoop::Finish(std::string_view ended_by, int signal) {
   session_.Finish(ended_by, signal);
+  window_.Leave(ended_by, signal);
   session_.tracker().SetRecording(false);
   state_ = State::kFinished;
 }
@@ -215,7 +220,7 @@ bool CollectorLoop::RunCommand(const Command& command, const std::function<void(
       SetRecording(command.kind == Command::kResume);
       return true;
     case Command::kToggle:
-      SetRecording(!g_sampling.recording);
+      SetRecording(!window_.wants_recording());
       return true;
     case Command::kReset:
       session_.Reset();
@@ -230,12 +235,16 @@ bool CollectorLoop::RunCommand(const Command& command, const std::function<void(
       return true;
     case Command::kMayEnd:
       next_checkpoint_ = Now() + kLongestEnding;
+      if (window_.Leave(format::kEndedBySnapshot, 0)) window_.Join();
       return session_.WriteExitFile(ending, signal, launch_.process.is_root);
     case Command::kBeforeExec:
       allow_task_clocks(false);
       next_checkpoint_ = Now() + kLongestEnding;
-      return session_.WriteExitFile(format::kEndedByExec, 0, command.number != 0);
+      rejoins_window_ = window_.Leave(format::kEndedByExec, 0);
+      return session_.WriteExitFile(format::kEndedByExec, 0, command.number != 0) ||
+             rejoins_window_;
     case Command::kAfterFailedExec:
+      if (rejoins_window_) window_.Join();
       allow_task_clocks(true);
       next_checkpoint_ = Now() + kFirstCheckpoint;
       return true;
@@ -284,6 +293,9 @@ std::string CollectorLoop::Respond(format::ControlVerb verb, std::string_view na
       break;
     case format::ControlVerb::kSnapshot:
       snapshot = session_.Snapshot(name, [] {});
+      break;
+    case format::ControlVerb::kRecord:
+      if (!window_.Join()) return ControlSocket::ErrorAnswer("it can't connect to the recorder");
       break;
   }
   if (!snapshot.ok())

@@ -4,6 +4,7 @@
 #include "runtime/control/commands.h"
 #include "runtime/control/control_socket.h"
 #include "runtime/session/privilege_follower.h"
+#include "runtime/session/recorded_window.h"
 #include "runtime/session/session.h"
 
 namespace sampler::runtime {
@@ -41,8 +42,10 @@ class CollectorLoop {
   Launch& launch_;
   Session session_;
   PrivilegeFollower privileges_{session_};
+  RecordedWindow window_{launch_, session_};
   ControlSocket socket_{launch_.process.run};
   State state_ = State::kRunning;
+  bool rejoins_window_ = false;  // It left one for an ending that may not come.
   int exit_status_ = 0;
   Nanoseconds next_look_ = 0;
   Nanoseconds next_maintenance_ = 0;

@@ -21,6 +21,7 @@ struct Launch {
   FirstThread first_thread;
   Timetable timetable;
   Nanoseconds timetable_age_ns = 0;  // It may have begun in an earlier program of the run.
+  bool pauses_after_window = false;  // It records only because `sampler record` does.
   std::int64_t requested_hz = 0;
   std::string unwinder_problem;
 

@@ -56,6 +56,7 @@ class Session {
   // As JSON, with the path of a snapshot if there is one.
   std::string Status(std::string_view snapshot_path);
 
+  const Phase& current_phase() { return recording_.ledger.current_phase(); }
   ThreadTracker& tracker() { return tracker_; }
   Nanoseconds next_nudge() { return tracker_.off_tick().next_nudge(); }
   Notes& notes() { return recording_.notes; }

@@ -34,8 +34,10 @@ Sheet ProcessStatusSheet(const std::vector<ProcessStatus>& processes) {
 class CtlCommand : public Command {
   void DeclareFlags(Flags& flags) override {
     flags.Value("PID", "", pid_, "The process; without one, list those being profiled");
-    flags.Choice("ACTION", {format::kControlVerbNames.begin(), format::kControlVerbNames.end()},
-                 action_, "What to do (default status)");
+    std::vector<std::string> actions(format::kControlVerbNames.begin(),
+                                     format::kControlVerbNames.end());
+    std::erase(actions, "record");  // It has a command of its own.
+    flags.Choice("ACTION", actions, action_, "What to do (default status)");
     flags.Value("NAME", "", name_, "Of the phase that `phase` begins, or that `snapshot` ends");
     output_.Declare(flags);
     flags.Footer("Example: sampler ctl 1234 snapshot warm-up");

@@ -74,7 +74,8 @@ class RunCommand : public Command {
     PrintMessage(absl::StrCat(
         "still running and being profiled: pid ", pids.front(),
         pids.size() > 1 ? absl::StrCat(" and ", pids.size() - 1, " more") : "",
-        ". `sampler report` in the profiles' folder shows the whole run, now or after its end."));
+        ". `sampler report` in the profiles' folder shows the whole run, now or after its end, and "
+        "`sampler record PID` a stretch of it."));
   }
 
   static bool IsQuiet(const Environment& settings) {

@@ -24,6 +24,9 @@ class OutputFlags {
   // For a command whose standard output, and whose -o, belong to the program that it runs.
   void DeclareForStderr(Flags& flags);
 
+  // For a command whose -o names a profile.
+  void DeclareWithoutFile(Flags& flags) { DeclareLayout(flags, {}); }
+
   absl::Status Write(const Sheet& sheet) const;
   absl::Status WriteBytes(std::string_view bytes) const;
 
