@@ -72,7 +72,7 @@ void CollectorLoop::Start() {
   if (launch_.settings.snapshot_every_ns != 0)
     next_snapshot_ = now + launch_.settings.snapshot_every_ns;
   window_.JoinAtStart();
-  SetRecording(window_.wants_recording());
+  SetRecording(window_.wants_recording() && now < pause_at_);
 }
 
 void CollectorLoop::Resume() {

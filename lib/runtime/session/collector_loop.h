@@ -51,7 +51,7 @@ class CollectorLoop {
   Nanoseconds next_maintenance_ = 0;
   Nanoseconds next_checkpoint_ = 0;
   Nanoseconds next_snapshot_ = kNever;
-  Nanoseconds pause_at_ = kNever;
+  Nanoseconds& pause_at_ = launch_.timetable.pause_at;
 };
 
 // A thread is about to leave by a raw exit call. If it is the last, that is the process's status.

@@ -12,6 +12,7 @@ namespace sampler::runtime {
 // When the settings have the collector act by itself. A forked child goes on with its parent's.
 struct Timetable {
   Nanoseconds resume_at = kNever;
+  Nanoseconds pause_at = kNever;
   Nanoseconds recording_left_ns = kNever;
 };
 
