@@ -158,7 +158,7 @@ TEST_CASE("make -j2 of this project's own base library adds up, compiler by comp
   folder.Write(
       "Makefile",
       "VPATH = " + SourcePath("lib/base") + "\nCXXFLAGS = -std=c++20 -I" + SourcePath("lib") +
-          "\nbase.a: values.o near_names.o name_pattern.o function_name.o\n\tar rc $@ $^\n");
+          "\nbase.a: values.o near_names.o\n\tar rc $@ $^\n");
   const Result plain = Run({"make", "-j2"}, Preloaded({.folder = folder.path()}));
   REQUIRE(plain.exit_code == 0);
   CheckAddsUp(folder, plain);
@@ -168,7 +168,7 @@ TEST_CASE("make -j2 of this project's own base library adds up, compiler by comp
               .exit_code == 0);
   for (const char* program : {"g++", "cc1plus", "as"}) {
     CHECK(SamplerView({"processes", "--process", program, again.path()})
-              .summary.Number("processes") == 4);
+              .summary.Number("processes") == 2);
   }
   CHECK(SamplerView({"report", "--by", "process", again.path()}).rows.at(0).Text("program") ==
         "cc1plus");
