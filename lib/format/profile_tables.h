@@ -59,8 +59,9 @@ struct Process {
   SAMPLER_FIELD(std::int64_t, requested_hz, kRequired, "The rate asked for");
   SAMPLER_FIELD(double, rate_hz, kRequired, "Samples taken for each second of CPU time");
   SAMPLER_FIELD(std::int64_t, wait_hz, kRequired, "Looks at waiting threads a second, or 0");
-  SAMPLER_FIELD(Nanoseconds, time_resolution_ns, kRecorded,
-                "Above 0 once the memory cap merged samples into buckets this wide");
+  SAMPLER_FIELD(
+      Nanoseconds, time_resolution_ns, kRecorded,
+      "Above 0 once samples were merged into buckets of time, which are at most this wide");
   SAMPLER_FIELD(Nanoseconds, children_user_ns, kOptionalSummed,
                 "The kernel's accounting for all descendants that were waited for");
   SAMPLER_FIELD(Nanoseconds, children_system_ns, kOptionalSummed, "");
@@ -190,6 +191,13 @@ struct Section {
 
 using SectionSet = std::vector<Ref<Section>>;
 
+struct CpuMode {
+  SAMPLER_RECORD(CpuMode);
+  SAMPLER_FIELD(bool, system, kRequired, "In the kernel, or else in user mode");
+  SAMPLER_FIELD(std::string, cause, kOptional,
+                "Of system time: the call's name, `system call` or `page fault`");
+};
+
 struct Sample {
   SAMPLER_RECORD(Sample);
   static constexpr bool kInColumns = true;
@@ -207,6 +215,10 @@ struct Sample {
                 kNone);
   SAMPLER_FIELD(Ref<Wait>, wait, kOptional, "For a blocked row", kNone);
   SAMPLER_FIELD(Ref<SectionSet>, section_set, kOptional, "The sections that were open", kNone);
+  SAMPLER_FIELD(Ref<CpuMode>, cpu_mode, kOptional, "For a running row, if it is known", kNone);
+  SAMPLER_FIELD(Nanoseconds, resolution_ns, kOptional,
+                "The row lies somewhere in this much time from `time_ns` on. If 0, the process's "
+                "`time_resolution_ns` holds.");
 };
 
 struct DeadlockMember {
@@ -296,6 +308,7 @@ struct Profile {
   SAMPLER_FIELD(Table<Location>, locations, kRequired, "Places in the code");
   SAMPLER_FIELD(Table<Stack>, stacks, kRequired, "");
   SAMPLER_FIELD(Table<Sample>, samples, kRequired, "Where the time went, in no particular order");
+  SAMPLER_FIELD(Table<CpuMode>, cpu_modes, kOptional, "User time, and the kinds of system time");
   SAMPLER_FIELD(Table<Wait>, waits, kOptional, "Why threads were blocked");
   SAMPLER_FIELD(Table<Lock>, locks, kOptional, "");
   SAMPLER_FIELD(Table<Deadlock>, deadlocks, kOptional, "");

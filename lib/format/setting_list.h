@@ -28,6 +28,7 @@ inline constexpr auto kSettingList = std::to_array<SettingInfo>({
     {"SAMPLER_DELAY", "--delay", "TIME", "Start recording after this long, such as 5s"},
     {"SAMPLER_DURATION", "--duration", "TIME", "Pause after recording this long, such as 1m"},
     {"SAMPLER_SNAPSHOT_EVERY", "--snapshot-every", "TIME", "Write a snapshot at this interval"},
+    {"SAMPLER_KEEP_SNAPSHOTS", "--keep-snapshots", "N", "Keep only the last N snapshot files"},
     {"SAMPLER_TOGGLE_SIGNAL", "--toggle-signal", "NAME", "Signal that pauses and resumes"},
     {"SAMPLER_COUNT", "--count", "NAMES",
      "Count every call of these functions, such as parse,ns::*"},

@@ -159,6 +159,10 @@ constexpr auto kSettingParsers = std::to_array<SettingParser>({
      [](std::string_view text, Settings& settings) {
        return StoreTime(text, kShortestSnapshotInterval, settings.snapshot_every_ns);
      }},
+    {"SAMPLER_KEEP_SNAPSHOTS", "a whole number of 1 or more",
+     [](std::string_view text, Settings& settings) {
+       return StoreInRange(base::ParseInteger(text), 1, INT64_MAX, settings.kept_snapshots);
+     }},
     {"SAMPLER_TOGGLE_SIGNAL", kExpectedSignal,
      [](std::string_view text, Settings& settings) {
        return StoreSignal(text, settings.toggle_signal);

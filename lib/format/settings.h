@@ -45,6 +45,7 @@ struct Settings {
   std::int64_t delay_ns = 0;
   std::int64_t duration_ns = 0;  // 0 for no limit.
   std::int64_t snapshot_every_ns = 0;
+  std::int64_t kept_snapshots = 0;  // 0 for all.
   int toggle_signal = 0;
   std::string label;
   std::string run;

@@ -18,6 +18,13 @@ pageSuite('figures', {
     await assertFunctionsAsReported(viewer, profile, '--clock', 'wall');
   },
 
+  async 'of system time, which this profile lacks'(viewer) {
+    await viewer.open(page, 'view=functions');
+    await viewer.press('System time');
+    assert.match(await viewer.textOf(viewer.page.locator('body')), /are unknown for 100/);
+    assert.match(await viewer.textOf(viewer.main), /No sample here is known to be of system time/);
+  },
+
   async 'of the run and its quality'(viewer) {
     await viewer.open(page);
     const {summary} = samplerJson('report', profile);

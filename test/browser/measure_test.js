@@ -15,6 +15,8 @@ const HELD = {
   title: 'held memory',
   unit: 'bytes',
   is_level: true,
+  note: '',
+  side: -1,
   states: [],
   rows: [
     [MAIN, 0, 0, 0, MIB],

@@ -11,6 +11,7 @@ export interface Profile {
   locations: Location;
   stacks: Stack;
   samples: Sample;
+  cpu_modes?: CpuMode[];
   waits?: Wait[];
   locks?: Lock[];
   deadlocks?: Deadlock[];
@@ -147,6 +148,13 @@ export interface Sample {
   core: number[];
   wait?: number[];
   section_set?: number[];
+  cpu_mode?: number[];
+  resolution_ns?: number[];
+}
+
+export interface CpuMode {
+  system: boolean;
+  cause?: string;
 }
 
 export interface Wait {

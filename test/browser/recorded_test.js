@@ -46,6 +46,14 @@ pageSuite('a recorded run', {
     );
   },
 
+  async 'shows user time as the command line does'(viewer) {
+    await viewer.open(page);
+    await viewer.dragRange(0.3, 0.8);
+    await viewer.press('User time');
+    const range = await viewer.rangeFlags();
+    await assertFunctionsAsReported(viewer, profile, '--clock', 'user', ...range);
+  },
+
   async 'cuts no figure short'(viewer) {
     for (const view of ['overview', 'functions', 'locks']) {
       await viewer.open(page, `view=${view}`);

@@ -35,7 +35,7 @@ void Render(const Profile& profile, absl::StatusOr<Sheet> sheet) {
 void ShowTheRun(const Profile& profile, const Measure& measure) {
   Render(profile, ReportSheet(profile, measure));
   Render(profile, ThreadsSheet(profile, measure));
-  Render(profile, CoresSheet(profile));
+  Render(profile, CoresSheet(profile, measure));
   Render(profile, StatSheet(profile));
   Render(profile, LocksSheet(profile));
   Render(profile, PhasesSheet(profile, measure));

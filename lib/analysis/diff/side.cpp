@@ -81,7 +81,8 @@ void Side::AddTimedRows() {
 
   // The clock gives wall time, and the samples say what share of it was spent running. For work
   // that never waits that is far more exact than counting samples.
-  if (!measure.with_waiting || std::ranges::count(profile.processes, 0, &Process::wait_hz) > 0) {
+  if (!measure.with_waiting || measure.side ||
+      std::ranges::count(profile.processes, 0, &Process::wait_hz) > 0) {
     timed_cost_.clear();
     return;
   }
@@ -112,7 +113,8 @@ Series Side::CostOf(const RowKey& key) const {
 }
 
 Series Side::WholeRun() const {
-  const bool is_exact = options_.exact_totals && !options_.measure->states.empty();
+  const bool is_exact =
+      options_.exact_totals && !options_.measure->states.empty() && !options_.measure->side;
   return is_exact ? Series{.cost = total_cost_} : Sampled(total_cost_);
 }
 

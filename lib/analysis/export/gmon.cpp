@@ -123,7 +123,8 @@ bool IsHiddenFromGprof(const Function& function) {
 
 absl::StatusOr<Export> ExportGmon(const Profile& profile, const Measure& measure) {
   // The format itself fixes the measure.
-  const std::vector<Nanoseconds> self_ns = SelfByStack(profile, kCpuTime);
+  const Measure& held = measure.side ? measure : kCpuTime;
+  const std::vector<Nanoseconds> self_ns = SelfByStack(profile, held);
   const std::vector<Nanoseconds> time_by_module = SelfTimeByModule(profile, self_ns);
   const Ref<Module> module = ChooseGmonModule(profile, time_by_module);
   if (module == kNone) return Error("gmon holds only the CPU time of a file's code: there is none");
@@ -147,11 +148,11 @@ absl::StatusOr<Export> ExportGmon(const Profile& profile, const Measure& measure
   const Nanoseconds cpu_ns = std::reduce(self_ns.begin(), self_ns.end());
   const Nanoseconds elsewhere_ns = cpu_ns - time_by_module[module];
   gmon.notes.push_back(
-      absl::StrCat("holds the CPU time of ", exporting::PathOf(profile.modules[module]), " alone (",
-                   FormatDuration(time_by_module[module]), "); ", FormatDuration(elsewhere_ns),
-                   " (", FormatPercent(Percent(elsewhere_ns, cpu_ns)),
+      absl::StrCat("holds the ", held.title, " of ", exporting::PathOf(profile.modules[module]),
+                   " alone (", FormatDuration(time_by_module[module]), "); ",
+                   FormatDuration(elsewhere_ns), " (", FormatPercent(Percent(elsewhere_ns, cpu_ns)),
                    ") in other code is left out; --module chooses a library"));
-  gmon.notes.emplace_back(&measure != &kCpuTime
+  gmon.notes.emplace_back(&measure != &held
                               ? absl::StrCat("the format has no ", measure.title, ", so --clock ",
                                              measure.name, " changes nothing")
                               : "the format has no wall time, threads or inlined functions");

@@ -134,6 +134,7 @@ class TraceWriter {
   std::vector<Index> NestOf(const Sample& sample) {
     std::vector<Index> nest = {StateOf(sample)};
     if (!IsRunning(sample) && !measure_.CountsWaiting()) return nest;
+    if (measure_.side && SideOf(profile_, sample) != measure_.side) return nest;
     for (const Index function : tree_.PathTo(tree_.NodeOf(sample.stack))) nest.push_back(function);
     return nest;
   }

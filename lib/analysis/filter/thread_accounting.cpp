@@ -83,6 +83,23 @@ void SetTimeInState(ThreadTotals& totals, ThreadState state, Nanoseconds time_ns
   }
 }
 
+// What a filter keeps of a thread may have another share of system time than the whole.
+void SplitAsKeptSamples(const Profile& profile, const Account& account,
+                        std::span<const Nanoseconds> kept_ns, ThreadTotals& totals) {
+  Nanoseconds all_kept_ns = 0;
+  Share system{.part = 0, .whole = 0};
+  for (const Index row : account.samples) {
+    const CpuSide side = SideOf(profile, profile.samples[row]);
+    all_kept_ns += kept_ns[row];
+    if (side != CpuSide::kUnknown) system.whole += kept_ns[row];
+    if (side == CpuSide::kSystem) system.part += kept_ns[row];
+  }
+  if (all_kept_ns == account.sampled_ns || system.whole <= all_kept_ns / 2) return;
+  const Nanoseconds cpu_ns = totals.cpu_ns();
+  totals.system_ns = system.Of(cpu_ns);
+  totals.user_ns = cpu_ns - totals.system_ns;
+}
+
 // The stack of [unsampled], which is added if the profile has none.
 Ref<Stack> UnsampledStack(Profile& profile) {
   for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
@@ -122,6 +139,7 @@ void ShrinkThreadTotals(Profile& profile, std::span<const Nanoseconds> kept_ns) 
       const Index row = pool.accounts[index].totals;
       if (row == kNone) continue;
       SetTimeInState(profile.thread_totals[row], pool.state, own_ns[index] + received[index]);
+      SplitAsKeptSamples(profile, pool.accounts[index], kept_ns, profile.thread_totals[row]);
     }
   }
 }

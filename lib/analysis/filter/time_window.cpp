@@ -32,9 +32,12 @@ TimeSpan SpanOf(const Profile& profile, const Sample& sample) {
     const TimeSpan life = LifeOf(profile.threads[sample.thread]).Within(LifeOf(phase));
     return life.length_ns() > 0 ? life : LifeOf(phase);
   }
-  const Nanoseconds resolution_ns = profile.processes[phase.process].time_resolution_ns;
-  const TimeSpan span{.start_ns = sample.time_ns,
-                      .end_ns = sample.time_ns + std::max(sample.duration_ns, resolution_ns)};
+  const Nanoseconds resolution_ns = sample.resolution_ns > 0
+                                        ? sample.resolution_ns
+                                        : profile.processes[phase.process].time_resolution_ns;
+  const bool is_side_by_side = sample.resolution_ns > 1 && profile.threads[sample.thread].count > 1;
+  const Nanoseconds length_ns = std::max(is_side_by_side ? 0 : sample.duration_ns, resolution_ns);
+  const TimeSpan span{.start_ns = sample.time_ns, .end_ns = sample.time_ns + length_ns};
   // Rows of many threads, merged at the memory cap, can outlast their phase.
   const TimeSpan in_phase = span.Within(LifeOf(phase));
   return in_phase.length_ns() > 0 ? in_phase : span;

@@ -44,11 +44,15 @@ std::string SamplesJson(const Profile& profile) {
   const auto slack_ns = [](const PackedRow& row) {
     return row.span.length_ns() - row.sample.duration_ns;
   };
+  const auto side = [&](const PackedRow& row) {
+    return static_cast<int>(SideOf(profile, row.sample));
+  };
   return JsonObject({
       {"thread", column(&Sample::thread)},
       {"phase", column(&Sample::phase)},
       {"stack", column(&Sample::stack)},
       {"state", column(&Sample::state)},
+      {"side", JsonArray(rows, side)},
       {"count", column(&Sample::count)},
       {"core", column(&Sample::core)},
       {"wait", column(&Sample::wait)},
@@ -91,6 +95,8 @@ std::string MeasureJson(const Profile& profile, const Measure& measure) {
       {"is_level", JsonBool(measure.is_level)},
       {"states",
        JsonArray(measure.states, [](ThreadState state) { return static_cast<int>(state); })},
+      {"side", std::to_string(static_cast<int>(measure.side.value_or(CpuSide::kUnknown)))},
+      {"note", JsonString(measure.blindness(profile).note)},
       {"rows", JsonArray(rows, std::identity())},
   });
 }
@@ -118,6 +124,7 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
   if (std::ranges::count(measures, options.measure) == 0) measures.push_back(options.measure);
   std::vector<std::string> notes = ProfileNotes(profile);
   notes.insert(notes.end(), options.notes.begin(), options.notes.end());
+  std::erase(notes, options.measure->blindness(profile).note);  // It shows with its measure.
   return JsonObject({
       {"measure", JsonString(options.measure->name)},
       {"measures", JsonArray(measures, measure_json)},

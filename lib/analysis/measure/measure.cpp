@@ -45,6 +45,10 @@ std::vector<Weight> WeightByThread(const Profile& profile, const Measure& measur
                   [&](const Sample& where, Weight weight) { sums[where.thread] += weight; });
   }
   for (const ThreadTotals& totals : profile.thread_totals) {
+    if (measure.side) {
+      sums[totals.thread] += measure.side == CpuSide::kUser ? totals.user_ns : totals.system_ns;
+      continue;
+    }
     for (const ThreadState state : measure.states)
       sums[totals.thread] += TimeInState(totals, state);
   }

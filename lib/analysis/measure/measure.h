@@ -6,9 +6,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <span>
 
 #include "analysis/profile/stacks.h"
+#include "analysis/profile/thread_state.h"
 #include "analysis/render/sheet.h"
 
 namespace sampler {
@@ -31,6 +33,12 @@ inline constexpr Unit kBytes{"bytes", "bytes", "memory", "_bytes", "bytes", Kind
 // need not be a row of profile.samples.
 using TakeWeight = std::function<void(const Sample& where, Weight weight)>;
 
+// The part of a profile that a measure can't judge, and so leaves out.
+struct Blindness {
+  double percent = 0;
+  std::string note;  // Empty if it is too little to mention.
+};
+
 struct Measure {
   const char* name;    // What --measure takes.
   const char* title;   // In a sentence: "CPU time".
@@ -44,6 +52,8 @@ struct Measure {
   // Set if it is just the time that threads spent in these states, which the kernel accounts for.
   std::span<const ThreadState> states;
   const Measure* with_waiting = nullptr;  // To recommend where waiting would go unseen.
+  std::optional<CpuSide> side;            // Set if it is only this part of the running time.
+  Blindness (*blindness)(const Profile& profile) = [](const Profile&) { return Blindness(); };
 
   bool CountsWaiting() const;
 

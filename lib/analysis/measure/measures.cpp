@@ -1,3 +1,4 @@
+#include "analysis/measure/cpu_sides.h"
 #include "analysis/measure/thread_time.h"
 
 namespace sampler {
@@ -6,6 +7,8 @@ std::span<const Measure* const> AllMeasures() {
   static constexpr std::array kMeasures = {
       &kCpuTime,
       &kWallTime,
+      &kUserTime,
+      &kSystemTime,
   };
   return kMeasures;
 }

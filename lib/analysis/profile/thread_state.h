@@ -23,4 +23,12 @@ inline Nanoseconds TimeInState(const ThreadTotals& totals, ThreadState state) {
   return state == ThreadState::kReady ? totals.ready_ns : totals.blocked_ns;
 }
 
+// The two parts of the time that a thread runs.
+enum class CpuSide : std::int8_t { kUnknown = -1, kUser, kSystem };
+
+inline CpuSide SideOf(const Profile& profile, const Sample& sample) {
+  if (!IsRunning(sample) || sample.cpu_mode == kNone) return CpuSide::kUnknown;
+  return profile.cpu_modes[sample.cpu_mode].system ? CpuSide::kSystem : CpuSide::kUser;
+}
+
 }  // namespace sampler

@@ -104,6 +104,28 @@ void SetSyscallResult(ucontext_t& context, long result) {
   context.uc_mcontext.gregs[REG_RAX] = result;
 }
 
+bool EndedSyscallIsRead(const ucontext_t& context) {
+  constexpr std::array<std::uint8_t, 4> kClearEaxAndCall = {0x31, 0xc0, 0x0f, 0x05};
+  const Address start = InterruptedRegister(context, kRip) - kClearEaxAndCall.size();
+  return SafeRead<std::remove_const_t<decltype(kClearEaxAndCall)>>(start) == kClearEaxAndCall;
+}
+
+bool IsResumingInstruction(const ucontext_t& context) {
+  constexpr greg_t kResumeFlag = 0x10000;
+  return (context.uc_mcontext.gregs[REG_EFL] & kResumeFlag) != 0;
+}
+
+bool IsInStringInstruction(const ucontext_t& context) {
+  constexpr std::uint8_t kRepeat = 0xf3;
+  constexpr std::uint8_t kRex = 0x40;
+  constexpr std::uint8_t kStringOpcodes = 0xa0;
+  constexpr std::uint8_t kHighBits = 0xf0;
+  const auto code = SafeRead<std::array<std::uint8_t, 3>>(InterruptedRegister(context, kRip));
+  if (!code || (*code)[0] != kRepeat) return false;
+  const std::uint8_t opcode = (*code)[((*code)[1] & kHighBits) == kRex ? 2 : 1];
+  return (opcode & kHighBits) == kStringOpcodes;
+}
+
 void RepeatSyscall(ucontext_t& context, long number) {
   context.uc_mcontext.gregs[REG_RAX] = number;
   context.uc_mcontext.gregs[REG_RIP] -= kSyscallInstructionBytes;

@@ -36,6 +36,17 @@ void ReleaseIfWaiting(ThreadRecord& record) {
   if (record.awaits_collector.exchange(0) != 0) FutexWake(record.awaits_collector);
 }
 
+void VisitReferences(LiveThread& thread, const ReferenceVisitor& visit) {
+  thread.path.stacks.clear();
+  visit.stack(thread.latest_stack);
+  visit.stack(thread.hold.stack);
+  if (thread.excursion) visit.stack(thread.excursion->idle_stack);
+  if (!thread.wait) return;
+  visit.stack(thread.wait->stack);
+  visit.stack(thread.wait->wait.holder_stack);
+  visit.lock(thread.wait->wait.lock);
+}
+
 }  // namespace
 
 ThreadTracker::ThreadTracker(Recording& recording, const format::Settings& settings)
@@ -43,6 +54,9 @@ ThreadTracker::ThreadTracker(Recording& recording, const format::Settings& setti
       look_interval_(settings.observes_waits ? kNsPerSecond / settings.wait_hz : 0),
       perf_events_(settings.counters, recording.notes) {
   recording.on_ledger_moved = [this](const LedgerMoves& moves) { FollowLedger(moves); };
+  recording.visit_outside = [this](const ReferenceVisitor& visit) {
+    for (auto& [tid, thread] : threads_) VisitReferences(thread, visit);
+  };
 }
 
 LiveThread& ThreadTracker::Add(pid_t tid, Nanoseconds born) {
@@ -120,7 +134,8 @@ void ThreadTracker::ReadSamples(LiveThread& thread) {
                                       .count = 1,
                                       .stack = stack,
                                       .section_set = thread.latest_section_set,
-                                      .core = sample.core});
+                                      .core = sample.core,
+                                      .mode = sample.mode});
   }
 }
 

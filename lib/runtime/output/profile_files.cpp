@@ -85,6 +85,11 @@ WriteResult ProfileFiles::Write(std::int64_t snapshot, const std::function<long(
   return result;
 }
 
+void ProfileFiles::RemoveSnapshot(std::int64_t snapshot) const {
+  const std::string name = path_.FileName(suffix_ + ".phase" + std::to_string(snapshot));
+  if (BelongsToThisRun(name)) Syscall(SYS_unlinkat, folder_.get(), name.c_str(), 0);
+}
+
 long ProfileFiles::Replace(const std::string& name, bool keeps_open,
                            const std::function<long(int)>& write) {
   const std::string temporary = TemporaryName();

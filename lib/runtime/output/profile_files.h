@@ -28,6 +28,9 @@ class ProfileFiles {
   // `snapshot` is 0 for the exit file. `write` returns 0 or -errno.
   WriteResult Write(std::int64_t snapshot, const std::function<long(int descriptor)>& write);
 
+  // One that this process wrote.
+  void RemoveSnapshot(std::int64_t snapshot) const;
+
   std::string ExitFilePath() const;
   bool has_written() const { return has_written_; }
 

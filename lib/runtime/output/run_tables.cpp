@@ -42,6 +42,42 @@ void AddChildrensTime(const ProcessInfo& process, model::Process& row) {
   row.children_system_ns = std::max<Nanoseconds>(now.system_ns - earlier.system_ns, 0);
 }
 
+// What the memory cap has cost the part of the run that this file holds.
+void DescribeLosses(const ProfileOutput& out, model::Process& process) {
+  const SampleTable& samples = out.recording.samples;
+  Nanoseconds coarse_until = 0;
+  bool has_cut_paths = false;
+  bool lacks_detail = false;
+  for (std::size_t index = out.selection.first_row; index < samples.rows().size(); ++index) {
+    const Row& row = samples.rows()[index];
+    has_cut_paths |= row.has_cut_path;
+    lacks_detail |= row.lacks_detail;
+    if (row.time_bits == 0) continue;
+    process.time_resolution_ns = std::max(process.time_resolution_ns, samples.ResolutionOf(row));
+    coarse_until = std::max(coarse_until, row.time + samples.ResolutionOf(row));
+  }
+  const std::deque<Phase>& phases = out.recording.ledger.phases;
+  const bool is_folded =
+      std::any_of(phases.begin() + out.selection.first_phase, phases.end(), [](const Phase& phase) {
+        return phase.has_folded_threads || phase.last_number > phase.number;
+      });
+
+  const auto note = [&](bool applies, const char* code, const std::string& loss) {
+    if (!applies) return;
+    const char* advice = process.notes.empty() ? " Raise SAMPLER_MEMORY for more detail." : "";
+    process.notes.push_back({code, "The memory cap was reached: " + loss + advice});
+  };
+  note(has_cut_paths, "memory-cap-stacks",
+       "rare call paths, the older ones first, have [incomplete] in place of their inner frames. "
+       "Functions that stood there show too little time.");
+  note(coarse_until != 0, "memory-cap-time",
+       "the timeline is coarser before " +
+           std::to_string(out.SinceStart(coarse_until) / kNsPerSecond + 1) + "s.");
+  note(lacks_detail, "memory-cap-rows", "some older samples lost their lock, core or sections.");
+  note(is_folded, "memory-cap-threads",
+       "the lightest ended threads or the oldest phases are folded together.");
+}
+
 model::Process ProcessRow(const ProfileOutput& out) {
   const ProfileHeader& header = out.header;
   const ProcessInfo& process = header.process;
@@ -61,8 +97,8 @@ model::Process ProcessRow(const ProfileOutput& out) {
                      .engine = header.used_task_clock ? "perf-task-clock" : "cpu-timer",
                      .requested_hz = header.requested_hz,
                      .rate_hz = AchievedRate(out),
-                     .wait_hz = header.wait_hz,
-                     .time_resolution_ns = out.recording.samples.time_resolution()};
+                     .wait_hz = header.wait_hz};
+  DescribeLosses(out, row);
   AddChildrensTime(process, row);
   for (const CounterStatus& counter : header.counters) {
     row.counters.push_back({counter.name, counter.supported, counter.reason});

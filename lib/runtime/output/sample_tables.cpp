@@ -50,8 +50,28 @@ void WriteSampleColumns(const ProfileOutput& out) {
          [](const Row& row) { return std::min<std::int64_t>(row.count, INT32_MAX); });
   column(&Sample::core, [](const Row& row) { return row.core; });
   column(&Sample::wait, [&](const Row& row) { return used.waits[row.wait]; });
+  column(&Sample::cpu_mode,
+         [&](const Row& row) { return used.modes[static_cast<Index>(row.mode)]; });
+  if (const SampleTable& samples = out.recording.samples; samples.has_coarsened()) {
+    column(&Sample::resolution_ns, [&](const Row& row) { return samples.ResolutionOf(row); });
+  }
   if (used.section_sets.empty()) return;
   column(&Sample::section_set, [&](const Row& row) { return used.section_sets[row.section_set]; });
+}
+
+model::CpuMode ModeRow(Index mode) {
+  switch (static_cast<CpuMode>(mode)) {
+    case CpuMode::kUser:
+      return {.system = false};
+    case CpuMode::kSystem:
+      return {.system = true};
+    case CpuMode::kPageFault:
+      return {.system = true, .cause = "page fault"};
+    case CpuMode::kSomeCall:
+      return {.system = true, .cause = "system call"};
+    default:
+      return {.system = true, .cause = SyscallName(mode - static_cast<Index>(CpuMode::kFirstCall))};
+  }
 }
 
 model::Deadlock DeadlockRow(const ProfileOutput& out, const Deadlock& deadlock) {
@@ -69,6 +89,7 @@ void WriteSampleTables(const ProfileOutput& out) {
   const Selection& used = out.selection;
   const WaitTable& waits = out.recording.waits;
   out.json.Columns<model::Sample>([&] { WriteSampleColumns(out); });
+  out.Rows(used.modes, ModeRow);
   out.Rows(used.waits, [&](Index index) {
     const Wait& wait = waits[index];
     return model::Wait{.reason = waits.reason(wait.reason),

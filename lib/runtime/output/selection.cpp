@@ -34,6 +34,7 @@ Selection::Selection(Recording& recording, Index first)
                 [&](const Row& row) {
                   UseStack(recording, row.stack);
                   UseSectionSet(recording, row.section_set);
+                  modes.Use(static_cast<Index>(row.mode));
                   if (!waits.Use(row.wait)) return;
                   const Wait& wait = recording.waits[row.wait];
                   locks.Use(wait.lock);
@@ -51,7 +52,7 @@ Selection::Selection(Recording& recording, Index first)
       first_account, [&](const TallyTable::Key& key, const Tally&) { sections.Use(key.subject); });
   UseProbes(recording);
   for (Subset* subset : {&threads, &waits, &locks, &stacks, &locations, &functions, &modules,
-                         &sections, &section_sets, &probes}) {
+                         &sections, &section_sets, &modes, &probes}) {
     subset->Number();
   }
 }

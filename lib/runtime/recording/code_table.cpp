@@ -15,6 +15,12 @@ constexpr std::size_t kMostRememberedSerials = 65536;
 constexpr std::size_t kMostHeldFiles = 16;
 constexpr rlim_t kDescriptorLimitForHolding = 256;
 
+std::size_t BytesOf(const Function& function) {
+  std::size_t bytes = 2 * sizeof function + function.name.size() + function.symbol.size();
+  for (const std::string& alias : function.aliases) bytes += sizeof alias + alias.size();
+  return bytes;
+}
+
 }  // namespace
 
 CodeTable::CodeTable(const Limits& limits, Notes& notes) : limits_(limits), notes_(notes) {
@@ -87,6 +93,34 @@ Index CodeTable::FunctionOf(Index location) {
   return function_of_location_[location];
 }
 
+void CodeTable::Keep(const Subset& locations) {
+  Subset functions(functions_.size());
+  Index named = 0;
+  locations.ForEach([&](Index location) {
+    if (location >= SizeOf(function_of_location_)) return;
+    functions.Use(function_of_location_[location]);
+    function_of_location_[named++] = function_of_location_[location];
+  });
+  function_of_location_.resize(named);
+  functions.Number();
+  for (Index& function : function_of_location_) function = functions[function];
+  for (Index function = 0; function < SizeOf(functions_); ++function) {
+    if (functions[function] == kNone) {
+      name_bytes_ -= BytesOf(functions_[function]);
+    } else {
+      std::swap(functions_[functions[function]], functions_[function]);
+    }
+  }
+  functions_.resize(functions.count());
+  function_starts_.Keep(functions);
+  locations_.Keep(locations);
+}
+
+double CodeTable::fullness() const {
+  return std::max(Limits::Fullness(locations_.size(), limits_.locations),
+                  Limits::Fullness(name_bytes_, limits_.name_bytes));
+}
+
 void CodeTable::NameNewLocations() {
   while (function_of_location_.size() < locations_.size()) {
     const std::size_t first = function_of_location_.size();
@@ -146,9 +180,8 @@ Index CodeTable::AddFunction(const Place& start, const elf::Owner& owner) {
         elf::NameOfSharedCode(owner.symbol, owner.aliases, elf::kLongestSymbolOnSmallStack);
     if (function.name != owner.symbol) function.symbol = owner.symbol;
     function.aliases = owner.aliases;
-    for (const std::string& alias : owner.aliases) name_bytes_ += sizeof alias + alias.size();
   }
-  name_bytes_ += 2 * sizeof function + function.name.size() + function.symbol.size();
+  name_bytes_ += BytesOf(function);
   functions_.push_back(std::move(function));
   return index;
 }

@@ -11,6 +11,7 @@
 #include "runtime/recording/limits.h"
 #include "runtime/recording/module_file.h"
 #include "runtime/recording/notes.h"
+#include "runtime/recording/subset.h"
 
 namespace sampler::runtime {
 
@@ -49,6 +50,12 @@ class CodeTable {
   void CloseFiles() { held_files_.clear(); }
 
   Index FunctionOf(Index location);
+
+  // Forgets all other locations, and the functions that only those were in.
+  void Keep(const Subset& locations);
+
+  // From 0 to 1.
+  double fullness() const;
 
   const Place& location(Index index) const { return locations_[index]; }
   const Function& function(Index index) const { return functions_[index]; }

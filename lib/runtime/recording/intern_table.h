@@ -40,6 +40,19 @@ class InternTable {
     return slot;
   }
 
+  // Forgets the entries that the Subset lacks, and gives the others its numbers.
+  void Keep(const auto& subset) {
+    slots_ = std::vector<Index>();
+    subset.ForEach([&](Index entry) { values_[subset[entry]] = values_[entry]; });
+    values_.resize(subset.count());
+  }
+
+  // The values must stay distinct.
+  void ChangeEach(const auto& change) {
+    slots_ = std::vector<Index>();
+    for (Value& value : values_) change(value);
+  }
+
   const Value& operator[](Index index) const { return values_[index]; }
   std::size_t size() const { return values_.size(); }
 
@@ -57,7 +70,7 @@ class InternTable {
   }
 
   void Grow() {
-    const std::size_t count = std::max(kFirstSlots, slots_.size() * 2);
+    const std::size_t count = std::max(kFirstSlots, std::bit_ceil(values_.size() * 2 + 1));
     slots_ = std::vector<Index>();
     slots_.resize(count, kNone);
     for (Index index = 0; index < SizeOf(values_); ++index) SlotOf(values_[index]) = index;

@@ -52,6 +52,12 @@ void KeptCallTable::Follow(const LedgerMoves& moves) {
   }
 }
 
+void KeptCallTable::VisitReferences(const ReferenceVisitor& visit) {
+  for (auto& [probe, rows] : rows_by_probe_) {
+    for (CallRow& row : rows) visit.stack(row.stack);
+  }
+}
+
 bool KeptCallTable::IsRepeated(const CallRow& row, const std::vector<CallRow>& rows) {
   if (row.kept_as == KeptAs::kFirst || row.serial == 0) return false;
   const KeptAs preferred = row.kept_as == KeptAs::kSampled ? KeptAs::kSlowest : KeptAs::kFirst;

@@ -10,6 +10,7 @@
 #include "runtime/recording/ledger.h"
 #include "runtime/recording/limits.h"
 #include "runtime/recording/notes.h"
+#include "runtime/recording/subset.h"
 
 namespace sampler::runtime {
 
@@ -37,6 +38,7 @@ class KeptCallTable {
   CallRow* FindStarted(Index probe, std::uint32_t serial);
 
   void Follow(const LedgerMoves& moves);
+  void VisitReferences(const ReferenceVisitor& visit);
 
   // Visits the calls of this account and all later ones. Each comes once, though it may be both
   // sampled and among the slowest.

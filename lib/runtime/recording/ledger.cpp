@@ -97,7 +97,9 @@ std::vector<Index> Ledger::FoldThreads(std::size_t kept_threads) {
   for (Index thread = 0; thread < SizeOf(threads); ++thread) {
     if (!threads[thread].live) ended.push_back(thread);
   }
-  std::sort(ended.begin(), ended.end(), [&](Index a, Index b) { return cpu_ns[a] < cpu_ns[b]; });
+  std::ranges::sort(ended, {}, [&](Index thread) {
+    return std::pair(threads[thread].end >= current_phase().start, cpu_ns[thread]);
+  });
   ended.resize(ended.size() - std::min(ended.size(), kept_threads));
 
   std::vector<Index> moves(threads.size(), kNone);
@@ -143,6 +145,8 @@ std::vector<Index> Ledger::MergeAccounts(const std::vector<Index>& thread_moves,
     const Account moved{thread_moves[accounts[old].thread], phase_moves[accounts[old].phase],
                         accounts[old].totals};
     if (moved.phase == kNone) continue;
+    if (moved.thread == kOtherThreads && accounts[old].thread != kOtherThreads)
+      phases[moved.phase].has_folded_threads = true;
     Index& latest = threads[moved.thread].latest_account;
     if (latest != kNone && accounts[latest].phase == moved.phase) {
       accounts[latest].totals += moved.totals;

@@ -33,6 +33,7 @@ struct Phase {
   Nanoseconds sampler_cpu_ns = 0;
   std::int64_t lost_samples = 0;
   std::int64_t peak_memory_bytes = 0;
+  bool has_folded_threads = false;
 };
 
 struct Account {
@@ -70,7 +71,8 @@ class Ledger {
   LedgerMoves DropUnwrittenPhases();
 
   // Shrinks the ledger: ended threads become "[other threads]", except for the `kept_threads` that
-  // used most CPU time, and all closed phases but the last `kept_phases` become one.
+  // lived in the current phase or else used most CPU time, and all closed phases but the last
+  // `kept_phases` become one.
   LedgerMoves Fold(std::size_t kept_threads, std::size_t kept_phases);
 
   std::deque<Thread> threads;

@@ -27,6 +27,10 @@ struct Limits {
             .section_sets = entries(1, 84)};
   }
 
+  static double Fullness(std::size_t used, std::size_t limit) {
+    return static_cast<double>(used) / static_cast<double>(limit);
+  }
+
   std::size_t rows;
   std::size_t stacks;
   std::size_t locations;

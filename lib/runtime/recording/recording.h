@@ -26,7 +26,7 @@ class Recording {
   // For a row. kNone if the set is empty, or there is no room for another.
   Index AddSectionSet(SectionSet set);
 
-  // Gives up detail, least valuable first, until the tables fit their limits again.
+  // Gives up detail, oldest and least valuable first, until the tables fit their limits again.
   void StayWithinLimits();
 
   // Forgets all that no snapshot holds.
@@ -35,7 +35,7 @@ class Recording {
   Limits limits;
   Notes notes;
   CodeTable code{limits, notes};
-  StackTable stacks{limits, code, notes};
+  StackTable stacks{limits, code};
   WaitTable waits{limits, code};
   Ledger ledger;
   SampleTable samples;
@@ -48,13 +48,26 @@ class Recording {
   // Called whenever threads or accounts were renumbered, for whoever else holds their indexes.
   std::function<void(const LedgerMoves&)> on_ledger_moved = [](const LedgerMoves&) {};
 
+  // Likewise for stacks and locks: it must show the visitor all that are held outside this class.
+  std::function<void(const ReferenceVisitor&)> visit_outside = [](const ReferenceVisitor&) {};
+
  private:
   void Follow(const LedgerMoves& moves);
   void ShrinkLedger(std::size_t most_entries);
-  void ShrinkSamples();
   void ShrinkTallies();
+  std::size_t ledger_entries() const;
   std::size_t tally_bytes() const { return section_tallies.bytes() + call_tallies.bytes(); }
 
+  // In epochs.cpp.
+  void ShrinkSamples();
+  void MakeRoomForNewCode();
+  void ShrinkPaths();
+  void ShrinkWaits();
+  void CutRarePaths(std::size_t most_stacks, bool keeps_rare_leaves);
+  void ForgetUnused(std::span<Index> more_locations = {});
+  double path_fullness() const;
+
+  std::size_t next_try_for_room_ = 0;   // In rows added, if the last one fell short.
   std::size_t unfoldable_entries_ = 0;  // What was left when folding last fell short.
   std::size_t unfoldable_tally_bytes_ = 0;
 };

@@ -1,14 +1,20 @@
 #include "runtime/recording/sample_table.h"
 
 #include <algorithm>
+#include <bit>
 #include <tuple>
 
 namespace sampler::runtime {
 namespace {
 
+constexpr int kAllTimeBits = 62;
+
+Nanoseconds LowBits(int count) { return (Nanoseconds{1} << count) - 1; }
+
 // Accounts are in the order of their phases, so rows sorted by this are too.
 auto KeyOf(const Row& row) {
-  return std::tie(row.account, row.time, row.stack, row.state, row.core, row.wait, row.section_set);
+  return std::tie(row.account, row.time, row.time_bits, row.stack, row.state, row.core, row.wait,
+                  row.section_set, row.mode);
 }
 
 }  // namespace
@@ -29,43 +35,63 @@ void SampleTable::Follow(const LedgerMoves& moves, const std::vector<Index>& wai
     if (row.wait != kNone) row.wait = wait_moves[row.wait];
   }
   std::erase_if(rows_, [](const Row& row) { return row.account == kNone; });
+  sealed_ = std::min(sealed_, rows_.size());
   ++arrangement_;
 }
 
-void SampleTable::CoarsenTime(const Ledger& ledger, Nanoseconds resolution) {
-  time_resolution_ = resolution;
-  MergeEqualRows(ledger);
+void SampleTable::Seal(std::size_t count) {
+  sealed_ = count;
+  ++arrangement_;
 }
 
-void SampleTable::SimplifyLighterHalf(const Ledger& ledger,
-                                      const std::function<bool(Row&)>& simplify) {
-  std::sort(rows_.begin(), rows_.end(),
+void SampleTable::CoarsenTime(const Ledger& ledger, int parts) {
+  const Nanoseconds now = rows_.back().time;
+  const Nanoseconds sharp_from = sealed_ < rows_.size() ? rows_[sealed_].time : kNever;
+  std::for_each(rows_.begin(), end_of_sealed(), [&](Row& row) {
+    // A long wait reaches into the sharp time, which moving it would leave with a hole.
+    if (row.time_bits == 0 && row.time + row.duration > sharp_from) return;
+    coarse_until_ = std::max(coarse_until_, row.time + 1);
+    const auto age = static_cast<std::uint64_t>(std::max<Nanoseconds>(now - row.time, 0));
+    const int bits = parts == 0 ? kAllTimeBits : static_cast<int>(std::bit_width(age / parts));
+    row.time_bits = static_cast<std::uint8_t>(std::max<int>(row.time_bits, bits));
+    row.time = std::max(row.time & ~LowBits(row.time_bits),
+                        ledger.phases[ledger.accounts[row.account].phase].start);
+  });
+  MergeEqualRows();
+}
+
+void SampleTable::SimplifyLighterHalf(const std::function<bool(Row&)>& simplify) {
+  std::sort(rows_.begin(), end_of_sealed(),
             [](const Row& a, const Row& b) { return a.duration < b.duration; });
-  std::size_t remaining = rows_.size() / 2;
-  for (auto row = rows_.begin(); row != rows_.end() && remaining > 0; ++row) {
+  std::size_t remaining = sealed_ / 2;
+  for (auto row = rows_.begin(); row != end_of_sealed() && remaining > 0; ++row) {
     if (simplify(*row)) --remaining;
   }
-  MergeEqualRows(ledger);
+  MergeEqualRows();
 }
 
-void SampleTable::MergeEqualRows(const Ledger& ledger) {
-  for (Row& row : rows_) {
-    const Nanoseconds phase_start = ledger.phases[ledger.accounts[row.account].phase].start;
-    if (time_resolution_ > 0) row.time -= (row.time - phase_start) % time_resolution_;
-  }
-  std::sort(rows_.begin(), rows_.end(),
+void SampleTable::MergeEqualRows() {
+  std::sort(rows_.begin(), end_of_sealed(),
             [](const Row& a, const Row& b) { return KeyOf(a) < KeyOf(b); });
   std::size_t kept = 0;
-  for (const Row& row : rows_) {
-    if (kept > 0 && KeyOf(rows_[kept - 1]) == KeyOf(row)) {
-      rows_[kept - 1].duration += row.duration;
-      rows_[kept - 1].count += row.count;
-    } else {
+  std::for_each(rows_.begin(), end_of_sealed(), [&](const Row& row) {
+    if (kept == 0 || KeyOf(rows_[kept - 1]) != KeyOf(row)) {
       rows_[kept++] = row;
+      return;
     }
-  }
-  rows_.resize(kept);
-  ++arrangement_;
+    Row& merged = rows_[kept - 1];
+    merged.duration += row.duration;
+    merged.count += row.count;
+    merged.has_cut_path |= row.has_cut_path;
+    merged.lacks_detail |= row.lacks_detail;
+  });
+  rows_.erase(rows_.begin() + static_cast<std::ptrdiff_t>(kept), end_of_sealed());
+  Seal(kept);
+}
+
+Nanoseconds SampleTable::ResolutionOf(const Row& row) const {
+  const Nanoseconds end = std::min((row.time | LowBits(row.time_bits)) + 1, coarse_until_);
+  return std::max<Nanoseconds>(end - row.time, 1);
 }
 
 }  // namespace sampler::runtime

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "runtime/recording/code_table.h"
@@ -17,8 +18,8 @@ struct StackNode {
 
 // A thread's latest stack, so that the next needs work only for the frames that differ.
 struct StackPath {
-  std::vector<Index> stacks;  // One for each frame, outermost first.
-  Address innermost = 0;
+  std::vector<Address> frames;  // Outermost first.
+  std::vector<Index> stacks;    // For as many of those as it is known for. It may be cleared.
 };
 
 class StackTable {
@@ -26,7 +27,7 @@ class StackTable {
   static constexpr Index kIncompleteStack = 0;
   static constexpr Index kUnsampledStack = 1;
 
-  StackTable(const Limits& limits, CodeTable& code, Notes& notes);
+  StackTable(const Limits& limits, CodeTable& code);
 
   // The stack that has the path's `kept` outermost frames, then `frames` (innermost first).
   Index Continue(StackPath& path, std::size_t kept, std::span<const Address> frames, bool complete,
@@ -37,8 +38,20 @@ class StackTable {
     return Continue(path, 0, frames, complete, time);
   }
 
-  // The stack without its callers: "[incomplete];leaf".
-  Index LeafOnly(Index stack) { return LeafOnlyAt(nodes_[stack].location); }
+  // "outer;[incomplete];leaf", for a path without its middle. It lacks the leaf if that is kNone or
+  // would take the table above `most` entries, and frames of `outer` if the table is full.
+  Index Bridge(Index outer, Index leaf_location, std::size_t most);
+
+  // Whether a path was cut for lack of room, since this was last asked.
+  bool TakeOverflow() { return std::exchange(has_overflowed_, false); }
+
+  // Uses the stack and its callers.
+  void UsePath(Index stack, Subset& used) const {
+    while (used.Use(stack)) stack = nodes_[stack].parent;
+  }
+
+  // Forgets all other stacks, and follows the new numbers of the locations.
+  void Keep(const Subset& stacks, const Subset& locations);
 
   const StackNode& operator[](Index stack) const { return nodes_[stack]; }
   std::size_t size() const { return nodes_.size(); }
@@ -48,13 +61,13 @@ class StackTable {
 
  private:
   Index Child(Index parent, Address frame, Nanoseconds time);
-  Index LeafOnlyAt(Index location);
+  Index GapBelow(Index stack);
 
   const Limits& limits_;
   CodeTable& code_;
-  Notes& notes_;
   AddressRange own_code_;
   InternTable<StackNode> nodes_;
+  bool has_overflowed_ = false;
 };
 
 }  // namespace sampler::runtime

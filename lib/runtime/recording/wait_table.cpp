@@ -47,4 +47,28 @@ std::vector<Index> WaitTable::Follow(const LedgerMoves& moves) {
   return wait_moves;
 }
 
+void WaitTable::KeepLocks(const Subset& locks) {
+  lock_addresses_.Keep(locks);
+  locks.ForEach([&](Index lock) { std::swap(lock_names_[locks[lock]], lock_names_[lock]); });
+  lock_names_.resize(locks.count());
+}
+
+void WaitTable::VisitReferences(const ReferenceVisitor& visit) {
+  waits_.ChangeEach([&](Wait& wait) {
+    visit.stack(wait.holder_stack);
+    visit.lock(wait.lock);
+  });
+  for (Deadlock& deadlock : deadlocks_) {
+    for (DeadlockMember& member : deadlock.members) {
+      visit.stack(member.stack);
+      visit.lock(member.lock);
+    }
+  }
+}
+
+double WaitTable::fullness() const {
+  return Limits::Fullness(std::max(waits_.size(), lock_names_.size() * kWaitsPerLock),
+                          limits_.waits);
+}
+
 }  // namespace sampler::runtime

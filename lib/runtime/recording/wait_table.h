@@ -47,6 +47,13 @@ class WaitTable {
   // Returns where each wait went.
   std::vector<Index> Follow(const LedgerMoves& moves);
 
+  void KeepWaits(const Subset& waits) { waits_.Keep(waits); }
+  void KeepLocks(const Subset& locks);
+  void VisitReferences(const ReferenceVisitor& visit);
+
+  // From 0 to about 1.
+  double fullness() const;
+
   const Wait& operator[](Index wait) const { return waits_[wait]; }
   std::size_t size() const { return waits_.size(); }
   const std::string& reason(Index index) const { return reasons_[index]; }

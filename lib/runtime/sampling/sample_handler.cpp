@@ -38,16 +38,9 @@ bool SentByTaskClock(const siginfo_t& info) {
   return g_sampling.uses_task_clocks && info.si_code == POLL_IN;
 }
 
-// The task clock samples only user mode, and leaves the ticks spent in the kernel to the timer.
-Nanoseconds NewSystemTicks(ThreadRecord& record) {
-  const Nanoseconds user = ThreadCpuTime(0, CpuClock::kUserTicks).value_or(0);
-  const Nanoseconds system = ThreadCpuTime(0, CpuClock::kAllTicks).value_or(0) - user;
-  return system - std::exchange(record.previous_system_ticks, system);
-}
-
 // One signal stands for several periods after a long system call, and that call gets them all. If
 // they passed in user mode, the signal was held back, and we don't know where they went.
-void WeighTimerSample(ThreadRecord& record, const Usage& usage, int overruns,
+void WeighTimerSample(ThreadRecord& record, const Usage& usage, const TickTime& ticks, int overruns,
                       SampleHeader& sample) {
   const Nanoseconds period = g_sampling.timer_period;
   sample.weight = period * (Nanoseconds{1} + overruns);
@@ -55,13 +48,13 @@ void WeighTimerSample(ThreadRecord& record, const Usage& usage, int overruns,
     const Nanoseconds cpu_ns = usage.cpu_ns - record.previous_usage.cpu_ns;
     const Nanoseconds user_ns = usage.user_ns() - record.previous_usage.user_ns();
     sample.weight = std::clamp(cpu_ns, period, sample.weight);
-    const Nanoseconds system_ticks = NewSystemTicks(record);
-    if (system_ticks < sample.weight / 2 && user_ns > sample.weight / 2) {
+    if (ticks.system_ns < sample.weight / 2 && user_ns > sample.weight / 2) {
       sample.unseen = sample.weight - period;
       sample.weight = period;
     }
   } else if (record.task_clock_period.load(std::memory_order_relaxed) != 0) {
-    sample.weight = std::min(sample.weight, NewSystemTicks(record));
+    // The task clock samples only user mode, and leaves the ticks in the kernel to the timer.
+    sample.weight = std::min(sample.weight, ticks.system_ns);
   }
   record.previous_usage = usage;
 }
@@ -71,16 +64,27 @@ void WeighNudge(ThreadRecord& record, const Usage& usage, SampleHeader& sample) 
   const Nanoseconds ran_ns = OwnCpuTime() - record.cpu_at_nudge_ns;
   const bool was_running = sample.time - record.nudged_at - ran_ns < kLongestNudgeDelay;
   sample.weight = 0;
-  if (was_running)
-    WeighTimerSample(record, usage, static_cast<int>(ran_ns / g_sampling.timer_period), sample);
+  sample.mode = CpuMode::kUnknown;
+  if (!was_running) return;
+  WeighTimerSample(record, usage, TakeNewTicks(record.previous_ticks),
+                   static_cast<int>(ran_ns / g_sampling.timer_period), sample);
 }
 
-void WeighTick(ThreadRecord& record, const Usage& usage, int overruns, SampleHeader& sample) {
+void WeighTick(ThreadRecord& record, const Usage& usage, const SignalFrame& frame,
+               SampleHeader& sample) {
   record.ticks.Add((sample.time + g_sampling.tick / kTickSlackDivisor) / g_sampling.tick,
                    usage.voluntary_switches, 1 + overruns);
   sample.weight = 0;
-  if (!record.is_nudged.load(std::memory_order_relaxed))
-    WeighTimerSample(record, usage, overruns, sample);
+  if (record.is_nudged.load(std::memory_order_relaxed)) return;
+  const TickTime ticks = TakeNewTicks(record.previous_ticks);
+  const bool has_faulted = usage.faults() != record.previous_usage.faults();
+  WeighTimerSample(record, usage, ticks, frame.info->si_overrun, sample);
+  sample.mode = record.modes.ModeOfLastTick(ticks, has_faulted, *frame.context);
+  // A signal that was held back is far from its tick. Beside a task clock, the weight is that of
+  // ticks in the kernel, which the last one may not have been.
+  const bool has_task_clock = record.task_clock_period.load(std::memory_order_relaxed) != 0;
+  if (sample.unseen > 0 || (has_task_clock && sample.mode == CpuMode::kUser))
+    sample.mode = CpuMode::kUnknown;
 }
 
 void PublishUsage(ThreadRecord& record, const Usage& usage) {
@@ -179,8 +183,8 @@ bool TakeSample(const SignalFrame& frame) {
   const ErrnoSaver errno_saver;
   const Usage usage = OwnUsage();
   PublishUsage(*record, usage);
-  SampleHeader sample{.time = Now(), .weight = record->task_clock_period};
-  if (from_timer) WeighTick(*record, usage, frame.info->si_overrun, sample);
+  SampleHeader sample{.time = Now(), .weight = record->task_clock_period, .mode = CpuMode::kUser};
+  if (from_timer) WeighTick(*record, usage, frame, sample);
   if (is_nudge) WeighNudge(*record, usage, sample);
   if (sample.weight <= 0 || !IsCollected(record)) return true;
   if (PutOffWhileResting(*record, sample)) return true;

@@ -9,6 +9,7 @@
 
 #include "runtime/counters/thread_sections.h"
 #include "runtime/sampling/collection_meter.h"
+#include "runtime/sampling/cpu_mode.h"
 #include "runtime/sampling/cpu_timer.h"
 #include "runtime/sampling/tick_history.h"
 #include "runtime/sampling/usage.h"
@@ -31,11 +32,12 @@ struct SampleHeader {
   std::uint16_t kept_frames;  // The outermost ones, shared with the previous sample.
   std::uint16_t new_frames;
   std::int16_t core;
+  CpuMode mode;
   bool complete;
   bool has_sections;  // Then a SectionSet comes before the frames.
 };
 
-inline constexpr std::size_t kSampleHeaderWords = 5;
+inline constexpr std::size_t kSampleHeaderWords = 6;
 using SampleHeaderWords = std::array<std::uint64_t, kSampleHeaderWords>;
 static_assert(sizeof(SampleHeader) == sizeof(SampleHeaderWords));
 
@@ -91,7 +93,8 @@ struct ThreadRecord {
 
   // The handler's own.
   Usage previous_usage;
-  Nanoseconds previous_system_ticks = 0;
+  TickTime previous_ticks;
+  ModeFinder modes;
   Nanoseconds lost_ns = 0;
   Nanoseconds put_off_ns = 0;
   Nanoseconds rest_owed_ns = 0;

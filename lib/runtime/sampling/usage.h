@@ -18,6 +18,7 @@ struct Usage {
   std::int64_t major_faults = 0;
 
   Nanoseconds user_ns() const { return cpu_ns - system_ns; }
+  std::int64_t faults() const { return minor_faults + major_faults; }
 };
 
 // Its CPU time is as of the last tick or switch. Signal-safe.

@@ -21,6 +21,10 @@ constexpr Nanoseconds kClientInterval = 5 * kNsPerMs;
 
 constexpr Nanoseconds kFirstCheckpoint = 500 * kNsPerMs;
 constexpr Nanoseconds kCheckpointInterval = 1500 * kNsPerMs;
+constexpr int kMostSkippedCheckpoints = 7;
+
+// While paused, looks only find the threads that came or went without a word.
+constexpr Nanoseconds kPausedLookInterval = 2 * kNsPerSecond;
 
 // Intervals stretch so that checkpoints take at most 0.2% of a core, and looks at most 5%.
 constexpr Nanoseconds kIntervalPerCheckpointCost = 500;
@@ -115,11 +119,25 @@ void CollectorLoop::RunDueWork() {
                                           pause_at_, launch_.timetable.resume_at});
   if (Now() < next_deed || !KeepUpWithPrivileges()) return;
   FollowTimetable();
-  if (Now() >= next_checkpoint_) {
-    const Nanoseconds cost = session_.WriteCheckpoint();
-    next_checkpoint_ = Now() + std::max(kCheckpointInterval, cost * kIntervalPerCheckpointCost);
-  }
+  if (Now() >= next_checkpoint_) Checkpoint();
   if (Now() >= next_maintenance_) Maintain();
+}
+
+void CollectorLoop::Checkpoint() {
+  const bool can_wait = g_sampling.recording && !session_.HasMuchNewForCheckpoint();
+  if (!can_wait || ++skipped_checkpoints_ > kMostSkippedCheckpoints) {
+    skipped_checkpoints_ = 0;
+    checkpoint_cost_ = session_.WriteCheckpoint();
+  }
+  // While paused, only a command changes the profile.
+  next_checkpoint_ = kNever;
+  if (g_sampling.recording) PlanCheckpoint();
+}
+
+void CollectorLoop::PlanCheckpoint() {
+  if (next_checkpoint_ != kNever) return;
+  next_checkpoint_ =
+      Now() + std::max(kCheckpointInterval, checkpoint_cost_ * kIntervalPerCheckpointCost);
 }
 
 void CollectorLoop::LookAround() {
@@ -130,7 +148,9 @@ void CollectorLoop::LookAround() {
   const Nanoseconds cost = is_timed ? OwnCpuTime() - cpu_before : 0;
 
   const Nanoseconds now = Now();
-  if (wanted_interval == 0 || !g_sampling.recording) {
+  if (!g_sampling.recording) {
+    next_look_ = now + std::max(kPausedLookInterval, cost * kIntervalPerCheckpointCost);
+  } else if (wanted_interval == 0) {
     next_look_ = now + std::max(kMaintenanceInterval, cost * kIntervalPerLookCost);
   } else {
     // Jitter keeps the looks from falling into step with a periodic host.
@@ -168,6 +188,7 @@ void CollectorLoop::FollowTimetable() {
 void CollectorLoop::SetRecording(bool recording) {
   if (recording != g_sampling.recording) next_look_ = Now();
   window_.SetRecording(recording);
+  PlanCheckpoint();
   Timetable& timetable = launch_.timetable;
   const Nanoseconds now = Now();
   if (pause_at_ != kNever) timetable.recording_left_ns = pause_at_ > now ? pause_at_ - now : kNever;
@@ -207,6 +228,7 @@ bool CollectorLoop::RunCommand(const Command& command, const std::function<void(
   // These two are the poster's own ways of having us follow.
   const bool follows = command.kind == Command::kFollowThread || command.kind == Command::kSuspend;
   if (!follows && !KeepUpWithPrivileges()) return false;
+  PlanCheckpoint();
   ThreadTracker& tracker = session_.tracker();
   const auto signal = static_cast<int>(command.number);
   const std::string_view ending = signal != 0 ? format::kEndedBySignal : format::kEndedByExit;
@@ -277,6 +299,7 @@ bool CollectorLoop::RunCommand(const Command& command, const std::function<void(
 }
 
 std::string CollectorLoop::Respond(format::ControlVerb verb, std::string_view name) {
+  if (verb != format::ControlVerb::kStatus) PlanCheckpoint();
   WriteResult snapshot;
   switch (verb) {
     case format::ControlVerb::kStatus:

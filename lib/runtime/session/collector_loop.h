@@ -27,6 +27,8 @@ class CollectorLoop {
   enum class State { kRunning, kSuspended, kFinished };
 
   void RunDueWork();
+  void Checkpoint();
+  void PlanCheckpoint();
   void LookAround();
   void Maintain();
   void FollowTimetable();
@@ -50,6 +52,8 @@ class CollectorLoop {
   Nanoseconds next_look_ = 0;
   Nanoseconds next_maintenance_ = 0;
   Nanoseconds next_checkpoint_ = 0;
+  Nanoseconds checkpoint_cost_ = 0;
+  int skipped_checkpoints_ = 0;
   Nanoseconds next_snapshot_ = kNever;
   Nanoseconds& pause_at_ = launch_.timetable.pause_at;
 };

@@ -17,6 +17,8 @@ namespace {
 // Under a lower limit, the files that we keep open could crowd out the profile.
 constexpr long kAmpleDescriptors = 64;
 constexpr std::size_t kFewRows = 4;
+constexpr std::size_t kRowsOfCheapCheckpoint = 10000;
+constexpr std::size_t kRowsPerNewRow = 64;
 
 Limits LimitsFor(const format::Settings& settings) {
   const std::size_t cap = static_cast<std::size_t>(settings.memory_bytes) - Limits::kFixedBytes;
@@ -90,14 +92,23 @@ WriteResult Session::Snapshot(std::string_view name, const std::function<void()>
   Ledger& ledger = recording_.ledger;
   if (!name.empty()) ledger.current_phase().name = name;
   const Index first_phase = ledger.FirstUnwrittenPhase();
-  ++snapshots_;
-  for (Index phase = first_phase; phase < SizeOf(ledger.phases); ++phase) {
-    ledger.phases[phase].snapshot = snapshots_;
-  }
+  const auto mark_phases = [&](std::int64_t snapshot) {
+    for (Index phase = first_phase; phase < SizeOf(ledger.phases); ++phase) {
+      ledger.phases[phase].snapshot = snapshot;
+    }
+  };
   tracker_.RefreshNames();
   if (files_.must_claim_name()) Write(format::kEndedByCheckpoint, 0, 0, 0);
-  WriteResult result = Write(format::kEndedBySnapshot, 0, snapshots_, first_phase);
+  mark_phases(snapshots_ + 1);
+  WriteResult result = Write(format::kEndedBySnapshot, 0, snapshots_ + 1, first_phase);
   Report(result, true);
+  if (result.ok()) {
+    ++snapshots_;
+    const std::int64_t kept = launch_.settings.kept_snapshots;
+    if (kept != 0 && snapshots_ > kept) files_.RemoveSnapshot(snapshots_ - kept);
+  } else {
+    mark_phases(0);  // The next one holds them too.
+  }
   ledger.BeginPhase("");
   tracker_.StartAfresh();
   recording_.StayWithinLimits();
@@ -129,10 +140,16 @@ void Session::Finish(std::string_view ended_by, int signal) {
 Nanoseconds Session::WriteCheckpoint() {
   if (!launch_.process.is_root && !has_samples()) return 0;
   recording_.code.NameNewLocations();
+  rows_at_checkpoint_ = recording_.samples.added();
   const Nanoseconds cpu_before = OwnCpuTime();
   tracker_.Settle();
   Report(Write(format::kEndedByCheckpoint, 0, 0, 0), false);
   return OwnCpuTime() - cpu_before;
+}
+
+bool Session::HasMuchNewForCheckpoint() const {
+  const std::size_t new_rows = recording_.samples.added() - rows_at_checkpoint_;
+  return recording_.samples.rows().size() <= kRowsOfCheapCheckpoint + new_rows * kRowsPerNewRow;
 }
 
 ProfileHeader Session::PrepareToWrite(std::string_view ended_by, int signal) {

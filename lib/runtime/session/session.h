@@ -19,7 +19,8 @@ class Session {
   void Reset();
   void BeginPhase(std::string_view name);
 
-  // Ends the current phase, calls `phase_ended`, and writes all phases since the last snapshot.
+  // Ends the current phase, calls `phase_ended`, and writes all phases since the last snapshot
+  // that could be written.
   WriteResult Snapshot(std::string_view name, const std::function<void()>& phase_ended);
 
   // Writes the whole run so far to the exit file. Returns whether the process has one now.
@@ -34,6 +35,9 @@ class Session {
 
   // Returns the CPU time that the next one will cost too.
   Nanoseconds WriteCheckpoint();
+
+  // Whether what is new since the last one is worth writing the whole run again.
+  bool HasMuchNewForCheckpoint() const;
 
   // Reads what is new, and stays within the memory cap.
   void Collect();
@@ -74,6 +78,7 @@ class Session {
   Recording recording_;
   ThreadTracker tracker_;
   std::int64_t snapshots_ = 0;
+  std::size_t rows_at_checkpoint_ = 0;
   bool reported_failure_ = false;  // One line is enough.
   long descriptor_limit_ = DescriptorLimit();
   std::uint32_t seen_unloads_ = g_unload_count;

@@ -50,9 +50,9 @@ TEST_CASE("CPU time of no known thread gets a row only when it matters") {
 
 TEST_CASE("cores has a row for each thread on each core, and a matrix as text") {
   const Profile profile = TwoThreadsInTwoPhases();
-  CHECK(RenderCsv(CoresSheet(profile)) ==
+  CHECK(RenderCsv(CoresSheet(profile, kCpuTime)) ==
         "tid,name,core,cpu_s\n100,main,1,0.3\n101,helper,1,0.2\n100,main,0,0.1\n");
-  CHECK(AsText(CoresSheet(profile)) ==
+  CHECK(AsText(CoresSheet(profile, kCpuTime)) ==
         "tid  name           cpu  core 0  core 1  unknown\n"
         "     all threads  610ms   100ms   500ms   10.0ms\n"
         "100  main         400ms   100ms   300ms        -\n"
@@ -63,7 +63,7 @@ TEST_CASE("The matrix of a machine with many cores keeps to the width") {
   std::vector<std::string> lines;
   for (int core = 0; core < 128; ++core) lines.push_back("main 4ms core=" + std::to_string(core));
   const Profile profile = MakeProfile(lines);
-  const std::string text = AsText(CoresSheet(profile));
+  const std::string text = AsText(CoresSheet(profile, kCpuTime));
   CHECK(text.find('\n') <= TextStyle::kDefaultWidth);
   CHECK_THAT(text, HasText("others"));
 }

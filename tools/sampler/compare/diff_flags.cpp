@@ -81,6 +81,10 @@ absl::StatusOr<Input> LoadRuns(const InputFlags& flags, const std::vector<std::s
                                std::vector<std::string>& notes) {
   absl::StatusOr<Input> input = flags.Load(paths, needs);
   if (!input.ok()) return Error(title, ": ", input.status().message());
+  // What is left out on one side would pass for a change.
+  constexpr double kMostBlindPercent = 50;
+  const Blindness blindness = input->measure->blindness(input->profile);
+  if (blindness.percent > kMostBlindPercent) return Error(title, ": ", blindness.note);
   if (const Measure& measure = *input->measure; WeighAll(input->profile, measure) == 0) {
     return Error(title, ": there is no ", measure.name, " ", measure.unit->noun, " to compare");
   }

@@ -55,7 +55,8 @@ void InputFlags::Declare(Flags& flags) {
 void InputFlags::DeclareWithoutFiles(Flags& flags) {
   std::vector<std::string> names;
   for (const Measure* measure : AllMeasures()) names.emplace_back(measure->name);
-  flags.Choice("--clock,--measure", names, measure_, "wall counts waiting too (default cpu)");
+  flags.Choice("--clock,--measure", names, measure_,
+               "wall counts waiting too; user and system split cpu (default cpu)");
   refinement_.Declare(flags);
 }
 
@@ -72,6 +73,9 @@ absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths, Co
   const bool is_tree = input.profile.processes.size() > 1 || std::ranges::any_of(paths, IsFolder);
   if (reach == Reach::kRun || (reach == Reach::kTree && is_tree)) AddTheRestOfTheTree(input);
   SAMPLER_RETURN_IF_ERROR(refinement_.Apply(input, needs));
+  if (std::string note = input.measure->blindness(input.profile).note; !note.empty()) {
+    input.notes.push_back(std::move(note));
+  }
   return input;
 }
 

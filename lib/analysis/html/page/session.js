@@ -2,7 +2,7 @@
 
 import {Activities} from 'page/data/activities.js';
 import {cacheLast} from 'page/data/collections.js';
-import {BLOCKED} from 'page/data/format.js';
+import {BLOCKED, NONE} from 'page/data/format.js';
 import {LockWaits} from 'page/data/lock_waits.js';
 import {matchingRows, Selection, weighRows} from 'page/data/selection.js';
 import {Address} from 'page/ui/address.js';
@@ -127,6 +127,7 @@ export class Session {
   /** The selection by the chosen measure; empty if the page can't work that out. */
   get measured() {
     const {measure, selection} = this;
+    if (measure.side !== NONE) return selection.onSide(measure.side);
     return measure.states.length > 0
       ? selection.inStates(measure.states)
       : this.#ofRows(measure, selection);

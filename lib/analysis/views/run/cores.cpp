@@ -22,10 +22,10 @@ struct ThreadOnCores {
 };
 
 // The busiest first.
-std::vector<ThreadOnCores> ThreadsOnCores(const Profile& profile) {
+std::vector<ThreadOnCores> ThreadsOnCores(const Profile& profile, std::optional<CpuSide> side) {
   std::vector<ThreadOnCores> threads(profile.threads.size());
   for (const Sample& sample : profile.samples) {
-    if (!IsRunning(sample)) continue;
+    if (!IsRunning(sample) || (side && SideOf(profile, sample) != side)) continue;
     ThreadOnCores& entry = threads[sample.thread];
     entry.thread = &profile.threads[sample.thread];
     entry.cpu_ns += sample.duration_ns;
@@ -95,8 +95,8 @@ std::string MatrixText(const std::vector<ThreadOnCores>& threads, const TimeByCo
 
 }  // namespace
 
-Sheet CoresSheet(const Profile& profile) {
-  std::vector<ThreadOnCores> threads = ThreadsOnCores(profile);
+Sheet CoresSheet(const Profile& profile, const Measure& measure) {
+  std::vector<ThreadOnCores> threads = ThreadsOnCores(profile, measure.side);
   TimeByCore all;
   Nanoseconds cpu_ns = 0;
   for (const ThreadOnCores& entry : threads) {
@@ -112,6 +112,7 @@ Sheet CoresSheet(const Profile& profile) {
                   {"name", Kind::kText},
                   {"core", Kind::kId},
                   {"cpu_s", Kind::kSeconds}}};
+  if (measure.side) sheet.notes.push_back(absl::StrCat("Only ", measure.title, " is counted."));
   for (const ThreadOnCores& entry : threads) {
     for (const auto& [core, time_ns] : entry.by_core) {
       if (core == kNone) continue;

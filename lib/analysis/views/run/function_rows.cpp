@@ -79,6 +79,7 @@ std::vector<FunctionRow> FunctionRows(const Profile& profile, const Measure& mea
       SumByGroup(profile, SelfByStack(profile, measure), FunctionOfEachLocation(profile),
                  profile.functions.size());
   const std::vector<bool> is_notable = NotableCallers(profile, times);
+  const std::vector<SystemShares> system = SystemSharesByFunction(profile);
   std::vector<FunctionRow> rows;
   for (std::size_t index = 0; index < times.size(); ++index) {
     if (times[index].total == 0) continue;
@@ -86,6 +87,7 @@ std::vector<FunctionRow> FunctionRows(const Profile& profile, const Measure& mea
     FunctionRow row{.name = function.name,
                     .self = times[index].self,
                     .total = times[index].total,
+                    .system = system[index],
                     .is_notable_caller = is_notable[index]};
     if (function.module != kNone) row.module = profile.modules[function.module].name;
     rows.push_back(row);

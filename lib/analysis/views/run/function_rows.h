@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/measure/measure.h"
+#include "analysis/views/run/system_shares.h"
 
 namespace sampler {
 
@@ -16,6 +17,7 @@ struct FunctionRow {
   Weight self = 0;
   Weight total = 0;
   std::optional<std::int64_t> calls;  // Known for probed functions only.
+  SystemShares system;
 
   // Worth a line among the callers: most of its time is in callees, and no other line says so.
   bool is_notable_caller = false;

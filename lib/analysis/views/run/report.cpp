@@ -18,6 +18,7 @@ constexpr std::size_t kRowsBySelf = 10;
 constexpr std::size_t kRowsByTotal = 5;
 
 constexpr std::size_t kModuleCells = 20;
+constexpr double kSystemPctWorthCause = 10;
 
 Value CallsValue(const FunctionRow& row) { return row.calls ? Value(*row.calls) : Value(); }
 
@@ -25,24 +26,50 @@ bool HasCalls(const std::vector<FunctionRow>& rows) {
   return std::ranges::any_of(rows, [](const FunctionRow& row) { return row.calls.has_value(); });
 }
 
+Value PercentValue(const SystemShare& share) {
+  return share.percent ? Value(*share.percent) : Value();
+}
+
+Value CauseValue(const SystemShare& share) {
+  return share.cause.empty() ? Value() : Value(std::string(share.cause));
+}
+
 // `by_self` says which of the two times leads the sheet, and so gets the bar.
 std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self,
                           const Measure& measure, Weight whole, const TextStyle& style) {
+  const auto system_of = [&](const FunctionRow& row) {
+    SystemShare share = by_self ? row.system.self : row.system.total;
+    if (share.percent < kSystemPctWorthCause) share.cause = "";
+    // Beside wall time, a share of CPU time would be misread.
+    return measure.CountsWaiting() ? SystemShare() : share;
+  };
+  const std::size_t usual_rows = by_self ? kRowsBySelf : kRowsByTotal;
+  bool has_shares = false;
+  bool has_causes = false;
+  for (const FunctionRow& row :
+       std::span(rows).first(std::min(rows.size(), style.top.value_or(usual_rows)))) {
+    has_shares |= system_of(row).percent.has_value();
+    has_causes |= !system_of(row).cause.empty();
+  }
   Sheet sheet{.columns = {measure.ColumnOf(by_self ? "self" : "total"),
                           {.key = "%", .kind = Kind::kPercent, .bar = true},
                           measure.ColumnOf(by_self ? "total" : "self"),
                           {"%", Kind::kPercent},
+                          {.key = "system", .kind = Kind::kPercent, .in_text = has_shares},
+                          {.key = "cause", .kind = Kind::kText, .in_text = has_causes},
                           {.key = "calls", .kind = Kind::kCount, .in_text = HasCalls(rows)},
                           {.key = "module", .kind = Kind::kText, .spare = true},
                           {by_self ? "function" : "caller", Kind::kFunction}},
-              .text_rows = by_self ? kRowsBySelf : kRowsByTotal};
+              .text_rows = usual_rows};
   for (const FunctionRow& row : rows) {
     const Weight first = by_self ? row.self : row.total;
     const Weight second = by_self ? row.total : row.self;
     const std::string module =
         Elide(Printable(row.module), style.full_names ? style.width : kModuleCells);
     sheet.rows.push_back({measure.Cell(first), Percent(first, whole), measure.Cell(second),
-                          Percent(second, whole), CallsValue(row), module, std::string(row.name)});
+                          Percent(second, whole), PercentValue(system_of(row)),
+                          CauseValue(system_of(row)), CallsValue(row), module,
+                          std::string(row.name)});
   }
   return rows.empty() ? "" : RowsText(sheet, style);
 }
@@ -92,19 +119,27 @@ Sheet ReportSheet(const Profile& profile, const Measure& measure) {
                           {"unnamed_pct", Kind::kPercent, run.unnamed_pct},
                           {"unsampled_pct", Kind::kPercent, run.unsampled_pct},
                           {"sampler_cpu_s", Kind::kSeconds, Seconds(run.sampler_cpu_ns)},
-                          {"incomplete", Kind::kText, IsIncomplete(profile)}},
+                          {"incomplete", Kind::kText, IsIncomplete(profile)},
+                          {"user_s", Kind::kSeconds, Seconds(run.cpu_ns - run.system_ns)},
+                          {"system_s", Kind::kSeconds, Seconds(run.system_ns)}},
               .columns = {{"name", Kind::kFunction},
                           measure.ColumnOf("self"),
                           measure.ColumnOf("total"),
                           {"self_pct", Kind::kPercent},
                           {"total_pct", Kind::kPercent},
                           {"module", Kind::kText},
-                          {"calls", Kind::kCount}}};
+                          {"calls", Kind::kCount},
+                          {"self_system_pct", Kind::kPercent},
+                          {"total_system_pct", Kind::kPercent},
+                          {"self_system_cause", Kind::kText},
+                          {"total_system_cause", Kind::kText}}};
   std::vector<FunctionRow> rows = FunctionRows(profile, measure);
   for (const FunctionRow& row : rows) {
     sheet.rows.push_back({std::string(row.name), measure.Cell(row.self), measure.Cell(row.total),
                           Percent(row.self, run.whole), Percent(row.total, run.whole),
-                          std::string(row.module), CallsValue(row)});
+                          std::string(row.module), CallsValue(row), PercentValue(row.system.self),
+                          PercentValue(row.system.total), CauseValue(row.system.self),
+                          CauseValue(row.system.total)});
   }
   if (!profile.deadlocks.empty()) {
     sheet.notes.emplace_back("Threads are in a deadlock: `sampler locks` shows their stacks.");

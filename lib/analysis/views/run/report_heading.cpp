@@ -49,9 +49,14 @@ std::string RunText(const RunSummary& run, const Measure& measure, const TextSty
       absl::StrFormat("%s CPU (%.2f cores)", FormatDuration(run.cpu_ns),
                       Percent(run.cpu_ns, run.wall_ns) / 100),
       Plural(run.threads, "thread")};
+  // The kernel splits the time by its ticks, so it needs a few.
+  constexpr Nanoseconds kLeastSplitCpuNs = 100 * base::kNsPerMs;
+  if (run.cpu_ns >= kLeastSplitCpuNs) {
+    size.push_back(FormatPercent(Percent(run.system_ns, run.cpu_ns)) + " system time");
+  }
   if (measure.CountsWaiting()) {
     size.push_back(measure.Text(run.whole) + " of thread time");
-  } else if (measure.states.empty()) {
+  } else if (measure.states.empty() || measure.side) {
     size.push_back(measure.Text(run.whole) + " of " + measure.title);
   }
 
@@ -67,7 +72,8 @@ std::string QualityText(const RunSummary& run, const Measure& measure, const Tex
     if (!run.is_too_short_to_sample) why = "No samples were taken.";
     if (run.whole == 0 && measure.unit == &kTime)
       why = "No samples: no time was recorded on this clock.";
-    if (run.lost_samples > 0)
+    if (measure.side) why = absl::StrCat("No sample is known to be of ", measure.title, ".");
+    if (run.lost_samples > 0 && !measure.side)
       why = "No samples: all " + FormatCount(run.lost_samples) + " were lost.";
     return Paragraph(why, style.width) + "\n";
   }

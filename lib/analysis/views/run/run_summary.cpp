@@ -60,6 +60,7 @@ RunSummary Summarize(const Profile& profile, const Measure& measure) {
   for (const ThreadTotals& totals : TotalsByThread(profile)) {
     run.threads += profile.threads[totals.thread].count;
     run.cpu_ns += totals.cpu_ns();
+    run.system_ns += totals.system_ns;
   }
 
   const auto is_gap = [](const Function& one) { return one.name == format::kIncompleteFrame; };
@@ -78,7 +79,8 @@ RunSummary Summarize(const Profile& profile, const Measure& measure) {
     }
   });
   constexpr Nanoseconds kShortNs = 50 * base::kNsPerMs;
-  run.is_too_short_to_sample = run.samples == 0 && measure.unit == &kTime && run.whole < kShortNs;
+  run.is_too_short_to_sample = run.samples == 0 && measure.unit == &kTime &&
+                               (measure.side ? run.cpu_ns : run.whole) < kShortNs;
   if (run.samples > 0) run.complete_stacks_pct = Percent(complete_samples, run.samples);
   run.unnamed_pct = Percent(unnamed, run.whole);
   run.unsampled_pct = Percent(unsampled, run.whole);

@@ -12,7 +12,8 @@ namespace sampler {
 struct RunSummary {
   Nanoseconds wall_ns = 0;
   Nanoseconds cpu_ns = 0;
-  Weight whole = 0;  // What percentages are of: all that the measure weighs.
+  Nanoseconds system_ns = 0;  // Part of cpu_ns.
+  Weight whole = 0;           // What percentages are of: all that the measure weighs.
   Nanoseconds sampler_cpu_ns = 0;
   std::int64_t threads = 0;
   std::int64_t samples = 0;  // Behind `whole`.

@@ -11,7 +11,7 @@ Sheet ThreadsSheet(const Profile& profile, const Measure& measure);
 Sheet ProcessesSheet(const Profile& profile, const Measure& measure);
 Sheet ProcessTreeSheet(const Profile& profile, const Measure& measure);
 Sheet ProcessGroupsSheet(const Profile& profile, const Measure& measure);
-Sheet CoresSheet(const Profile& profile);
+Sheet CoresSheet(const Profile& profile, const Measure& measure);
 Sheet StatSheet(const Profile& profile);
 Sheet LocksSheet(const Profile& profile);
 Sheet PhasesSheet(const Profile& profile, const Measure& measure);

@@ -26,6 +26,7 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  * @property {number[]} phase
  * @property {number[]} stack
  * @property {number[]} state
+ * @property {number[]} side 0 for user time, 1 for system time, or NONE.
  * @property {number[]} gap_ns From the end of the thread's span before, or else from time 0.
  * @property {number[]} slack_ns The span's length less the duration.
  * @property {number[]} duration_ns
@@ -50,6 +51,8 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  * @property {string} title
  * @property {string} unit
  * @property {boolean} is_level
+ * @property {string} note What it leaves out, or "".
+ * @property {number} side Unless NONE, only the samples of this side count.
  * @property {number[]} states If it is the time of the samples in some states. Otherwise:
  * @property {[stack: number, thread: number, phase: number, timeNs: number, weight: number][]} rows
  */

@@ -2,7 +2,7 @@
 
 import {CallTree} from 'page/data/call_tree.js';
 import {cacheLast, largest, positionsByGroup} from 'page/data/collections.js';
-import {NONE, STATE_COUNT, UNSAMPLED_FRAME} from 'page/data/format.js';
+import {NONE, RUNNING, STATE_COUNT, UNSAMPLED_FRAME} from 'page/data/format.js';
 
 /** @import {Details, ProfileJson, Samples} from 'page/data/format.js' */
 
@@ -96,6 +96,11 @@ export class Profile {
     return new CallTree(parent, frames, this.functions.length);
   });
 
+  /** The samples of user time, or of system time. */
+  rowsOfSide = cacheLast((/** @type {number} */ side) =>
+    this.rowsOfState[RUNNING].filter((row) => this.samples.side[row] === side),
+  );
+
   /** @param {number} index */
   phaseSpan(index) {
     const phase = this.phases[index];
@@ -154,6 +159,7 @@ function sampleColumns(samples, threadStartNs) {
     endNs,
     durationNs: new Float64Array(durationNs),
     state: new Uint8Array(samples.state),
+    side: new Int8Array(samples.side),
     count: new Int32Array(samples.count),
     thread: new Int32Array(thread),
     phase: new Int32Array(samples.phase),

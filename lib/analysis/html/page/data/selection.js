@@ -188,6 +188,14 @@ export class Selection {
     return sums;
   }
 
+  /** @param {number} side */
+  onSide(side) {
+    const key = `side ${side}`;
+    const sums = this.#known.get(key) ?? this.sums(this.byStack(this.profile.rowsOfSide(side)));
+    this.#known.set(key, sums);
+    return sums;
+  }
+
   /** @type {Map<string, ReturnType<Selection['sums']>>} */
   #known = new Map();
 

@@ -1,6 +1,7 @@
 // Shows the filters in force, each with a way to lift it, and how much time they leave.
 
 import {sumOf} from 'page/data/collections.js';
+import {NONE} from 'page/data/format.js';
 import {weighRows} from 'page/data/selection.js';
 import {NO_FILTERS} from 'page/session.js';
 import {button} from 'page/ui/controls.js';
@@ -33,25 +34,37 @@ function filtersInForce({profile, state, range}) {
   return filters;
 }
 
+/**
+ * All that the measure weighs without any filter.
+ * @param {Session} session
+ */
+function wholeOf({measure, profile, activities, countsWaiting}) {
+  if (measure.states.length === 0) return sumOf(measure.rows, ([, , , , weight]) => weight);
+  if (measure.side !== NONE) {
+    const {durationNs} = profile.samples;
+    return profile.rowsOfSide(measure.side).reduce((ns, row) => ns + durationNs[row], 0);
+  }
+  if (countsWaiting) return activities.wallNs;
+  return sumOf(measure.states, (one) => activities.totalNs[one]);
+}
+
 /** @param {Session} session */
 export function filterBar(session) {
-  const {address, state, measure, measured, activities} = session;
+  const {address, state, measure, measured} = session;
   const chips = filtersInForce(session).map(([kind, value, lift]) => {
     const props = {class: 'chip', title: `Remove: ${kind} ${value}`, click: () => address.go(lift)};
     return el('button', props, el('span', {class: 'muted'}, kind), el('span', {}, value), '×');
   });
-  if (chips.length === 0) return [];
+  const note = measure.note !== '' && el('span', {class: 'muted'}, measure.note);
+  if (chips.length === 0) return note ? [note] : [];
   const hasRows = measure.states.length === 0;
   const isKnown = !hasRows || weighRows(session, measure, state) !== null;
-  const timeNs = session.countsWaiting
-    ? activities.wallNs
-    : sumOf(measure.states, (one) => activities.totalNs[one]);
-  const wholeNs = hasRows ? sumOf(measure.rows, ([, , , , weight]) => weight) : timeNs;
-  const share = `${formatShare(measured.ns, wholeNs)} of all ${measure.title}`;
+  const share = `${formatShare(measured.ns, wholeOf(session))} of all ${measure.title}`;
   return [
     ...chips,
     chips.length > 1 && button('Clear all', () => address.go(NO_FILTERS), {class: 'quiet'}),
     isKnown &&
       el('span', {class: 'remaining'}, el('b', {}, session.format(measured.ns)), `, ${share}`),
+    note,
   ];
 }

@@ -1,5 +1,6 @@
 // Says why a view has no time to show, and what would help.
 
+import {NONE} from 'page/data/format.js';
 import {weighRows} from 'page/data/selection.js';
 import {NO_FILTERS} from 'page/session.js';
 import {emptyState} from 'page/ui/controls.js';
@@ -12,6 +13,10 @@ export function nothingSelected(session) {
     if (weighRows(session, measure, session.state)) return emptyState(`No ${measure.title} here`);
     const advice = `Give them to sampler html --measure ${measure.name}.`;
     return emptyState(`The page can't work out ${measure.title} under these filters`, advice);
+  }
+  if (measure.side !== NONE && session.selection.cpu.ns > 0) {
+    const toCpu = link(session, {clock: 'cpu'}, 'Show all CPU time');
+    return emptyState(`No sample here is known to be of ${measure.title}`, toCpu);
   }
   if (session.measured.ns === 0 && session.selection.wall.ns > 0) {
     const toWall = link(session, {clock: 'wall'}, 'Show wall time');
