@@ -73,7 +73,7 @@ void WeighNudge(ThreadRecord& record, const Usage& usage, SampleHeader& sample) 
 void WeighTick(ThreadRecord& record, const Usage& usage, const SignalFrame& frame,
                SampleHeader& sample) {
   record.ticks.Add((sample.time + g_sampling.tick / kTickSlackDivisor) / g_sampling.tick,
-                   usage.voluntary_switches, 1 + overruns);
+                   usage.voluntary_switches, 1 + frame.info->si_overrun);
   sample.weight = 0;
   if (record.is_nudged.load(std::memory_order_relaxed)) return;
   const TickTime ticks = TakeNewTicks(record.previous_ticks);
