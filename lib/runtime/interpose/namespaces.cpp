@@ -54,8 +54,10 @@ SAMPLER_EXPORT int unshare(int flags) noexcept {
   if ((flags & (kNeedsLoneThread | kChangesViewOfFiles)) == 0 || !IsProfilingThisProcess()) {
     return static_cast<int>(WithErrno(Syscall(SYS_unshare, flags)));
   }
-  const auto call = (flags & kNeedsLoneThread) != 0 ? SyscallAsLoneThread : SyscallBindingCollector;
-  long result = call(SYS_unshare, {flags & ~kBarsNewThreads});
+  const bool concerns_collector = (flags & kNeedsLoneThread) != 0 || ThreadId() == ProcessId();
+  const SyscallArguments first{flags & ~kBarsNewThreads};
+  long result = concerns_collector ? SyscallAsLoneThread(SYS_unshare, first)
+                                   : SyscallWith(SYS_unshare, first);
   if (result == 0) result = Syscall(SYS_unshare, flags & kBarsNewThreads);
   return static_cast<int>(WithErrno(result));
 }
