@@ -54,7 +54,8 @@ run_git() {
 
 run_make() {
   cp "$here"/../hosts/{host.h,errno_kept.c,own_sigprof.c,own_sigusr2.c,sigwait_all.c} .
-  result build make -s -j2 CFLAGS=-O2 errno_kept own_sigprof own_sigusr2 sigwait_all
+  install -D -t support/programs "$here/../support/programs/older_glibc.h"
+  result build make -s -j2 CFLAGS=-O2 CPPFLAGS=-I. errno_kept own_sigprof own_sigusr2 sigwait_all
   result programs cksum errno_kept own_sigprof own_sigusr2 sigwait_all
 }
 

@@ -171,6 +171,8 @@ std::optional<long> SyscallNumberBefore(Address pc) {
   };
   constexpr std::size_t kSyscallStart = kWindowBytes - kSyscallInstructionBytes;
   if (!syscall_at(kSyscallStart)) return std::nullopt;
+  constexpr std::string_view kClearEax = "\x31\xc0";  // How read's number, 0, is set.
+  if (code.substr(0, kSyscallStart).ends_with(kClearEax)) return 0;
   for (std::size_t i = kSyscallStart; i-- > 0 && !syscall_at(i);) {
     if (code[i] != kMoveToEax || i + kMoveBytes > kSyscallStart) continue;
     const std::int32_t number = Int32At(code, i + 1);

@@ -104,12 +104,6 @@ void SetSyscallResult(ucontext_t& context, long result) {
   context.uc_mcontext.gregs[REG_RAX] = result;
 }
 
-bool EndedSyscallIsRead(const ucontext_t& context) {
-  constexpr std::array<std::uint8_t, 4> kClearEaxAndCall = {0x31, 0xc0, 0x0f, 0x05};
-  const Address start = InterruptedRegister(context, kRip) - kClearEaxAndCall.size();
-  return SafeRead<std::remove_const_t<decltype(kClearEaxAndCall)>>(start) == kClearEaxAndCall;
-}
-
 bool IsResumingInstruction(const ucontext_t& context) {
   constexpr greg_t kResumeFlag = 0x10000;
   return (context.uc_mcontext.gregs[REG_EFL] & kResumeFlag) != 0;

@@ -50,9 +50,6 @@ SAMPLER_SIGNAL_SAFE SyscallArguments InterruptedSyscallArguments(const ucontext_
 SAMPLER_SIGNAL_SAFE std::optional<long> ResultOfEndedSyscall(const ucontext_t& context);
 SAMPLER_SIGNAL_SAFE void SetSyscallResult(ucontext_t& context, long result);
 
-// Whether that call is `read`, whose number is 0 and so is set in a way of its own.
-SAMPLER_SIGNAL_SAFE bool EndedSyscallIsRead(const ucontext_t& context);
-
 // Whether the thread's instruction is to be run again: it faulted, or IsInStringInstruction.
 SAMPLER_SIGNAL_SAFE bool IsResumingInstruction(const ucontext_t& context);
 

@@ -97,9 +97,11 @@ bool IsLedByTick(const TickTally& tally) {
   if (tally.ready < kLeastReadyPerRunning * tally.running || tally.running < kSamplesSurelyMissed)
     return false;
   if (tally.waits_for_deadlines) return true;
-  const double deviation = std::sqrt(tally.running * (1 - tally.running / tally.periods));
-  return std::abs(tally.sampled - tally.running) >
-         std::max(kDeviationsOfChance * deviation, kLeastErrorShare * tally.running);
+  // By squares, since the library links no libm.
+  const double variance = tally.running * (1 - tally.running / tally.periods);
+  const double error = tally.sampled - tally.running;
+  return error * error > kDeviationsOfChance * kDeviationsOfChance * variance &&
+         std::abs(error) > kLeastErrorShare * tally.running;
 }
 
 Lockstep FindLockstep(const TickHistory& history, TickWindow window, bool was_in_step) {

@@ -27,10 +27,7 @@ CpuMode ModeOfCall(std::optional<long> number) {
 // arrives as the thread next leaves the kernel, and they show how it had entered.
 CpuMode ApparentMode(const TickTime& ticks, bool has_faulted, const ucontext_t& context) {
   if (ticks.system_ns == 0) return ticks.user_ns > 0 ? CpuMode::kUser : CpuMode::kUnknown;
-  if (ResultOfEndedSyscall(context)) {
-    return ModeOfCall(EndedSyscallIsRead(context) ? SYS_read
-                                                  : SyscallNumberAt(RegistersOf(context)));
-  }
+  if (ResultOfEndedSyscall(context)) return ModeOfCall(SyscallNumberAt(RegistersOf(context)));
   if (const std::optional<long> number = RestartingSyscall(context)) return ModeOfCall(number);
 
   const bool may_be_fault = has_faulted && IsResumingInstruction(context);
