@@ -43,6 +43,8 @@ struct Coverage {
   bool was_skipped = false;
 
   void Add(const Profile& profile) {
+    // Most of such a shell's life is the loader's, before there is a library to sample it.
+    if (profile.processes[0].program == "sh") return;
     names_a_limit |= HasNote(profile, "timer-limit") || HasNote(profile, "thread-limit");
     for (const Sample& sample : profile.samples) {
       if (sample.state != ThreadState::kRunning) continue;
