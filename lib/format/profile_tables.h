@@ -62,6 +62,8 @@ struct Process {
   SAMPLER_FIELD(
       Nanoseconds, time_resolution_ns, kRecorded,
       "Above 0 once samples were merged into buckets of time, which are at most this wide");
+  SAMPLER_FIELD(Nanoseconds, passes_from_ns, kOptional,
+                "Above 0 once the memory cap has dropped the passes that began before this time");
   SAMPLER_FIELD(Nanoseconds, children_user_ns, kOptionalSummed,
                 "The kernel's accounting for all descendants that were waited for");
   SAMPLER_FIELD(Nanoseconds, children_system_ns, kOptionalSummed, "");
@@ -172,13 +174,14 @@ struct Stack {
 struct Lock {
   SAMPLER_RECORD(Lock);
   SAMPLER_FIELD(std::string, name, kRequired,
-                "The symbol, with `+0xoffset` inside a larger object, or else the address");
+                "The symbol, with `+0xoffset` inside a larger object, or else the address. Of a "
+                "file lock, the path.");
 };
 
 struct Wait {
   SAMPLER_RECORD(Wait);
   SAMPLER_FIELD(std::string, reason, kRequired, "");
-  SAMPLER_FIELD(Ref<Lock>, lock, kOptional, "For a mutex", kNone);
+  SAMPLER_FIELD(Ref<Lock>, lock, kOptional, "For a lock, semaphore or futex", kNone);
   SAMPLER_FIELD(Ref<Thread>, holder_thread, kOptional, "", kNone);
   SAMPLER_FIELD(Ref<Stack>, holder_stack, kOptional, "Absent where the hold was too short to know",
                 kNone);
@@ -196,6 +199,7 @@ struct CpuMode {
   SAMPLER_FIELD(bool, system, kRequired, "In the kernel, or else in user mode");
   SAMPLER_FIELD(std::string, cause, kOptional,
                 "Of system time: the call's name, `system call` or `page fault`");
+  SAMPLER_FIELD(bool, spinning, kOptional, "At the instruction with which a busy wait pauses");
 };
 
 struct Sample {
@@ -219,6 +223,8 @@ struct Sample {
   SAMPLER_FIELD(Nanoseconds, resolution_ns, kOptional,
                 "The row lies somewhere in this much time from `time_ns` on. If 0, the process's "
                 "`time_resolution_ns` holds.");
+  SAMPLER_FIELD(Nanoseconds, seen_ns, kOptional,
+                "When it was observed, which tells the passes that it lies in; 0 if unknown");
 };
 
 struct DeadlockMember {
@@ -293,6 +299,17 @@ struct Call {
   SAMPLER_FIELD(std::string, kept_as, OneOf("first sampled slowest"), "");
 };
 
+struct Pass {
+  SAMPLER_RECORD(Pass);
+  static constexpr bool kInColumns = true;
+  SAMPLER_FIELD(Ref<Probe>, probe, kOptional, "For a call", kNone);
+  SAMPLER_FIELD(Ref<Section>, section, kOptional, "For a section", kNone);
+  SAMPLER_FIELD(Ref<Thread>, thread, kRequired, "");
+  SAMPLER_FIELD(Ref<Phase>, phase, kRequired, "That in which it ended");
+  SAMPLER_FIELD(Nanoseconds, time_ns, kRequired, "Its start");
+  SAMPLER_FIELD(Nanoseconds, duration_ns, kSummed, "");
+};
+
 struct Profile {
   SAMPLER_RECORD(Profile);
   SAMPLER_FIELD(Table<Process>, processes, WithSchema(R"("minItems": 1)"),
@@ -318,6 +335,8 @@ struct Profile {
   SAMPLER_FIELD(Table<Probe>, probes, kOptional, "The functions whose calls were asked for");
   SAMPLER_FIELD(Table<CallTotals>, call_totals, kOptional, "");
   SAMPLER_FIELD(Table<Call>, calls, kOptional, "The calls that were kept");
+  SAMPLER_FIELD(Table<Pass>, passes, kOptional,
+                "The timed calls, and passes through sections, in which a sample fell");
 
   // In no file: when each run began, whose first process a filter may have removed.
   std::map<std::string, std::int64_t> run_start_unix_us;

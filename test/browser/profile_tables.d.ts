@@ -21,6 +21,7 @@ export interface Profile {
   probes?: Probe[];
   call_totals?: CallTotals[];
   calls?: Call[];
+  passes?: Pass;
 }
 
 export interface Process {
@@ -42,6 +43,7 @@ export interface Process {
   rate_hz: number;
   wait_hz: number;
   time_resolution_ns?: number;
+  passes_from_ns?: number;
   children_user_ns?: number;
   children_system_ns?: number;
   counters?: Counter[];
@@ -150,11 +152,13 @@ export interface Sample {
   section_set?: number[];
   cpu_mode?: number[];
   resolution_ns?: number[];
+  seen_ns?: number[];
 }
 
 export interface CpuMode {
   system: boolean;
   cause?: string;
+  spinning?: boolean;
 }
 
 export interface Wait {
@@ -226,4 +230,13 @@ export interface Call {
   time_ns: number;
   duration_ns?: number;
   kept_as: string;
+}
+
+export interface Pass {
+  probe?: number[];
+  section?: number[];
+  thread: number[];
+  phase: number[];
+  time_ns: number[];
+  duration_ns: number[];
 }

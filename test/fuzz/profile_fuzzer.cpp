@@ -45,6 +45,8 @@ void ShowTheRun(const Profile& profile, const Measure& measure) {
   Render(profile, SectionsSheet(profile));
   Render(profile, CallTotalsSheet(profile, std::vector<bool>(profile.probes.size())));
   Render(profile, CallLogSheet(profile));
+  if (const auto things = FindSlowPasses(profile, {"p90"}); things.ok())
+    Render(profile, SlowSheet(profile, *things));
 }
 
 void DrillDown(const Profile& profile, const Measure& measure) {

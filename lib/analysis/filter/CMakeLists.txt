@@ -1,1 +1,1 @@
-sampler_folder_library(sampler_filter DEPENDS sampler_elf sampler_measure sampler_profile)
+sampler_folder_library(sampler_filter DEPENDS sampler_elf sampler_measure sampler_profile sampler_render)

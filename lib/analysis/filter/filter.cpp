@@ -8,6 +8,7 @@
 #include "analysis/filter/hide.h"
 #include "analysis/filter/matching.h"
 #include "analysis/filter/selection.h"
+#include "analysis/filter/slow_passes.h"
 #include "analysis/filter/time_window.h"
 #include "analysis/profile/frames.h"
 #include "analysis/profile/origins.h"
@@ -34,6 +35,8 @@ class FilterRun {
     RememberRunStarts(profile_);
     outcome_.before = WeighAll(profile_, *filters_.measure);
     SAMPLER_RETURN_IF_ERROR(Step("--process", filters_.processes, &FilterRun::SelectProcesses));
+    // Before the phases, since a call may begin in one and end in the next.
+    SAMPLER_RETURN_IF_ERROR(Step("--slower-than", filters_.slower_than, &FilterRun::SelectSlow));
     SAMPLER_RETURN_IF_ERROR(Step("--phase", filters_.phases, &FilterRun::SelectPhases));
     SAMPLER_RETURN_IF_ERROR(Step("--thread", filters_.threads, &FilterRun::SelectThreads));
     SAMPLER_RETURN_IF_ERROR(SelectWindow());
@@ -130,13 +133,47 @@ class FilterRun {
                    SecondsText(last.end_ns));
     }
     selection_.KeepPhases(phases);
-    selection_.KeepStretchOfTime(window.KeptDurations(profile_));
-    selection_.KeepCalls(RowsWhere(profile_.calls, [&](const Call& call) {
+    const auto begins_inside = [&](const Call& call) {
       return window.For(profile_.threads[call.thread]).Contains(call.time_ns);
-    }));
+    };
+    // A section's time is cut at the window's ends, so a pass counts if any of it is inside.
+    const auto counts_as_inside = [&](const Pass& pass) {
+      const TimeSpan bounds = window.For(profile_.threads[pass.thread]);
+      if (pass.probe != kNone) return bounds.Contains(pass.time_ns);
+      return pass.time_ns < bounds.end_ns && pass.time_ns + pass.duration_ns > bounds.start_ns;
+    };
+    selection_.KeepStretchesOfTime({.kept_ns = window.KeptDurations(profile_),
+                                    .calls = RowsWhere(profile_.calls, begins_inside),
+                                    .passes = RowsWhere(profile_.passes, counts_as_inside)});
     window.Clip(profile_);
     RecordStep(filter);
     return absl::OkStatus();
+  }
+
+  absl::StatusOr<Match> SelectSlow(const Items& items) {
+    SAMPLER_ASSIGN_OR_RETURN(const std::vector<TimedThing> things, FindSlowPasses(profile_, items));
+    std::ranges::move(SlowPassNotes(profile_, things), std::back_inserter(outcome_.warnings));
+    std::vector<Pass> slow;
+    for (const TimedThing& thing : things)
+      std::ranges::copy(thing.slow_passes, std::back_inserter(slow));
+    const PassSpans spans(profile_, std::move(slow));
+    // By their middles, since a call's start is read a little before its pass begins.
+    Selection::Stretches stretches{
+        .calls = RowsWhere(profile_.calls,
+                           [&](const Call& call) {
+                             return spans.Contain(call.thread,
+                                                  call.time_ns + call.duration_ns.value_or(0) / 2);
+                           }),
+        .passes = RowsWhere(profile_.passes, [&](const Pass& pass) {
+          return spans.Contain(pass.thread, pass.time_ns + pass.duration_ns / 2);
+        })};
+    for (const Sample& sample : profile_.samples) {
+      stretches.kept_ns.push_back(spans.Contain(sample) ? sample.duration_ns : 0);
+    }
+    const TimedTotals unfiltered = SharpenedTotals(profile_);
+    selection_.KeepStretchesOfTime(stretches);
+    KeepSlowTotals(things, unfiltered, profile_);
+    return Match();
   }
 
   absl::StatusOr<Match> SelectSections(const Items& items) {

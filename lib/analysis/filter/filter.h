@@ -26,6 +26,7 @@ struct Filters {
   std::vector<std::string> states;
   std::vector<std::string> modules;
   std::vector<std::string> processes;
+  std::vector<std::string> slower_than;
   std::optional<Nanoseconds> from_ns;
   std::optional<Nanoseconds> to_ns;
 

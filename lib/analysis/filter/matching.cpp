@@ -6,6 +6,7 @@
 #include <limits>
 #include <set>
 
+#include "analysis/profile/spinning.h"
 #include "analysis/profile/thread_state.h"
 #include "base/name_pattern.h"
 #include "base/values.h"
@@ -250,12 +251,15 @@ absl::StatusOr<Match> MatchStates(const Profile& profile, const std::vector<std:
   Match match;
   for (const std::string& item : items) {
     const std::string word = base::Lowercase(item);
-    const auto is_in_state = [&](const Sample& sample) {
+    const std::vector<bool> spins =
+        word == kSpinning ? SpinningSamples(profile) : std::vector<bool>();
+    const auto is_in_state = [&](const Sample& sample) -> bool {
+      if (word == kSpinning) return spins[&sample - profile.samples.data()];
       return ThreadStateName(sample.state) == word ||
              (sample.wait != kNone && profile.waits[sample.wait].reason == word);
     };
     if (MarkRows(profile.samples, is_in_state, match)) continue;
-    NameSet names;
+    NameSet names = {std::string(kSpinning)};
     for (const ThreadState state : kThreadStates) names.emplace(ThreadStateName(state));
     for (const Wait& wait : profile.waits) names.insert(wait.reason);
     if (!names.contains(word)) {

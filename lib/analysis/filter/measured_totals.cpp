@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "analysis/filter/kept_lengths.h"
 #include "analysis/filter/shares.h"
 #include "analysis/profile/durations.h"
 #include "analysis/profile/references.h"
@@ -14,6 +15,28 @@ namespace {
 
 // A section or probe (or kNone for any), a thread and a phase.
 using TotalsKey = std::tuple<Index, Index, Index>;
+
+using Witnesses = absl::flat_hash_map<TotalsKey, std::vector<Witness>>;
+
+// Of the calls or of the sections. Those of a process that has dropped some are no fair draw.
+template <typename Subject>
+Witnesses PassesAsWitnesses(const Profile& profile, const std::vector<bool>& kept,
+                            Ref<Subject> Pass::*subject) {
+  Witnesses witnesses;
+  for (std::size_t row = 0; row < kept.size(); ++row) {
+    const Pass& pass = profile.passes[row];
+    const Process& process = profile.processes[profile.threads[pass.thread].process];
+    if (pass.*subject == kNone || process.passes_from_ns > 0) continue;
+    witnesses[TotalsKey(pass.*subject, pass.thread, pass.phase)].push_back(
+        {Witness::kPass, pass.duration_ns, kept[row]});
+  }
+  return witnesses;
+}
+
+Witness::Kind KindOf(const Call& call) {
+  if (call.kept_as == "sampled") return Witness::kSampled;
+  return call.kept_as == "first" ? Witness::kFirst : Witness::kSlowest;
+}
 
 // It may hold fewer than were counted: some calls or passes are never timed.
 void ScaleHistogram(Durations& durations, Share share) {
@@ -25,6 +48,17 @@ void ScaleHistogram(Durations& durations, Share share) {
     durations.histogram[index].count = counts[index];
   }
   std::erase_if(durations.histogram, [](const auto& bucket) { return bucket.count == 0; });
+}
+
+void ShrinkPassCount(SectionTotals& totals, Share time, std::span<const Witness> witnesses) {
+  if (!witnesses.empty() && CountOf(totals.durations) > 0) {
+    totals.durations = EstimateKeptLengths(totals.durations, witnesses);
+    totals.count = CountOf(totals.durations);
+    return;
+  }
+  const std::int64_t count = std::max<std::int64_t>(time.Of(totals.count), 1);
+  ScaleHistogram(totals.durations, {.part = count, .whole = totals.count});
+  totals.count = count;
 }
 
 // What the calls that the profile holds tell about one row of call_totals.
@@ -67,11 +101,26 @@ void RecountExactly(CallTotals& totals, CallEvidence& evidence) {
   }
 }
 
+void EstimateCalls(CallTotals& totals, const CallEvidence& evidence,
+                   std::span<const Witness> witnesses) {
+  const Share share{.part = evidence.EstimateCount(totals.count), .whole = totals.count};
+  const std::int64_t timed = CountOf(totals.durations);
+  if (witnesses.empty() || timed == 0) {
+    totals.count = share.part;
+    totals.durations.total_ns = share.Of(totals.durations.total_ns);
+    ScaleHistogram(totals.durations, share);
+    return;
+  }
+  totals.durations = EstimateKeptLengths(totals.durations, witnesses);
+  totals.count = CountOf(totals.durations) + share.Of(std::max(totals.count - timed, 0L));
+}
+
 }  // namespace
 
-bool ShrinkSectionTotals(Profile& profile, std::span<const Nanoseconds> kept_ns,
-                         bool scale_counts) {
+bool ShrinkSectionTotals(Profile& profile, std::span<const Nanoseconds> kept_ns, bool scale_counts,
+                         const std::vector<bool>& kept_passes) {
   if (profile.section_totals.empty()) return false;
+  Witnesses all_witnesses = PassesAsWitnesses(profile, kept_passes, &Pass::section);
   absl::flat_hash_map<TotalsKey, Share> shares;
   for (std::size_t row = 0; row < profile.samples.size(); ++row) {
     const Sample& sample = profile.samples[row];
@@ -98,41 +147,44 @@ bool ShrinkSectionTotals(Profile& profile, std::span<const Nanoseconds> kept_ns,
     stays[row] = share.part > 0;
     if (!stays[row]) continue;
     estimated = true;
-    if (was_sampled || scale_counts) {
-      totals.durations.total_ns = share.Of(totals.durations.total_ns);
-    }
+    const Nanoseconds total_ns = totals.durations.total_ns;
     if (scale_counts && totals.count > 0) {
-      const std::int64_t count = std::max<std::int64_t>(share.Of(totals.count), 1);
-      ScaleHistogram(totals.durations, {.part = count, .whole = totals.count});
-      totals.count = count;
+      ShrinkPassCount(totals, share,
+                      all_witnesses[TotalsKey(totals.section, totals.thread, totals.phase)]);
     }
+    if (was_sampled || scale_counts) totals.durations.total_ns = share.Of(total_ns);
   }
   KeepRows<SectionTotals>(profile, stays);
   return estimated;
 }
 
-bool ShrinkCalls(Profile& profile, const std::vector<bool>& kept) {
+bool ShrinkCalls(Profile& profile, const std::vector<bool>& kept,
+                 const std::vector<bool>& kept_passes) {
   absl::flat_hash_map<TotalsKey, CallEvidence> all_evidence;
+  Witnesses all_witnesses = PassesAsWitnesses(profile, kept_passes, &Pass::probe);
   for (std::size_t row = 0; row < profile.calls.size(); ++row) {
     const Call& call = profile.calls[row];
-    all_evidence[TotalsKey(call.probe, call.thread, call.phase)].Add(call, kept[row]);
+    const TotalsKey key(call.probe, call.thread, call.phase);
+    all_evidence[key].Add(call, kept[row]);
+    if (call.duration_ns)
+      all_witnesses[key].push_back({KindOf(call), *call.duration_ns, kept[row]});
   }
   KeepRows<Call>(profile, kept);
 
   bool estimated = false;
   for (CallTotals& totals : profile.call_totals) {
-    CallEvidence& evidence = all_evidence[TotalsKey(totals.probe, totals.thread, totals.phase)];
+    const TotalsKey key(totals.probe, totals.thread, totals.phase);
+    CallEvidence& evidence = all_evidence[key];
+    const std::vector<Witness>& witnesses = all_witnesses[key];
     const bool holds_every_call = evidence.held() == totals.count;
     estimated |= !holds_every_call;
-    if (evidence.kept() == evidence.held()) continue;
+    if (evidence.kept() == evidence.held() && std::ranges::all_of(witnesses, &Witness::is_kept))
+      continue;
     if (holds_every_call) {
       RecountExactly(totals, evidence);
-      continue;
+    } else {
+      EstimateCalls(totals, evidence, witnesses);
     }
-    const Share share{.part = evidence.EstimateCount(totals.count), .whole = totals.count};
-    totals.count = share.part;
-    totals.durations.total_ns = share.Of(totals.durations.total_ns);
-    ScaleHistogram(totals.durations, share);
   }
   std::erase_if(profile.call_totals, [](const CallTotals& totals) { return totals.count == 0; });
   return estimated;

@@ -91,21 +91,25 @@ void Selection::KeepSamples(const std::vector<bool>& samples) {
   for (std::size_t row = 0; row < samples.size(); ++row) {
     if (samples[row]) kept_ns[row] = profile_.samples[row].duration_ns;
   }
-  ShrinkSamples(kept_ns, /*is_stretch_of_time=*/false);
+  ShrinkSamples(kept_ns);
 }
 
-void Selection::KeepStretchOfTime(std::span<const Nanoseconds> kept_ns) {
-  ShrinkSamples(kept_ns, /*is_stretch_of_time=*/true);
+void Selection::KeepStretchesOfTime(const Stretches& stretches) {
+  ShrinkSamples(stretches.kept_ns, &stretches);
+  estimated_.calls |= ShrinkCalls(profile_, stretches.calls, stretches.passes);
+  KeepRows<Pass>(profile_, stretches.passes);
 }
 
 void Selection::KeepCalls(const std::vector<bool>& calls) {
-  estimated_.calls |= ShrinkCalls(profile_, calls);
+  estimated_.calls |= ShrinkCalls(profile_, calls, {});
 }
 
-void Selection::ShrinkSamples(std::span<const Nanoseconds> kept_ns, bool is_stretch_of_time) {
+void Selection::ShrinkSamples(std::span<const Nanoseconds> kept_ns, const Stretches* stretches) {
   if (std::ranges::equal(kept_ns, profile_.samples, {}, {}, &Sample::duration_ns)) return;
   estimated_.events = true;
-  estimated_.sections |= ShrinkSectionTotals(profile_, kept_ns, is_stretch_of_time);
+  estimated_.sections |=
+      ShrinkSectionTotals(profile_, kept_ns, stretches != nullptr,
+                          stretches != nullptr ? stretches->passes : std::vector<bool>());
   ShrinkThreadTotals(profile_, kept_ns);
   for (std::size_t row = 0; row < kept_ns.size(); ++row) {
     Sample& sample = profile_.samples[row];

@@ -25,8 +25,15 @@ class Selection {
 
   void KeepSections(const std::vector<bool>& sections);
   void KeepSamples(const std::vector<bool>& samples);
-  void KeepStretchOfTime(std::span<const Nanoseconds> kept_ns);
   void KeepCalls(const std::vector<bool>& calls);
+
+  // What lies in them, of each table that has times.
+  struct Stretches {
+    std::vector<Nanoseconds> kept_ns;  // Of each sample.
+    std::vector<bool> calls;
+    std::vector<bool> passes;
+  };
+  void KeepStretchesOfTime(const Stretches& stretches);
 
   // Fits the phases to what is left, and removes what nothing refers to any more.
   void Finish();
@@ -34,7 +41,7 @@ class Selection {
   const Estimated& estimated() const { return estimated_; }
 
  private:
-  void ShrinkSamples(std::span<const Nanoseconds> kept_ns, bool is_stretch_of_time);
+  void ShrinkSamples(std::span<const Nanoseconds> kept_ns, const Stretches* stretches = nullptr);
   void FitPhases();
   void DropUnusedRunRows();
 

@@ -8,6 +8,8 @@
 #include "analysis/html/page.h"
 #include "analysis/profile/write.h"
 #include "analysis/render/names.h"
+#include "analysis/views/run/holders.h"
+#include "analysis/views/run/lock_kinds.h"
 #include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/system_code.h"
 #include "analysis/views/run/thread_totals.h"
@@ -107,6 +109,26 @@ std::vector<Index> IdleThreadIndexes(const Profile& profile) {
   return idle;
 }
 
+std::string LockKindsJson(const Profile& profile) {
+  std::vector<std::string_view> of_lock(profile.locks.size());
+  const std::vector<const LockKind*> kinds = LockKindsOfSamples(profile);
+  for (std::size_t row = 0; row < kinds.size(); ++row) {
+    const Ref<Wait> wait = profile.samples[row].wait;
+    if (wait == kNone || profile.waits[wait].lock == kNone || kinds[row] == nullptr) continue;
+    if (kinds[row]->is_exclusive && kinds[row]->has_address)
+      of_lock[profile.waits[wait].lock] = kinds[row]->name;
+  }
+  return JsonArray(of_lock, JsonString);
+}
+
+std::string HolderPathsJson(const Profile& profile) {
+  const Holders holders(profile, OwnPaths(profile));
+  return JsonArray(profile.waits, [&](const Wait& wait) {
+    const Index group = holders.GroupOf(&wait - profile.waits.data());
+    return JsonArray(holders.Functions(group), std::identity());
+  });
+}
+
 // The type Details of page/data/format.js.
 std::string DetailsJson(const Profile& profile, const ProfilePageOptions& options) {
   const auto short_name = [](const Function& function) {
@@ -133,6 +155,8 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
       {"summary", SummaryJson(Summarize(profile, *AllMeasures().front()))},
       {"notes", JsonArray(notes, JsonString)},
       {"idle_threads", JsonArray(IdleThreadIndexes(profile), std::identity())},
+      {"lock_kinds", LockKindsJson(profile)},
+      {"holder_paths", HolderPathsJson(profile)},
       {"short_names", JsonArray(profile.functions, short_name)},
       {"is_system", JsonArray(profile.functions, is_system)},
       {"cloned_from", JsonArray(profile.functions, cloned_from)},

@@ -92,6 +92,7 @@ Process DescribeProcess(const std::vector<ProcessRecord>& records) {
   for (const ProcessRecord& record : records) {
     process.time_resolution_ns =
         std::max(process.time_resolution_ns, record.process.time_resolution_ns);
+    process.passes_from_ns = std::max(process.passes_from_ns, record.process.passes_from_ns);
     for (const Note& note : record.process.notes) {
       if (std::ranges::count(process.notes, note.code, &Note::code) == 0) {
         process.notes.push_back(note);

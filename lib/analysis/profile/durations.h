@@ -9,6 +9,7 @@ namespace sampler {
 
 inline constexpr double kMedian = 0.5;
 inline constexpr double kP99 = 0.99;
+inline constexpr double kP999 = 0.999;
 
 // How many lengths the histogram holds.
 std::int64_t CountOf(const Durations& durations);

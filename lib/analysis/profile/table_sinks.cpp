@@ -1,5 +1,7 @@
 #include "analysis/profile/table_sinks.h"
 
+#include <algorithm>
+
 namespace sampler {
 
 template <typename Row>
@@ -19,7 +21,9 @@ void TableSinks::AddColumns(const std::string& name, std::vector<Row>& table) {
       return decode::Decoder::Decode(item, table[index].*member);
     };
     const std::string path = name + "." + std::string(field.key);
-    sinks_[path] = {.take = take, .optional = field.rule.optional};
+    sinks_[path] = {.take = take,
+                    .optional = field.rule.optional,
+                    .optional_table = kTableOf<Row>.rule.optional ? name : ""};
     column_tables_[name].push_back(path);
   });
 }
@@ -41,15 +45,22 @@ ArraySink* TableSinks::Find(const std::string& path) {
 }
 
 absl::Status TableSinks::CheckComplete() const {
+  const auto is_left_out = [&](const std::string& table) {
+    const auto was_seen = [&](const std::string& path) { return sinks_.at(path).seen; };
+    return !table.empty() && std::ranges::none_of(column_tables_.at(table), was_seen);
+  };
   for (const auto& [path, sink] : sinks_) {
-    if (!sink.seen && !sink.optional) return Error(path, " is missing");
+    if (!sink.seen && !sink.optional && !is_left_out(sink.optional_table))
+      return Error(path, " is missing");
   }
   for (const auto& [table, paths] : column_tables_) {
-    const std::size_t rows = sinks_.at(paths.front()).length;
+    const auto is_required = [&](const std::string& path) { return !sinks_.at(path).optional; };
+    const std::string& first = *std::ranges::find_if(paths, is_required);
+    const std::size_t rows = sinks_.at(first).length;
     for (const std::string& path : paths) {
       const ArraySink& column = sinks_.at(path);
       if (column.length == rows || (column.optional && column.length == 0)) continue;
-      return Error(path, " has ", column.length, " values, but ", paths.front(), " has ", rows);
+      return Error(path, " has ", column.length, " values, but ", first, " has ", rows);
     }
   }
   return absl::OkStatus();

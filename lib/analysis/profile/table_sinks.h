@@ -14,6 +14,7 @@ namespace sampler {
 struct ArraySink {
   std::function<absl::Status(std::size_t index, const decode::Json& item)> take;
   bool optional = false;
+  std::string optional_table;  // Of a column that may be missing if all of its table is.
   bool seen = false;
   std::size_t length = 0;
 };

@@ -43,6 +43,8 @@ struct Column {
   bool bar = false;     // On a terminal, draws a kPercent value as a bar too.
   std::string heading;  // In text. By default the key, without the "_s" of a time.
   bool spare = false;   // Text leaves it out where names would otherwise be cut short.
+  // CSV only ever grows at its end. In text, the column stands before the one with this key.
+  std::string before;
 };
 
 struct Field {

@@ -60,7 +60,8 @@ std::vector<Lane> MeasureLanes(const Sheet& sheet, std::span<const Row> rows,
       const std::string text = CellText(row[index], column.kind, style, style.width);
       lane.width = std::max(lane.width, DisplayWidth(text));
     }
-    lanes.push_back(std::move(lane));
+    const auto follows = [&](const Lane& other) { return other.column->key == column.before; };
+    lanes.insert(std::ranges::find_if(lanes, follows), std::move(lane));
   }
   return lanes;
 }

@@ -22,6 +22,17 @@ void NameOpenMpRegions(Profile& profile, const std::function<ModuleFiles&(Ref<Mo
 // Puts a worker's time in a region under the starting thread's nearest sample in that region.
 void GraftOpenMpWorkers(Profile& profile);
 
+// How much the threads of one region worked, without their waits and spinning.
+struct UnbalancedRegion {
+  std::string function;
+  std::int64_t threads = 0;
+  Nanoseconds most_ns = 0;
+  Nanoseconds mean_ns = 0;
+};
+
+// The one that loses most time comes first. To be called before the last step.
+std::vector<UnbalancedRegion> FindUnbalancedRegions(const Profile& profile);
+
 void JoinOpenMpRegions(Profile& profile);
 
 }  // namespace sampler

@@ -120,6 +120,12 @@ bool IsInStringInstruction(const ucontext_t& context) {
   return (opcode & kHighBits) == kStringOpcodes;
 }
 
+bool IsAfterSpinHint(const ucontext_t& context) {
+  constexpr std::array<std::uint8_t, 2> kPause = {0xf3, 0x90};
+  const Address pc = InterruptedRegister(context, kRip);
+  return SafeRead<std::array<std::uint8_t, kPause.size()>>(pc - kPause.size()) == kPause;
+}
+
 void RepeatSyscall(ucontext_t& context, long number) {
   context.uc_mcontext.gregs[REG_RAX] = number;
   context.uc_mcontext.gregs[REG_RIP] -= kSyscallInstructionBytes;

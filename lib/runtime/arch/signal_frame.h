@@ -56,6 +56,10 @@ SAMPLER_SIGNAL_SAFE bool IsResumingInstruction(const ucontext_t& context);
 // Whether it is one that repeats itself, and that an interrupt can therefore leave half done.
 SAMPLER_SIGNAL_SAFE bool IsInStringInstruction(const ucontext_t& context);
 
+// Whether it has just run the instruction that busy waits pause with. That takes so long that
+// nearly all of their samples fall there.
+SAMPLER_SIGNAL_SAFE bool IsAfterSpinHint(const ucontext_t& context);
+
 // Makes the thread run its system call again when the handler returns.
 SAMPLER_SIGNAL_SAFE void RepeatSyscall(ucontext_t& context, long number);
 

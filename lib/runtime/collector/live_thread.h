@@ -18,18 +18,19 @@ struct OpenWait {
   Index stack = StackTable::kUnsampledStack;
   Wait wait;
   Index section_set = kNone;
-  Address mutex = 0;
+  Address owner_word = 0;  // Of a lock that tells its holder.
   bool has_timeout = false;
   Nanoseconds first_seen = 0;
   RowHandle row;  // Grows while the wait lasts.
   bool reported_as_deadlock = false;
 };
 
-// The latest sample in which the thread held the mutex that others were waiting for.
+// The latest sample in which the thread held a lock that others were waiting for.
 struct Hold {
-  Address mutex = 0;
+  std::uint16_t mark = 0;  // The lock's, from WatchedLocks.
   Index stack = kNone;
   Nanoseconds time = 0;
+  std::int64_t sample_number = 0;
 };
 
 struct ThreadEvents {
@@ -74,9 +75,12 @@ struct LiveThread {
   StackPath path;
   Index latest_stack = kNone;  // Of its last sample or wait.
   Index latest_section_set = kNone;
+  Nanoseconds latest_seen_at = 0;
+  Nanoseconds stalled_at = 0;  // A look found it waiting for a core, and no row shows that yet.
   Nanoseconds sampled_at = 0;
+  std::int64_t sample_count = 0;
   bool sampled_since_look = false;
-  Hold hold;
+  std::array<Hold, WatchedLocks::kMost> holds;
 
   Nanoseconds looked_at = 0;
   Nanoseconds ran_at = 0;  // The last look that found it had run.

@@ -59,6 +59,10 @@ std::int64_t StatField(std::string_view stat, int field) {
   return TakeNumber(stat);
 }
 
+std::string DescriptorLink(pid_t tid, long descriptor) {
+  return std::to_string(tid) + "/fd/" + std::to_string(static_cast<int>(descriptor));
+}
+
 }  // namespace
 
 void ProcFiles::Open() {
@@ -160,9 +164,12 @@ void ProcFiles::ReadEventCounts(pid_t tid, Totals& totals) const {
   totals.Raise(Totals::kInvoluntarySwitches, NumberAfter(sched, "\nnr_involuntary_switches "));
 }
 
+std::string ProcFiles::ReadFilePath(pid_t tid, long descriptor) const {
+  return ReadLink(DescriptorLink(tid, descriptor), tasks_.get());
+}
+
 std::optional<unsigned> ProcFiles::ReadFileType(pid_t tid, long descriptor) const {
-  const std::string link =
-      std::to_string(tid) + "/fd/" + std::to_string(static_cast<int>(descriptor));
+  const std::string link = DescriptorLink(tid, descriptor);
   if (!MayCallFor(Purpose::kFileTypes)) return std::nullopt;
   struct statx status {};
   // Without syncing: the host may be waiting for the very server that we would ask.

@@ -58,6 +58,9 @@ class ProcFiles {
   // The S_IFMT bits of one of the host's descriptors.
   std::optional<unsigned> ReadFileType(pid_t tid, long descriptor) const;
 
+  // Empty if it is unknown.
+  std::string ReadFilePath(pid_t tid, long descriptor) const;
+
   // Why the last position was unreadable.
   long last_error() const { return last_error_; }
 

@@ -69,6 +69,10 @@ void SheetReader::Read(LiveThread& thread) {
 void SheetReader::ReadLoose() {
   for (const LooseSheet& loose : loose_) Book(*loose.sheet, Ledger::kOtherThreads);
   calls_.LocateNewProbes();
+  if (g_lost_passes) {
+    recording_.notes.Add("lost-passes",
+                         "--slower-than misses some calls or passes: too many ended at once.");
+  }
   if (!g_tallies_lacked_memory) return;
   recording_.notes.Add("tally-memory",
                        "Counts of sections or calls may be too low: there was no memory "
@@ -86,6 +90,21 @@ void SheetReader::ReadKeptCalls() {
     if (thread.sheet != nullptr) calls_.Read(*thread.sheet, thread.thread);
   }
   calls_.LocateNewProbes();
+}
+
+void SheetReader::MarkPasses(LiveThread& thread) {
+  if (thread.sheet == nullptr) return;
+  if (g_sampling.recording) thread.sheet->passes.MarkSample();
+  BookSampledPasses(*thread.sheet, thread.thread);
+}
+
+void SheetReader::BookSampledPasses(Sheet& sheet, Index thread) {
+  sheet.passes.Take([&](const EndedPass& pass) {
+    g_recorded_clock.Calibrate();
+    const Nanoseconds length = g_recorded_clock.ToNanoseconds(pass.length);
+    recording_.passes.Add(
+        {pass.end - length, length, pass.of, recording_.ledger.AccountOf(thread)});
+  });
 }
 
 void SheetReader::RestartKeepingCalls() {
@@ -149,6 +168,7 @@ Index SheetReader::OpenSections(LiveThread& thread, Address stack_pointer) {
 
 void SheetReader::Book(Sheet& sheet, Index thread) {
   g_recorded_clock.Calibrate();
+  BookSampledPasses(sheet, thread);
   if (const ThreadSections* sections = sheet.sections) {
     sections->ForEach([&](SectionTally& section) {
       Add(recording_.section_tallies, thread, section.id, TakeSection(section));

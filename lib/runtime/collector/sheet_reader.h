@@ -24,6 +24,9 @@ class SheetReader {
   // Empties the live threads' rings of kept calls.
   void ReadKeptCalls();
 
+  // At a look: the passes that are open now will count as sampled. Books those that have ended.
+  void MarkPasses(LiveThread& thread);
+
   // After a pause, in which the first calls could not be kept.
   void RestartKeepingCalls();
 
@@ -50,6 +53,7 @@ class SheetReader {
   Sheet* SheetOf(LiveThread& thread);
   void TakeNew();
   void Book(Sheet& sheet, Index thread);
+  void BookSampledPasses(Sheet& sheet, Index thread);
   void BookOpenPasses(const Sheet& sheet, Index thread);
   void Add(TallyTable& table, Index thread, Index subject, const Tally& tally);
 

@@ -39,7 +39,7 @@ void ReleaseIfWaiting(ThreadRecord& record) {
 void VisitReferences(LiveThread& thread, const ReferenceVisitor& visit) {
   thread.path.stacks.clear();
   visit.stack(thread.latest_stack);
-  visit.stack(thread.hold.stack);
+  for (Hold& hold : thread.holds) visit.stack(hold.stack);
   if (thread.excursion) visit.stack(thread.excursion->idle_stack);
   if (!thread.wait) return;
   visit.stack(thread.wait->stack);
@@ -124,13 +124,14 @@ void ThreadTracker::ReadSamples(LiveThread& thread) {
     const Index stack = recording_.stacks.Continue(thread.path, sample.kept_frames, frames_,
                                                    sample.complete, sample.time);
     thread.latest_stack = stack;
-    thread.sampled_at = sample.time;
+    thread.sampled_at = thread.latest_seen_at = sample.time;
     thread.sampled_since_look = true;
-    if (sample.held_mutex != 0) thread.hold = {sample.held_mutex, stack, sample.time};
+    LockWatch::NoteSample(thread, sample.held_locks);
     if (!g_sampling.recording) continue;
     thread.totals[Totals::kUnseenNs] += sample.unseen;
     recording_.AddRow(thread.thread, {.time = sample.time - sample.weight,
                                       .duration = sample.weight,
+                                      .seen_at = sample.time,
                                       .count = 1,
                                       .stack = stack,
                                       .section_set = thread.latest_section_set,

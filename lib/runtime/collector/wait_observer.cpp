@@ -23,7 +23,17 @@ constexpr Nanoseconds kLeastRowCoverPercent = 90;
 // Jitter alone never leaves this many intervals between two looks.
 constexpr Nanoseconds kIntervalsInALongGap = 3;
 
+constexpr int kMostRetries = 4;
+constexpr Nanoseconds kRetryPause = 30 * kNsPerUs;
+constexpr Nanoseconds kPatientRetriesPerInterval = 4;
+
 constexpr Nanoseconds kSmallestReadyRow = kNsPerMs;
+
+Index LockOf(const WaitReason& reason, WaitTable& waits) {
+  if (!reason.locked_file.empty()) return waits.LockOfFile(reason.locked_file);
+  if (reason.lock == 0) return kNone;
+  return reason.owner_word != 0 ? waits.LockAt(reason.lock) : waits.FutexAt(reason.lock);
+}
 
 }  // namespace
 
@@ -31,11 +41,12 @@ bool WaitObserver::Look(LiveThread& thread) {
   const std::optional<Nanoseconds> cpu_ns = ThreadCpuTime(thread.tid);
   if (!cpu_ns) return false;
   const Nanoseconds now = Now();
+  sheets_.MarkPasses(thread);
   const Nanoseconds gap = now - thread.looked_at;
-  const Nanoseconds ran_ns = *cpu_ns - thread.totals[Totals::kCpuNs];
+  const Nanoseconds cpu_before_ns = thread.totals[Totals::kCpuNs];
+  const Nanoseconds ran_ns = *cpu_ns - cpu_before_ns;
   const bool was_busy = gap - ran_ns < gap / kBusyMargin && !thread.wait;
   Measure(thread, now, *cpu_ns, ran_ns != 0 && !was_busy);
-  if (ran_ns != 0) thread.ran_at = now;
 
   if (!records_waits()) {
     thread.wait.reset();
@@ -46,8 +57,10 @@ bool WaitObserver::Look(LiveThread& thread) {
     Extend(thread, thread.unassigned_blocked_ns, 1);  // It hasn't run, so it hasn't moved.
   } else {
     AssignReadyTime(thread);
-    AssignBlockedTime(thread, was_busy ? std::nullopt : Observe(thread), gap);
+    AssignBlockedTime(thread, was_busy ? std::nullopt : ObserveWithRetries(thread), gap);
+    if (ran_ns == 0 && !thread.wait) thread.stalled_at = now;
   }
+  if (thread.totals[Totals::kCpuNs] != cpu_before_ns) thread.ran_at = thread.looked_at;
   thread.sampled_since_look = false;
   return true;
 }
@@ -87,7 +100,28 @@ void WaitObserver::Measure(LiveThread& thread, Nanoseconds now, Nanoseconds cpu_
   thread.looked_at = now;
 }
 
-std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread) {
+// A look takes time, and is spoiled if the wait ends meanwhile. Every wait would lose its last
+// moments so, and a short one a greater share. In return, it gets those of the wait before it.
+std::optional<OpenWait> WaitObserver::ObserveWithRetries(LiveThread& thread) {
+  bool was_spoiled = false;
+  std::optional<OpenWait> wait = Observe(thread, was_spoiled);
+  for (int retry = 0; was_spoiled && !wait && retry < kMostRetries; ++retry) {
+    // The thread may need our core to reach its next wait. Other threads' looks can't wait often.
+    if (retry == 1 && Now() < next_patient_retry_) break;
+    if (retry > 0) {
+      next_patient_retry_ = Now() + interval_ / kPatientRetriesPerInterval;
+      SleepFor(kRetryPause);
+    }
+    const std::optional<Nanoseconds> cpu_ns = ThreadCpuTime(thread.tid);
+    if (!cpu_ns) break;
+    sheets_.MarkPasses(thread);
+    Measure(thread, Now(), *cpu_ns, false);
+    wait = Observe(thread, was_spoiled);
+  }
+  return wait;
+}
+
+std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread, bool& was_spoiled) {
   const ThreadPosition position = proc_.ReadPosition(thread.tid, thread.files);
   if (position.kind == ThreadPosition::kUnreadable) NoteUnreadableProc();
   KernelStop stop = position.stop;
@@ -115,16 +149,20 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread) {
   StackWalker walker(frames_, {});
   const bool complete = WalkBlockedStack(walker, registers);
   // If it ran meanwhile, we may have read parts of two stacks.
-  if (ThreadCpuTime(thread.tid) != thread.totals[Totals::kCpuNs]) return std::nullopt;
+  if (ThreadCpuTime(thread.tid) != thread.totals[Totals::kCpuNs]) {
+    was_spoiled = true;
+    return std::nullopt;
+  }
 
   OpenWait wait{.first_seen = thread.looked_at};
   wait.stack = recording_.stacks.Add(walker.frames(), complete, thread.looked_at);
   const WaitReason reason = FindWaitReason(thread.tid, stop, wait.stack, proc_, recording_);
   wait.wait.reason = recording_.waits.ReasonNamed(reason.name);
-  if (reason.mutex != 0) wait.wait.lock = recording_.waits.LockAt(reason.mutex);
-  wait.mutex = reason.mutex;
+  wait.wait.lock = LockOf(reason, recording_.waits);
+  wait.owner_word = reason.owner_word;
   wait.has_timeout = reason.has_timeout;
   thread.latest_stack = wait.stack;
+  thread.latest_seen_at = wait.first_seen;
   thread.latest_section_set = wait.section_set = sheets_.OpenSections(thread, stop.sp);
   return wait;
 }
@@ -134,8 +172,9 @@ void WaitObserver::AssignBlockedTime(LiveThread& thread, std::optional<OpenWait>
   const Nanoseconds unassigned = thread.unassigned_blocked_ns;
   if (thread.wait) Extend(thread, next && unassigned > 0 ? unassigned / 2 : unassigned, 0);
 
-  if (thread.wait && next && next->stack == thread.wait->stack && next->wait == thread.wait->wait &&
-      next->section_set == thread.wait->section_set) {
+  // A thread that times its calls may be in the same wait for another call.
+  if (thread.sheet == nullptr && thread.wait && next && next->stack == thread.wait->stack &&
+      next->wait == thread.wait->wait && next->section_set == thread.wait->section_set) {
     const Row* row = recording_.samples.Find(thread.wait->row);
     if (row != nullptr && (row->duration + thread.unassigned_blocked_ns) * 100 >=
                               (thread.looked_at - row->time) * kLeastRowCoverPercent) {
@@ -169,6 +208,7 @@ void WaitObserver::Extend(LiveThread& thread, Nanoseconds time, int looks) {
   if (row == nullptr) {
     wait.row =
         recording_.AddRow(thread.thread, {.time = thread.looked_at - thread.unassigned_blocked_ns,
+                                          .seen_at = wait.first_seen,
                                           .stack = wait.stack,
                                           .wait = recording_.waits.Add(wait.wait),
                                           .section_set = wait.section_set,
@@ -186,8 +226,10 @@ void WaitObserver::Extend(LiveThread& thread, Nanoseconds time, int looks) {
 void WaitObserver::AssignReadyTime(LiveThread& thread) {
   if (thread.unassigned_ready_ns < kSmallestReadyRow || thread.latest_stack == kNone) return;
   const Nanoseconds time = std::exchange(thread.unassigned_ready_ns, 0);
+  const Nanoseconds stalled_at = std::exchange(thread.stalled_at, 0);
   recording_.AddRow(thread.thread, {.time = thread.looked_at - time,
                                     .duration = time,
+                                    .seen_at = stalled_at != 0 ? stalled_at : thread.latest_seen_at,
                                     .count = 1,
                                     .stack = thread.latest_stack,
                                     .section_set = thread.latest_section_set,

@@ -33,7 +33,8 @@ class WaitObserver {
 
  private:
   void Measure(LiveThread& thread, Nanoseconds now, Nanoseconds cpu_ns, bool read_ready_time);
-  std::optional<OpenWait> Observe(LiveThread& thread);
+  std::optional<OpenWait> ObserveWithRetries(LiveThread& thread);
+  std::optional<OpenWait> Observe(LiveThread& thread, bool& was_spoiled);
   void AssignBlockedTime(LiveThread& thread, std::optional<OpenWait> next, Nanoseconds gap);
   void FollowExcursion(LiveThread& thread, const std::optional<OpenWait>& previous,
                        Nanoseconds gap);
@@ -46,6 +47,7 @@ class WaitObserver {
   ProcFiles& proc_;
   SheetReader& sheets_;
   Nanoseconds interval_;
+  Nanoseconds next_patient_retry_ = 0;
   std::vector<Address> frames_;
 };
 

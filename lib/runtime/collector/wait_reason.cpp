@@ -1,5 +1,6 @@
 #include "runtime/collector/wait_reason.h"
 
+#include <fcntl.h>
 #include <gnu/lib-names.h>
 #include <linux/futex.h>
 #include <pthread.h>
@@ -11,6 +12,8 @@ namespace sampler::runtime {
 namespace {
 
 constexpr std::string_view kMutexReason = "mutex";
+constexpr std::string_view kReadWriteLockReason = "read-write lock";
+constexpr std::string_view kSemaphoreReason = "semaphore";
 constexpr int kContendedLock = 2;
 
 struct LibcWaiter {
@@ -20,11 +23,11 @@ struct LibcWaiter {
 
 constexpr LibcWaiter kLibcWaiters[] = {
     {"pthread_cond_", "condition variable"},
-    {"pthread_rwlock_", "read-write lock"},
+    {"pthread_rwlock_", kReadWriteLockReason},
     {"pthread_barrier_", "barrier"},
     {"pthread_mutex_", kMutexReason},
     {"pthread_once", "once"},
-    {"sem_", "semaphore"},
+    {"sem_", kSemaphoreReason},
     {"aio_", "disk"},
 };
 
@@ -64,6 +67,33 @@ bool LooksLikeMutex(Address address) {
          (mutex->__data.__owner == 0 || mutex->__data.__nusers > 0);
 }
 
+WaitReason MutexWait(Address word, bool has_timeout) {
+  const bool names_holder = g_mutexes_name_holders && LooksLikeMutex(word);
+  return {std::string(kMutexReason), word,
+          names_holder ? word + offsetof(pthread_mutex_t, __data.__owner) : 0, has_timeout};
+}
+
+// Threads wait on any of three words in it. Alignment tells the writers' queue, and only the count
+// of readers holds more than two bits.
+WaitReason ReadWriteLockWait(Address word, std::uint32_t expected, bool has_timeout) {
+  constexpr std::uint32_t kHighestPhaseValue = 3;
+  Address lock = word;
+  if (word % alignof(pthread_rwlock_t) != 0) {
+    lock -= offsetof(pthread_rwlock_t, __data.__writers_futex);
+  } else if (expected <= kHighestPhaseValue) {
+    lock -= offsetof(pthread_rwlock_t, __data.__wrphase_futex);
+  }
+  const Address writer = lock + offsetof(pthread_rwlock_t, __data.__cur_writer);
+  return {std::string(kReadWriteLockReason), lock, g_mutexes_name_holders ? writer : 0,
+          has_timeout};
+}
+
+bool WaitsForFileLock(const KernelStop& stop) {
+  const long command = stop.arguments[1];
+  return stop.number == SYS_flock ||
+         (stop.number == SYS_fcntl && (command == F_SETLKW || command == F_OFD_SETLKW));
+}
+
 }  // namespace
 
 // Stripped of its local symbols, glibc names few of the functions that wait, so the system call's
@@ -73,12 +103,12 @@ WaitReason FutexReason(const KernelStop& stop, std::span<const std::string> libc
   const long operation = stop.arguments[1] & FUTEX_CMD_MASK;
   const auto expected = static_cast<std::uint32_t>(stop.arguments[2]);
   const bool has_timeout = stop.arguments[3] != 0;
-  if (libc_functions.empty() || libc_functions.front() == "syscall") return {"futex"};
+  if (libc_functions.empty() || libc_functions.front() == "syscall") return {"futex", word};
 
-  const WaitReason mutex{std::string(kMutexReason),
-                         g_mutexes_name_holders && LooksLikeMutex(word) ? word : 0, has_timeout};
   const bool is_plain_lock = operation == FUTEX_WAIT && expected == kContendedLock;
   const std::optional<std::string_view> named = ReasonFromNames(libc_functions);
+  if (named == kReadWriteLockReason) return ReadWriteLockWait(word, expected, has_timeout);
+  if (named == kSemaphoreReason) return {std::string(kSemaphoreReason), word};
   // A condition variable's wait ends by locking its mutex.
   if (named && *named != kMutexReason && !(is_plain_lock && *named == kLibcWaiters[0].reason)) {
     return {std::string(*named)};
@@ -88,9 +118,9 @@ WaitReason FutexReason(const KernelStop& stop, std::span<const std::string> libc
   if (!named && !is_private && IsInThreadControlBlock(word)) return {"join"};
   const bool inherits_priority = operation != FUTEX_WAIT && operation != FUTEX_WAIT_BITSET;
   if (named || inherits_priority || expected == kContendedLock || (expected & FUTEX_WAITERS) != 0) {
-    return mutex;
+    return MutexWait(word, has_timeout);
   }
-  return {expected == 0 ? "semaphore" : "futex"};
+  return {std::string(expected == 0 ? kSemaphoreReason : "futex"), word};
 }
 
 std::string DescriptorReason(const KernelStop& stop, unsigned file_type) {
@@ -155,6 +185,9 @@ std::string PlainReason(const KernelStop& stop) {
 
 WaitReason FindWaitReason(pid_t tid, const KernelStop& stop, Index stack, const ProcFiles& proc,
                           Recording& recording) {
+  if (WaitsForFileLock(stop)) {
+    return {.name = PlainReason(stop), .locked_file = proc.ReadFilePath(tid, stop.arguments[0])};
+  }
   switch (stop.number) {
     case SYS_futex:
       return FutexReason(stop, InnermostLibcFunctions(stack, recording));

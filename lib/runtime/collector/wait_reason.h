@@ -9,13 +9,15 @@
 
 namespace sampler::runtime {
 
-// False if a pthread_mutex_t has proved not to hold its owner's id where we look for it.
+// False if a mutex or read-write lock has proved not to hold its owner's id where we look for it.
 inline constinit bool g_mutexes_name_holders = true;
 
 struct WaitReason {
   std::string name;
-  Address mutex = 0;  // If the thread waits for a pthread_mutex_t.
+  Address lock = 0;        // The lock, semaphore or futex word.
+  Address owner_word = 0;  // Where that keeps its holder's id, if it does.
   bool has_timeout = false;
+  std::string locked_file;
 };
 
 WaitReason FindWaitReason(pid_t tid, const KernelStop& stop, Index stack, const ProcFiles& proc,

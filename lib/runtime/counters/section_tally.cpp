@@ -14,6 +14,12 @@ constexpr int kLinksRecycled = kMostLinks / 4;
 
 }  // namespace
 
+void SectionTally::AddSampled(const Pass& pass, Ticks length, SampledPasses& passes) const {
+  if (pass.outer != &outside_ && !passes.HasRoomForRecursion()) return;
+  const SignalsBlocked blocked;
+  passes.Add({Timed::kSection, id}, length);
+}
+
 SectionTally::Pass* SectionTally::MakeRoom(SheetMemory& memory) {
   const SignalsBlocked blocked;
   Pass* latest = latest_;

@@ -12,6 +12,7 @@
 
 #include "runtime/counters/duration_meter.h"
 #include "runtime/counters/section_names.h"
+#include "runtime/counters/sheet.h"
 
 namespace sampler::runtime {
 
@@ -46,7 +47,7 @@ class SectionTally {
     pass->start = meter.Begin();
   }
 
-  [[gnu::always_inline]] void Stop(const Activation& caller, SheetMemory& memory) {
+  [[gnu::always_inline]] void Stop(const Activation& caller, Sheet& sheet) {
     Pass* pass = latest_.load(std::memory_order_relaxed);
     if (pass->began_in == caller && pass->unlisted == 0) [[likely]] {
       stops_where_it_starts_ = true;
@@ -55,10 +56,13 @@ class SectionTally {
       if (pass == nullptr) return;
     }
     const Ticks length = meter.End(pass->start);
+    if (sheet.passes.WasSampledSince(pass->start.time)) [[unlikely]] {
+      AddSampled(*pass, length, sheet.passes);
+    }
     SetLatest(pass->outer);
     if (meter.TryRecord(length)) [[likely]]
       return;
-    if (!meter.Record(length, memory)) untimed.Increment();
+    if (!meter.Record(length, sheet.memory)) untimed.Increment();
   }
 
   // These two may also be called from outside the thread.
@@ -95,6 +99,7 @@ class SectionTally {
     std::atomic_signal_fence(std::memory_order_seq_cst);
   }
 
+  SAMPLER_SIGNAL_SAFE void AddSampled(const Pass& pass, Ticks length, SampledPasses& passes) const;
   SAMPLER_SIGNAL_SAFE Pass* MakeRoom(SheetMemory& memory);
   SAMPLER_SIGNAL_SAFE void RecycleMiddleLinks();
   SAMPLER_SIGNAL_SAFE Pass* FindPassToStop(const Activation& caller);

@@ -54,6 +54,7 @@ void TakeNewSheets(const std::function<void(Sheet&)>& visit) {
 }
 
 void ForgetPastOf(Sheet& sheet) {
+  sheet.passes.Take([](const EndedPass&) {});
   if (ThreadSections* sections = sheet.sections) {
     sections->ForEach([](SectionTally& section) {
       for (Counter* counter : {&section.untimed, &section.left_open, &section.unmatched_stops}) {

@@ -11,6 +11,7 @@
 #include <functional>
 
 #include "runtime/counters/duration_meter.h"
+#include "runtime/counters/sampled_passes.h"
 
 namespace sampler::runtime {
 
@@ -28,6 +29,7 @@ struct Sheet {
   SheetMemory memory;
   std::atomic<ThreadSections*> sections{nullptr};
   std::atomic<CallTally*> calls{nullptr};  // By the probe's index.
+  SampledPasses passes;
 };
 
 // How many of each sheet's `calls` are in use. It only grows.

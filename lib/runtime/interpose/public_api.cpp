@@ -61,7 +61,7 @@ SAMPLER_EXPORT SAMPLER_SIGNAL_SAFE void sampler_runtime_section_start(const char
 SAMPLER_EXPORT SAMPLER_SIGNAL_SAFE void sampler_runtime_section_stop(const char* name,
                                                                      const void* frame) {
   if (SectionTally* section = FindSection(name)) {
-    section->Stop(Activation::OfFrame(frame), t_sheet->memory);
+    section->Stop(Activation::OfFrame(frame), *t_sheet);
   }
 }
 

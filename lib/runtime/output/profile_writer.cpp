@@ -17,6 +17,7 @@ long WriteProfile(int descriptor, const ProfileHeader& header, Recording& record
     WriteSampleTables(out);
     WriteSectionTables(out);
     WriteCallTables(out);
+    WritePassTable(out);
   });
   return stream.Flush();
 }

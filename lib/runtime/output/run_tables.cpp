@@ -99,6 +99,10 @@ model::Process ProcessRow(const ProfileOutput& out) {
                      .rate_hz = AchievedRate(out),
                      .wait_hz = header.wait_hz};
   DescribeLosses(out, row);
+  const Nanoseconds passes_from = out.recording.passes_are_whole_from();
+  if (passes_from > out.recording.ledger.phases[out.selection.first_phase].start) {
+    row.passes_from_ns = out.SinceStart(passes_from);
+  }
   AddChildrensTime(process, row);
   for (const CounterStatus& counter : header.counters) {
     row.counters.push_back({counter.name, counter.supported, counter.reason});

@@ -55,6 +55,9 @@ void WriteSampleColumns(const ProfileOutput& out) {
   if (const SampleTable& samples = out.recording.samples; samples.has_coarsened()) {
     column(&Sample::resolution_ns, [&](const Row& row) { return samples.ResolutionOf(row); });
   }
+  if (!out.recording.passes.rows().empty()) {
+    column(&Sample::seen_ns, [&](const Row& row) { return out.SinceStart(row.seen_at); });
+  }
   if (used.section_sets.empty()) return;
   column(&Sample::section_set, [&](const Row& row) { return used.section_sets[row.section_set]; });
 }
@@ -63,6 +66,8 @@ model::CpuMode ModeRow(Index mode) {
   switch (static_cast<CpuMode>(mode)) {
     case CpuMode::kUser:
       return {.system = false};
+    case CpuMode::kSpinning:
+      return {.system = false, .spinning = true};
     case CpuMode::kSystem:
       return {.system = true};
     case CpuMode::kPageFault:

@@ -12,18 +12,19 @@ struct Limits {
   static constexpr std::size_t kFixedBytes = 4 * base::kMiB;
 
   // Each entry's cost includes its index and what writing a profile needs for it. The shares add
-  // up to 93%, which leaves room for rounding and for what arrives between two checks.
+  // up to 96%, which leaves room for rounding and for what arrives between two checks.
   static constexpr Limits For(std::size_t table_bytes) {
     const auto entries = [&](std::size_t percent, std::size_t entry_bytes) {
       return table_bytes / 100 * percent / entry_bytes;
     };
-    return {.rows = entries(30, 56),
+    return {.rows = entries(30, 64),
             .stacks = entries(25, 24),
             .locations = entries(8, 48),
             .name_bytes = entries(7, 1),
             .accounts = entries(13, 560),
             .waits = entries(2, 48),
             .tally_bytes = entries(7, 1),
+            .passes = entries(3, 32),
             .section_sets = entries(1, 84)};
   }
 
@@ -38,6 +39,7 @@ struct Limits {
   std::size_t accounts;  // With a thread and a phase for each.
   std::size_t waits;
   std::size_t tally_bytes;
+  std::size_t passes;
   std::size_t section_sets;
 };
 

@@ -48,6 +48,7 @@ void Recording::Follow(const LedgerMoves& moves) {
   section_tallies.Follow(moves);
   call_tallies.Follow(moves);
   kept_calls.Follow(moves);
+  passes.Follow(moves);
   on_ledger_moved(moves);
 }
 

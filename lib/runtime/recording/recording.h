@@ -9,6 +9,7 @@
 #include "runtime/recording/ledger.h"
 #include "runtime/recording/limits.h"
 #include "runtime/recording/notes.h"
+#include "runtime/recording/pass_table.h"
 #include "runtime/recording/sample_table.h"
 #include "runtime/recording/stack_table.h"
 #include "runtime/recording/tally_table.h"
@@ -32,6 +33,11 @@ class Recording {
   // Forgets all that no snapshot holds.
   void Reset();
 
+  // The passes that began earlier may be missing, or their samples merged with others.
+  Nanoseconds passes_are_whole_from() const {
+    return passes.rows().empty() ? 0 : std::max(passes.dropped_until(), samples.merged_until());
+  }
+
   Limits limits;
   Notes notes;
   CodeTable code{limits, notes};
@@ -42,6 +48,7 @@ class Recording {
   TallyTable section_tallies;
   TallyTable call_tallies;
   KeptCallTable kept_calls{limits, notes};
+  PassTable passes{limits};
   std::vector<Index> probe_locations;  // By probe: kNone unless it needs one for a name or module.
   InternTable<SectionSet> section_sets;
 

@@ -80,6 +80,8 @@ void SampleTable::MergeEqualRows() {
       return;
     }
     Row& merged = rows_[kept - 1];
+    merged_until_ = std::max({merged_until_, merged.seen_at, row.seen_at});
+    merged.seen_at = 0;
     merged.duration += row.duration;
     merged.count += row.count;
     merged.has_cut_path |= row.has_cut_path;

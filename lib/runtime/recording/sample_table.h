@@ -15,6 +15,7 @@ using format::ThreadState;
 struct Row {
   Nanoseconds time = 0;
   Nanoseconds duration = 0;  // As observed; the writer scales it to the kernel's totals.
+  Nanoseconds seen_at = 0;   // 0 once it stands for observations at several times.
   std::int64_t count = 0;
   Index account = 0;
   Index stack = 0;
@@ -64,6 +65,7 @@ class SampleTable {
   Nanoseconds ResolutionOf(const Row& row) const;
   bool has_coarsened() const { return coarse_until_ != 0; }
 
+  Nanoseconds merged_until() const { return merged_until_; }
   std::size_t sealed() const { return sealed_; }
   std::size_t added() const { return added_; }  // Ever.
 
@@ -80,6 +82,7 @@ class SampleTable {
   std::uint32_t arrangement_ = 1;
   std::size_t sealed_ = 0;
   std::size_t added_ = 0;
+  Nanoseconds merged_until_ = 0;
   Nanoseconds coarse_until_ = 0;  // No bucket reaches past this, into the sharp rows.
 };
 

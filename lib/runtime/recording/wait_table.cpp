@@ -7,6 +7,7 @@ namespace sampler::runtime {
 namespace {
 
 constexpr std::size_t kWaitsPerLock = 8;
+constexpr std::size_t kLocksPerFutex = 4;
 constexpr std::size_t kMostDeadlocks = 64;
 
 }  // namespace
@@ -21,6 +22,21 @@ Index WaitTable::ReasonNamed(std::string_view name) {
 Index WaitTable::LockAt(Address address) {
   const Index lock = lock_addresses_.Intern(address, limits_.waits / kWaitsPerLock);
   if (lock == SizeOf(lock_names_)) lock_names_.push_back(code_.NameOfVariable(address));
+  return lock;
+}
+
+Index WaitTable::FutexAt(Address address) {
+  const Index lock =
+      lock_addresses_.Intern(address, limits_.waits / kWaitsPerLock / kLocksPerFutex);
+  if (lock == SizeOf(lock_names_)) lock_names_.push_back(code_.NameOfVariable(address));
+  return lock;
+}
+
+Index WaitTable::LockOfFile(const std::string& path) {
+  constexpr Address kOutsideOfUserSpace = Address{1} << 63U;
+  const Address key = std::hash<std::string>()(path) | kOutsideOfUserSpace;
+  const Index lock = lock_addresses_.Intern(key, limits_.waits / kWaitsPerLock);
+  if (lock == SizeOf(lock_names_)) lock_names_.push_back(path);
   return lock;
 }
 

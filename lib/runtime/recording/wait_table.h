@@ -36,8 +36,11 @@ class WaitTable {
 
   Index ReasonNamed(std::string_view name);
 
-  // kNone once there are too many.
+  // These give kNone once there are too many. A program may make a new semaphore or futex for every
+  // wait, so those get only part of the room.
   Index LockAt(Address address);
+  Index FutexAt(Address address);
+  Index LockOfFile(const std::string& path);
 
   // When the table is full, only the reason is kept.
   Index Add(const Wait& wait);

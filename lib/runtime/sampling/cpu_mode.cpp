@@ -41,6 +41,18 @@ CpuMode ApparentMode(const TickTime& ticks, bool has_faulted, const ucontext_t& 
 
 }  // namespace
 
+// Reading the code takes a system call, so it waits until a sample falls in the same place again.
+bool ModeFinder::IsSpinning(const ucontext_t& context) {
+  const Address pc = InterruptedRegister(context, kPc);
+  Place& place = places_[Scramble(pc) % kPlaces];
+  if (place.pc != pc) {
+    place = {pc};
+    return false;
+  }
+  if (!place.spins) place.spins = IsAfterSpinHint(context);
+  return *place.spins;
+}
+
 TickTime TakeNewTicks(TickTime& previous) {
   const Nanoseconds user_ns = ThreadCpuTime(0, CpuClock::kUserTicks).value_or(0);
   const Nanoseconds system_ns = ThreadCpuTime(0, CpuClock::kAllTicks).value_or(0) - user_ns;

@@ -3,10 +3,13 @@
 
 #include <ucontext.h>
 
+#include <array>
 #include <cstdint>
+#include <optional>
 
 #include "runtime/sys/annotations.h"
 #include "runtime/sys/clock.h"
+#include "runtime/sys/safe_read.h"
 
 namespace sampler::runtime {
 
@@ -14,7 +17,8 @@ namespace sampler::runtime {
 enum class CpuMode : std::int16_t {
   kUnknown = -1,
   kUser,
-  kSystem,  // For no cause that shows, such as an interrupt.
+  kSpinning,  // In user mode too.
+  kSystem,    // For no cause that shows, such as an interrupt.
   kPageFault,
   kSomeCall,
   kFirstCall,
@@ -38,7 +42,17 @@ class ModeFinder {
   SAMPLER_SIGNAL_SAFE CpuMode ModeOfLastTick(const TickTime& ticks, bool has_faulted,
                                              const ucontext_t& context);
 
+  // For a sample of user time.
+  SAMPLER_SIGNAL_SAFE bool IsSpinning(const ucontext_t& context);
+
  private:
+  struct Place {
+    Address pc = 0;
+    std::optional<bool> spins;
+  };
+  static constexpr std::size_t kPlaces = 16;
+
+  std::array<Place, kPlaces> places_{};
   Nanoseconds system_owed_ns_ = 0;  // What the clocks have counted of late, and no sample shows.
 };
 

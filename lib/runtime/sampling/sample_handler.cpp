@@ -1,6 +1,5 @@
 #include "runtime/sampling/sample_handler.h"
 
-#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -94,13 +93,6 @@ void PublishUsage(ThreadRecord& record, const Usage& usage) {
   record.major_faults.store(usage.major_faults, std::memory_order_relaxed);
 }
 
-// Others wait for this mutex. Only the thread itself can tell that its stack is a holder's.
-Address WatchedMutexIfHeld(const ThreadRecord& record) {
-  const Address mutex = record.watched_mutex.load(std::memory_order_relaxed);
-  if (mutex == 0) return 0;
-  return SafeRead<int>(mutex + offsetof(pthread_mutex_t, __data.__owner)) == record.tid ? mutex : 0;
-}
-
 std::size_t FramesSharedWithPrevious(const ThreadRecord& record, std::span<const Address> frames) {
   const std::span previous(record.previous_frames.data(), record.previous_depth);
   return std::mismatch(previous.begin(), previous.end(), frames.rbegin(), frames.rend()).first -
@@ -190,7 +182,10 @@ bool TakeSample(const SignalFrame& frame) {
   if (PutOffWhileResting(*record, sample)) return true;
   const OwnWork own_work;
   sample.core = static_cast<std::int16_t>(sched_getcpu());
-  sample.held_mutex = WatchedMutexIfHeld(*record);
+  sample.held_locks = record->watched_locks.HeldBy(record->tid, sample.time);
+  if (sample.mode == CpuMode::kUser && record->modes.IsSpinning(*frame.context))
+    sample.mode = CpuMode::kSpinning;
+  if (t_sheet != nullptr) t_sheet->passes.MarkSample();
   RecordStack(*record, *frame.context, sample);
   PlanRest(*record, usage, sample.time);
 

@@ -13,6 +13,7 @@
 #include "runtime/sampling/cpu_timer.h"
 #include "runtime/sampling/tick_history.h"
 #include "runtime/sampling/usage.h"
+#include "runtime/sampling/watched_locks.h"
 #include "runtime/sys/ring.h"
 #include "runtime/unwind/stack_walker.h"
 
@@ -28,7 +29,7 @@ struct SampleHeader {
   Nanoseconds time;
   Nanoseconds weight;
   Nanoseconds unseen;  // CPU time just before it during which the thread could not be sampled.
-  Address held_mutex;  // The watched mutex, if the thread held it.
+  WatchedLocks::Held held_locks;
   std::uint16_t kept_frames;  // The outermost ones, shared with the previous sample.
   std::uint16_t new_frames;
   std::int16_t core;
@@ -79,7 +80,7 @@ struct ThreadRecord {
   TickHistory ticks;
 
   // From the collector.
-  std::atomic<Address> watched_mutex{0};
+  WatchedLocks watched_locks;
   std::atomic<Nanoseconds> task_clock_period{0};  // 0 without one.
   std::atomic<bool> is_nudged{false};             // Then ticks take no samples.
   std::atomic<Nanoseconds> nudged_at{0};

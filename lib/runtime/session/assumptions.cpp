@@ -13,6 +13,10 @@ void TestMutexLayout() {
   pthread_mutex_lock(&mutex);
   g_mutexes_name_holders = mutex.__data.__owner == ThreadId();
   pthread_mutex_unlock(&mutex);
+  pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
+  pthread_rwlock_wrlock(&lock);
+  g_mutexes_name_holders &= lock.__data.__cur_writer == ThreadId();
+  pthread_rwlock_unlock(&lock);
 }
 
 void NoteFailedAssumptions(Notes& notes) {

@@ -14,9 +14,9 @@ std::string Descriptor::ReadAll() const {
   }
 }
 
-std::string ReadLink(const std::string& path) {
+std::string ReadLink(const std::string& path, int folder) {
   std::string target(PATH_MAX, '\0');
-  const long length = Syscall(SYS_readlinkat, AT_FDCWD, path.c_str(), target.data(), target.size());
+  const long length = Syscall(SYS_readlinkat, folder, path.c_str(), target.data(), target.size());
   return target.substr(0, length < 0 ? 0 : static_cast<std::size_t>(length));
 }
 

@@ -60,7 +60,7 @@ inline long WriteAll(int descriptor, std::string_view bytes) {
 }
 
 // These are empty on failure.
-std::string ReadLink(const std::string& path);
+std::string ReadLink(const std::string& path, int folder = AT_FDCWD);
 std::string CurrentFolder();
 
 inline std::string_view BaseName(std::string_view path) { return path.substr(path.rfind('/') + 1); }

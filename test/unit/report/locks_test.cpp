@@ -28,10 +28,36 @@ TEST_CASE("locks joins the waits of one place, and never guesses a holder's func
       "main;nap 900ms wait=sleep",
   });
   CHECK(RenderCsv(LocksSheet(profile)) ==
-        "lock,waiter,holder,wait_s,waiter_thread,holder_thread,holder_tid\n"
-        "cache,\"main;get\",\"run;refill\",0.5,main,writer,101\n"
-        "cache,\"main;get\",[unknown],0.1,main,writer,101\n");
+        "lock,waiter,holder,wait_s,waiter_thread,holder_thread,holder_tid,kind\n"
+        "cache,\"main;get\",\"run;refill\",0.5,main,writer,101,mutex\n"
+        "cache,\"main;get\",[unknown],0.1,main,writer,101,mutex\n");
   CHECK_THAT(AsText(LocksSheet(profile)), !HasText("deadlock"));
+}
+
+TEST_CASE("A holder that comes by many call paths keeps the blame") {
+  const std::string leaf = GENERATE("", ";shared_helper");
+  std::vector<std::string> lines = {"main;get 300ms lock=m holder=w held_in=run;flush" + leaf};
+  for (const char caller : std::string("abcdefg")) {
+    lines.push_back(std::string("main;get 100ms lock=m holder=w held_in=run;") + caller +
+                    ";rebuild" + leaf);
+  }
+  const Profile profile = MakeProfile(lines);
+  const View locks = AsJson(LocksSheet(profile));
+  REQUIRE(locks.rows.size() == 2);
+  CHECK(locks.rows[0].Text("holder") == "rebuild" + leaf);
+  CHECK(locks.rows[0].Number("wait_s") == Approx(0.7));
+  CHECK(locks.rows[1].Text("holder") == "run;flush" + leaf);
+  CHECK_THAT(AsText(ReportSheet(profile, kCpuTime)), HasText("rebuild"));
+}
+
+TEST_CASE("A semaphore is a lock only where a known library waits on it for one") {
+  const View locks = AsJson(LocksSheet(MakeProfile({
+      "run;take_job 900ms wait=semaphore",
+      "main;LWLockAcquire;PGSemaphoreLock 100ms wait=semaphore thread=backend",
+  })));
+  CHECK(locks.rows.at(0).Text("kind") == "PostgreSQL LWLock");
+  CHECK(locks.summary.Number("wait_s") == Approx(0.1));
+  CHECK(locks.summary.Number("other_wait_s") == Approx(0.9));
 }
 
 TEST_CASE("A deadlock is told with its stacks") {

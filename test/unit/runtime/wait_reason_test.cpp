@@ -40,11 +40,25 @@ TEST_CASE("A join is known by where it waits, whichever value it expects") {
 TEST_CASE("Only what looks like a pthread_mutex_t is asked for its holder") {
   pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&mutex);
-  CHECK(Futex(AddressOf(&mutex), FUTEX_WAIT_PRIVATE, 2, {"pthread_mutex_lock"}).mutex ==
-        AddressOf(&mutex));
+  CHECK(Futex(AddressOf(&mutex), FUTEX_WAIT_PRIVATE, 2, {"pthread_mutex_lock"}).owner_word ==
+        AddressOf(&mutex.__data.__owner));
   pthread_mutex_unlock(&mutex);
   const std::array<int, 16> internal_lock = {2, -1, -1, -1, -1};
-  CHECK(Futex(AddressOf(&internal_lock), FUTEX_WAIT_PRIVATE, 2, {"malloc"}).mutex == 0);
+  CHECK(Futex(AddressOf(&internal_lock), FUTEX_WAIT_PRIVATE, 2, {"malloc"}).owner_word == 0);
+}
+
+TEST_CASE("A read-write lock is found from each of the words that threads wait on") {
+  const pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
+  const auto& words = lock.__data;
+  for (const auto& [word, expected] : {std::pair(&words.__readers, 14),
+                                       {&words.__wrphase_futex, 2},
+                                       {&words.__wrphase_futex, 3},
+                                       {&words.__writers_futex, 3}}) {
+    const WaitReason reason =
+        Futex(AddressOf(word), FUTEX_WAIT_BITSET_PRIVATE, expected, {"pthread_rwlock_wrlock"});
+    CHECK(reason.lock == AddressOf(&lock));
+    CHECK(reason.owner_word == AddressOf(&words.__cur_writer));
+  }
 }
 
 TEST_CASE("Other waits are named by the call and what it waits on") {

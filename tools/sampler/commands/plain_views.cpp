@@ -27,7 +27,7 @@ class PlainView : public ViewCommand {
 
 const Registration<PlainView<CoresSheet>> kCores("cores", "Which thread ran on which core");
 const Registration<PlainView<LocksSheet>> kLocks(
-    "locks", "Contended mutexes with their waiters and holders, and deadlocks");
+    "locks", "Contended locks with their waiters and holders, and deadlocks");
 const Registration<PlainView<PhasesSheet>> kPhases("phases", "The phases of a run");
 const Registration<PlainView<SectionsSheet>> kSections("sections",
                                                        "Count and time of each marked section");

@@ -71,7 +71,7 @@ class RecordCommand : public Command {
     StoreSymbols(input_.symbols(), CodeDetail::kLines, {path});
 
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load({path}, {}, Reach::kFiles));
-    Sheet report = ReportSheet(input.profile, *input.measure);
+    Sheet report = ReportOf(input);
     AddInputNotes(input, report);
     SAMPLER_RETURN_IF_ERROR(output_.Write(report));
     if (output_.format() != "text") return absl::OkStatus();

@@ -99,7 +99,7 @@ class RunCommand : public Command {
 
   absl::Status Report(const ProfiledRun& run) const {
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files, {}, Reach::kRun));
-    Sheet report = ReportSheet(input.profile, *input.measure);
+    Sheet report = ReportOf(input);
     AddInputNotes(input, report);
     if (output_.format() != "text") return output_.Write(report);
     SAMPLER_RETURN_IF_ERROR(output_.WriteBytes("\n"));

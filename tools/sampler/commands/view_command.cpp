@@ -1,6 +1,7 @@
 #include "commands/view_command.h"
 
 #include "analysis/views/run/run_summary.h"
+#include "analysis/views/run/views.h"
 
 namespace sampler {
 
@@ -9,6 +10,12 @@ void AddInputNotes(const Input& input, Sheet& sheet) {
   notes.insert(notes.end(), input.notes.begin(), input.notes.end());
   sheet.notes.insert(sheet.notes.begin(), notes.begin(), notes.end());
   sheet.summary.insert(sheet.summary.end(), input.summary.begin(), input.summary.end());
+}
+
+Sheet ReportOf(const Input& input) {
+  Sheet sheet = ReportSheet(input.profile, *input.measure);
+  sheet.notes.insert(sheet.notes.end(), input.findings.begin(), input.findings.end());
+  return sheet;
 }
 
 void ViewCommand::DeclareFlags(Flags& flags) {

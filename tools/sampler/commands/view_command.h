@@ -11,6 +11,9 @@ namespace sampler {
 // Adds what the reader must know about the profile, and about what the input steps did to it.
 void AddInputNotes(const Input& input, Sheet& sheet);
 
+// The report, with what the input steps found.
+Sheet ReportOf(const Input& input);
+
 class ViewCommand : public Command {
  public:
   void DeclareFlags(Flags& flags) final;

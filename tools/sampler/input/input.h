@@ -26,6 +26,9 @@ struct Input {
   // A filter cut through threads, so their system time and counts of events are estimates.
   bool has_estimated_events = false;
 
+  std::vector<std::string> slow_limits;  // Of --slower-than.
+  std::vector<std::string> findings;     // For the report: what only an earlier step could see.
+
   bool asked_for_inlining = false;  // --inline
 
   Symbolizer* symbolizer = nullptr;  // Lives as long as the InputFlags.

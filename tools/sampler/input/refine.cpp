@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "analysis/filter/matching.h"
+#include "analysis/filter/slow_passes.h"
 #include "analysis/profile/frames.h"
+#include "analysis/profile/spinning.h"
+#include "analysis/render/names.h"
 #include "analysis/render/text.h"
 #include "analysis/symbolize/openmp.h"
 #include "base/values.h"
@@ -54,6 +57,17 @@ void TellWhatWasRemoved(const FilterOutcome& outcome, Input& input) {
   input.has_estimated_events = outcome.estimated.events;
 }
 
+void TellOfUnbalancedRegions(Input& input) {
+  constexpr std::size_t kMostRegions = 2;
+  for (const UnbalancedRegion& region : FindUnbalancedRegions(input.profile)) {
+    if (input.findings.size() == kMostRegions) return;
+    input.findings.push_back(absl::StrCat(
+        "An OpenMP region in ", ShortName(region.function),
+        " is unbalanced: its busiest thread works ", FormatDuration(region.most_ns), ", and its ",
+        region.threads, " threads ", FormatDuration(region.mean_ns), " on average."));
+  }
+}
+
 }  // namespace
 
 void Refinement::Declare(Flags& flags) {
@@ -67,7 +81,9 @@ void Refinement::Declare(Flags& flags) {
   flags.Value("--phase", "PHASES", filters_.phases, "Keep these phases: NAME, N or a range 1-3");
   flags.Value("--section", "SECTIONS", filters_.sections, "Keep what ran inside these sections");
   flags.Value("--state", "STATES", filters_.states,
-              "Keep running, ready or blocked time, or waits such as mutex");
+              "Keep running, ready or blocked time, spinning, or waits such as mutex");
+  flags.Value("--slower-than", "LIMITS", filters_.slower_than,
+              "Keep timed calls and passes that took this long: 50ms, p99, NAME=p99");
   flags.Value("--module", "MODULES", filters_.modules, "Keep the self time of these binaries");
   flags.Value("--from", "TIME", from_, "Drop what came before this time, such as 1.5s");
   flags.Value("--to", "TIME", to_, "Drop what came after this time");
@@ -79,8 +95,9 @@ void Refinement::Declare(Flags& flags) {
 }
 
 bool Refinement::SelectsWaiting() const {
+  if (filters_.states.empty()) return !filters_.slower_than.empty();
   return std::ranges::any_of(ListItems(filters_.states), [](const std::string& state) {
-    return base::Lowercase(state) != "running";
+    return base::Lowercase(state) != "running" && base::Lowercase(state) != kSpinning;
   });
 }
 
@@ -92,6 +109,10 @@ absl::StatusOr<Filters> Refinement::ParseFilters() const {
   if (const absl::Status cores = MatchCores({}, ListItems(filters.cores)).status(); !cores.ok()) {
     return Error("--core: ", cores.message());
   }
+  for (const std::string& item : ListItems(filters.slower_than)) {
+    const absl::Status limit = SlowLimit::Parse(item).status();
+    if (!limit.ok()) return Error("--slower-than: ", limit.message());
+  }
   return filters;
 }
 
@@ -99,6 +120,8 @@ absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
   SAMPLER_ASSIGN_OR_RETURN(Filters filters, ParseFilters());
   filters.measure = input.measure;
   input.asked_for_inlining = inline_;
+  input.slow_limits = ListItems(filters.slower_than);
+  if (needs.typical_calls) filters.slower_than.clear();
   filters.fold_inlined = no_inline_ || !(inline_ || needs.inlined_frames);
 
   // A function that a filter names may have been inlined.
@@ -112,6 +135,7 @@ absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
   if (no_inline_) FoldInlinedFrames(input.profile);
 
   SAMPLER_ASSIGN_OR_RETURN(const FilterOutcome outcome, ApplyFilters(filters, input.profile));
+  TellOfUnbalancedRegions(input);
   JoinOpenMpRegions(input.profile);
   input.notes.insert(input.notes.end(), outcome.warnings.begin(), outcome.warnings.end());
   if (!outcome.steps.empty()) TellWhatWasRemoved(outcome, input);

@@ -20,6 +20,9 @@ struct CodeNeeds {
   // Whether inlined frames count as functions, unless --inline or --no-inline says otherwise. If
   // not, a function's time is the same before and after `sampler symbolize`.
   bool inlined_frames = false;
+
+  // The view compares them with the slow ones, so it gets --slower-than instead of its result.
+  bool typical_calls = false;
 };
 
 inline constexpr CodeNeeds kSourceWithInlining{.detail = CodeDetail::kSource,
@@ -29,7 +32,7 @@ class Refinement {
  public:
   void Declare(Flags& flags);
 
-  // Whether --state asks for time that the CPU clock doesn't count.
+  // Whether --state or --slower-than asks for time that the CPU clock doesn't count.
   bool SelectsWaiting() const;
 
   // Finds the mistakes that show without a profile, before a program is run for one.

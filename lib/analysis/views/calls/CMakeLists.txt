@@ -1,1 +1,1 @@
-sampler_folder_library(sampler_call_views DEPENDS sampler_measure sampler_render sampler_symbolize)
+sampler_folder_library(sampler_call_views DEPENDS sampler_filter sampler_measure sampler_render sampler_run_views sampler_symbolize)

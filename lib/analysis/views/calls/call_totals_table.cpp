@@ -104,7 +104,8 @@ Row CallsRow(const FunctionCalls& sum) {
           length(durations.max_ns),
           sum.module,
           sum.timed ? Value(sum.untimed()) : Value(),
-          absl::StrJoin(RemarksOn(sum), "; ")};
+          absl::StrJoin(RemarksOn(sum), "; "),
+          length(Percentile(durations, kP999))};
 }
 
 // One note for each remark, however many functions share it.
@@ -148,7 +149,12 @@ Sheet CallTotalsSheet(const Profile& profile, const std::vector<bool>& inlined) 
                    {"max_s", Kind::kSeconds, any_timed},
                    {"module", Kind::kText},
                    {.key = "untimed", .kind = Kind::kCount, .in_text = false},
-                   {.key = "note", .kind = Kind::kText, .in_text = false}};
+                   {.key = "note", .kind = Kind::kText, .in_text = false},
+                   {.key = "p999_s",
+                    .kind = Kind::kSeconds,
+                    .in_text = any_timed,
+                    .heading = "p99.9",
+                    .before = "max_s"}};
   sheet.text_rows = kCallRowsInText;
   sheet.if_empty = "No function was probed. Run with SAMPLER_COUNT=NAME or SAMPLER_TIME=NAME.";
   sheet.notes = RemarkNotes(sums);

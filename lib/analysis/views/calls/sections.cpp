@@ -69,7 +69,8 @@ Row SectionRow(const SectionSum& sum) {
           length(Percentile(durations, kP99)),
           length(durations.max_ns),
           sum.left_open,
-          sum.unmatched_stops};
+          sum.unmatched_stops,
+          length(Percentile(durations, kP999))};
 }
 
 void NoteUnpairedMarks(const SectionSum& sum, std::vector<std::string>& notes) {
@@ -87,16 +88,18 @@ void NoteUnpairedMarks(const SectionSum& sum, std::vector<std::string>& notes) {
 
 Sheet SectionsSheet(const Profile& profile) {
   Sheet sheet;
-  sheet.columns = {{"name", Kind::kText},
-                   {"count", Kind::kCount},
-                   {"wall_s", Kind::kSeconds},
-                   {"cpu_s", Kind::kSeconds},
-                   {"min_s", Kind::kSeconds},
-                   {"median_s", Kind::kSeconds},
-                   {"p99_s", Kind::kSeconds},
-                   {"max_s", Kind::kSeconds},
-                   {.key = "left_open", .kind = Kind::kCount, .in_text = false},
-                   {.key = "unmatched_stops", .kind = Kind::kCount, .in_text = false}};
+  sheet.columns = {
+      {"name", Kind::kText},
+      {"count", Kind::kCount},
+      {"wall_s", Kind::kSeconds},
+      {"cpu_s", Kind::kSeconds},
+      {"min_s", Kind::kSeconds},
+      {"median_s", Kind::kSeconds},
+      {"p99_s", Kind::kSeconds},
+      {"max_s", Kind::kSeconds},
+      {.key = "left_open", .kind = Kind::kCount, .in_text = false},
+      {.key = "unmatched_stops", .kind = Kind::kCount, .in_text = false},
+      {.key = "p999_s", .kind = Kind::kSeconds, .heading = "p99.9", .before = "max_s"}};
   sheet.if_empty =
       "No section ran. Mark one with '#pragma profile NAME start' and 'stop', and build with "
       "'sampler cc'.";

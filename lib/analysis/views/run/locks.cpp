@@ -7,8 +7,9 @@
 
 #include "analysis/render/style.h"
 #include "analysis/render/text.h"
+#include "analysis/views/run/holders.h"
+#include "analysis/views/run/lock_kinds.h"
 #include "analysis/views/run/own_paths.h"
-#include "analysis/views/run/thread_totals.h"
 #include "analysis/views/run/views.h"
 
 namespace sampler {
@@ -17,33 +18,44 @@ namespace {
 constexpr std::size_t kLockRows = 20;
 
 struct Contention {
+  std::string_view kind;
   Ref<Lock> lock = kNone;
   Index waiter_path = kNone;
-  Index holder_path = kNone;
+  Index holder_group = kNone;
   Index unseen_holder = kNone;  // Without a path, the thread is what tells holders apart.
 
   friend bool operator<(const Contention& left, const Contention& right) {
     const auto key = [](const Contention& of) {
-      return std::tuple(of.lock, of.waiter_path, of.holder_path, of.unseen_holder);
+      return std::tuple(of.lock, of.kind, of.waiter_path, of.holder_group, of.unseen_holder);
     };
     return key(left) < key(right);
   }
 };
 
 struct Waited {
+  bool is_exclusive = false;
   Nanoseconds wait_ns = 0;
   std::set<Index> waiters;
   std::set<Index> holders;
 };
 
-std::map<Contention, Waited> ContentionsOf(const Profile& profile, const OwnPaths& paths) {
+std::map<Contention, Waited> ContentionsOf(const Profile& profile, const OwnPaths& paths,
+                                           const Holders& holders) {
+  const std::vector<const LockKind*> kinds = LockKindsOfSamples(profile);
+  const Wait spin;
   std::map<Contention, Waited> contentions;
-  for (const Sample& sample : profile.samples) {
-    if (sample.wait == kNone) continue;
-    const Wait& wait = profile.waits[sample.wait];
-    if (!IsMutexWait(wait)) continue;
-    Waited& waited = contentions[{wait.lock, paths.Of(sample.stack), paths.Of(wait.holder_stack),
-                                  wait.holder_stack == kNone ? Index{wait.holder_thread} : kNone}];
+  for (std::size_t row = 0; row < kinds.size(); ++row) {
+    if (kinds[row] == nullptr) continue;
+    const Sample& sample = profile.samples[row];
+    const Wait& wait = sample.wait != kNone ? profile.waits[sample.wait] : spin;
+    const Contention key{
+        .kind = kinds[row]->name,
+        .lock = kinds[row]->has_address ? Index{wait.lock} : kNone,
+        .waiter_path = paths.Of(sample.stack),
+        .holder_group = holders.GroupOf(sample.wait),
+        .unseen_holder = wait.holder_stack == kNone ? Index{wait.holder_thread} : kNone};
+    Waited& waited = contentions[key];
+    waited.is_exclusive = kinds[row]->is_exclusive;
     waited.wait_ns += sample.duration_ns;
     waited.waiters.insert(sample.thread);
     if (wait.holder_thread != kNone) waited.holders.insert(wait.holder_thread);
@@ -82,10 +94,16 @@ void AddDeadlockNotes(const Profile& profile, const Deadlock& deadlock, const Ow
   }
 }
 
+std::string HolderText(const Contention& key, const Holders& holders) {
+  const bool lacks_writer =
+      key.kind == kReadWriteLock.name && key.holder_group == kNone && key.unseen_holder == kNone;
+  return lacks_writer ? "[no writer seen]" : holders.Text(key.holder_group);
+}
+
 std::string NoLocksText(const Profile& profile) {
   const auto saw_waits = [](const Process& process) { return process.wait_hz > 0; };
   if (std::ranges::any_of(profile.processes, saw_waits))
-    return "No thread was seen waiting for a mutex.";
+    return "No thread was seen waiting for a lock.";
   return "Waits were not recorded in this profile (SAMPLER_MODE=cpu leaves them out).";
 }
 
@@ -98,31 +116,36 @@ Sheet LocksSheet(const Profile& profile) {
                           {"wait_s", Kind::kSeconds},
                           {"waiter_thread", Kind::kText, /*in_text=*/false},
                           {"holder_thread", Kind::kText},
-                          {.key = "holder_tid", .kind = Kind::kId, .spare = true}},
+                          {.key = "holder_tid", .kind = Kind::kId, .spare = true},
+                          {.key = "kind", .kind = Kind::kText, .before = "waiter"}},
               .text_rows = kLockRows,
               .if_empty = NoLocksText(profile)};
   const OwnPaths paths(profile);
-  const std::map<Contention, Waited> by_key = ContentionsOf(profile, paths);
+  const Holders holders(profile, paths);
+  const std::map<Contention, Waited> by_key = ContentionsOf(profile, paths, holders);
   std::vector<std::pair<Contention, Waited>> contentions(by_key.begin(), by_key.end());
-  std::ranges::stable_sort(contentions, std::greater(),
-                           [](const auto& entry) { return entry.second.wait_ns; });
+  std::ranges::stable_sort(contentions, std::greater(), [](const auto& entry) {
+    return std::pair(entry.second.is_exclusive, entry.second.wait_ns);
+  });
   std::set<Index> locks;
   Nanoseconds wait_ns = 0;
+  Nanoseconds other_wait_ns = 0;
   for (const auto& [key, waited] : contentions) {
-    locks.insert(key.lock);
-    wait_ns += waited.wait_ns;
+    if (waited.is_exclusive) locks.insert(key.lock);
+    (waited.is_exclusive ? wait_ns : other_wait_ns) += waited.wait_ns;
     sheet.rows.push_back({key.lock == kNone ? "[unknown]" : profile.locks[key.lock].name,
-                          paths.Text(key.waiter_path), paths.Text(key.holder_path),
+                          paths.Text(key.waiter_path), HolderText(key, holders),
                           Seconds(waited.wait_ns), NameOfThreads(profile, waited.waiters),
                           NameOfThreads(profile, waited.holders),
-                          TidOfThreads(profile, waited.holders)});
+                          TidOfThreads(profile, waited.holders), std::string(key.kind)});
   }
   for (const Deadlock& deadlock : profile.deadlocks) {
     AddDeadlockNotes(profile, deadlock, paths, sheet.notes);
   }
   sheet.summary = {{"locks", Kind::kCount, std::ssize(locks)},
                    {"wait_s", Kind::kSeconds, Seconds(wait_ns)},
-                   {"deadlocks", Kind::kCount, std::ssize(profile.deadlocks)}};
+                   {"deadlocks", Kind::kCount, std::ssize(profile.deadlocks)},
+                   {"other_wait_s", Kind::kSeconds, Seconds(other_wait_ns)}};
   // A search of the text for "deadlock" should find only real ones.
   sheet.text = [](const Sheet& all, const TextStyle& style) { return RowsText(all, style); };
   return sheet;

@@ -19,6 +19,8 @@ class OwnPaths {
   // A number that stands for the stack's path; kNone for kNone.
   Index Of(Ref<Stack> stack) const { return stack == kNone ? kNone : path_of_stack_[stack]; }
 
+  const FunctionTree& tree() const { return tree_; }
+
   // "main;load", or "[unknown]" for kNone.
   std::string Text(Index path) const;
 

@@ -1,4 +1,3 @@
-
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
@@ -141,6 +140,8 @@ Sheet ReportSheet(const Profile& profile, const Measure& measure) {
                           PercentValue(row.system.total), CauseValue(row.system.self),
                           CauseValue(row.system.total)});
   }
+  if (std::string note = SpinningNote(profile); !note.empty())
+    sheet.notes.push_back(std::move(note));
   if (!profile.deadlocks.empty()) {
     sheet.notes.emplace_back("Threads are in a deadlock: `sampler locks` shows their stacks.");
   }

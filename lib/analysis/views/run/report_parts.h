@@ -16,6 +16,9 @@ std::string HeadingText(const Profile& profile, const RunSummary& run, const Mea
 // The longest waits by call path and reason. Empty if no wait matters.
 std::string WaitsText(const Profile& profile, const TextStyle& style);
 
+// Empty unless threads spin for a notable part of the CPU time.
+std::string SpinningNote(const Profile& profile);
+
 // A line for each thread or pool, with the idle ones folded into one.
 std::string PoolsText(const Profile& profile, const TextStyle& style);
 

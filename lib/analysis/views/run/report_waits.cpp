@@ -2,7 +2,10 @@
 #include <map>
 #include <tuple>
 
+#include "analysis/profile/spinning.h"
 #include "analysis/render/text.h"
+#include "analysis/views/run/holders.h"
+#include "analysis/views/run/lock_kinds.h"
 #include "analysis/views/run/own_paths.h"
 #include "analysis/views/run/report_parts.h"
 #include "analysis/views/run/run_summary.h"
@@ -19,18 +22,25 @@ struct WaitSite {
   std::string_view reason;
   Nanoseconds wait_ns = 0;
   std::map<Index, Nanoseconds> by_thread;
+  std::map<Index, Nanoseconds> by_holder;
   bool is_parking = false;
 };
 
-std::vector<WaitSite> SitesOf(const Profile& profile, const OwnPaths& paths) {
+std::vector<WaitSite> SitesOf(const Profile& profile, const OwnPaths& paths,
+                              const Holders& holders) {
   std::map<std::pair<Index, std::string_view>, WaitSite> by_place;
-  for (const Sample& sample : profile.samples) {
-    if (sample.state != ThreadState::kBlocked) continue;
-    std::string_view reason = "unknown";
-    if (sample.wait != kNone) reason = profile.waits[sample.wait].reason;
+  const std::vector<const LockKind*> kinds = LockKindsOfSamples(profile);
+  const std::vector<bool> spins = SpinningSamples(profile);
+  for (std::size_t row = 0; row < kinds.size(); ++row) {
+    const Sample& sample = profile.samples[row];
+    if (sample.state != ThreadState::kBlocked && !spins[row]) continue;
+    std::string_view reason = spins[row] ? kSpinning : "unknown";
+    if (sample.wait != kNone)
+      reason = kinds[row] != nullptr ? kinds[row]->name : profile.waits[sample.wait].reason;
     WaitSite& site = by_place[{paths.Of(sample.stack), reason}];
     site.wait_ns += sample.duration_ns;
     site.by_thread[sample.thread] += sample.duration_ns;
+    site.by_holder[holders.GroupOf(sample.wait)] += sample.duration_ns;
   }
   std::vector<WaitSite> sites;
   for (auto& [place, site] : by_place) {
@@ -54,12 +64,33 @@ void MarkParking(const Profile& profile, std::vector<WaitSite>& sites) {
   }
 }
 
+// The holder that caused most of the site's wait, unless most of it has no known one.
+Value MainHolder(const WaitSite& site, const Holders& holders) {
+  const auto most =
+      std::ranges::max_element(site.by_holder, {}, [](auto& at) { return at.second; });
+  return most->first == kNone ? Value() : Value(holders.Text(most->first));
+}
+
 }  // namespace
+
+std::string SpinningNote(const Profile& profile) {
+  constexpr double kNotablePct = 5;
+  const std::vector<bool> spins = SpinningSamples(profile);
+  Nanoseconds spinning_ns = 0;
+  for (std::size_t row = 0; row < spins.size(); ++row) {
+    if (spins[row]) spinning_ns += profile.samples[row].duration_ns;
+  }
+  const double percent = Percent(spinning_ns, SumOfTotals(profile.thread_totals).cpu_ns());
+  if (percent < kNotablePct) return "";
+  return FormatPercent(percent) + " of CPU time (" + FormatDuration(spinning_ns) +
+         ") is spinning, which is waiting and not work. --state spinning selects it.";
+}
 
 std::string WaitsText(const Profile& profile, const TextStyle& style) {
   const OwnPaths paths(profile);
   const Nanoseconds wall_ns = WallTime(profile);
-  std::vector<WaitSite> sites = SitesOf(profile, paths);
+  const Holders holders(profile, paths);
+  std::vector<WaitSite> sites = SitesOf(profile, paths, holders);
   std::erase_if(sites, [&](const WaitSite& site) {
     return Percent(site.wait_ns, wall_ns) < kSmallestWaitPct || site.wait_ns < base::kNsPerMs;
   });
@@ -70,14 +101,17 @@ std::string WaitsText(const Profile& profile, const TextStyle& style) {
   });
   sites.resize(std::min(sites.size(), style.top.value_or(kWaitRows)));
 
+  const bool names_holders = std::ranges::any_of(
+      sites, [&](const WaitSite& site) { return MainHolder(site, holders) != Value(); });
   Sheet sheet{.columns = {{"waited_s", Kind::kSeconds},
                           {"threads", Kind::kCount},
                           {"reason", Kind::kText},
-                          {"where", Kind::kCallPath}}};
+                          {"where", Kind::kCallPath},
+                          {.key = "holder", .kind = Kind::kCallPath, .in_text = names_holders}}};
   for (const WaitSite& site : sites) {
     const std::string reason = std::string(site.reason) + (site.is_parking ? " (idle)" : "");
-    sheet.rows.push_back(
-        {Seconds(site.wait_ns), std::ssize(site.by_thread), reason, paths.Text(site.path)});
+    sheet.rows.push_back({Seconds(site.wait_ns), std::ssize(site.by_thread), reason,
+                          paths.Text(site.path), MainHolder(site, holders)});
   }
   return sheet.rows.empty() ? "" : RowsText(sheet, style);
 }

@@ -9,7 +9,8 @@ namespace sampler {
 namespace {
 
 constexpr auto kSystemModules = std::to_array<std::string_view>(
-    {"libc.so", "libstdc++.so", "libc++.so", "ld-linux", "libsampler.so", format::kVdsoModule});
+    {"libc.so", "libstdc++.so", "libc++.so", "ld-linux", "libabsl_", "libgomp", "libomp.",
+     "libomp-", "libiomp5", "libsampler.so", format::kVdsoModule});
 
 }  // namespace
 

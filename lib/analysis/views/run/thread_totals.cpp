@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "analysis/views/run/lock_kinds.h"
+
 namespace sampler {
 
 void AddTotals(ThreadTotals& sum, const ThreadTotals& more) {
@@ -44,11 +46,13 @@ std::map<Index, Nanoseconds> IdleThreads(const Profile& profile) {
   constexpr double kMostCpuPct = 0.1;
   constexpr double kMostHeldUpPct = 1;
   constexpr Nanoseconds kCpuToStartNs = base::kNsPerMs;
-  std::vector<Nanoseconds> on_mutex_ns(profile.threads.size());
+  std::vector<Nanoseconds> on_lock_ns(profile.threads.size());
   std::vector<Nanoseconds> held_up_ns(profile.threads.size());
-  for (const Sample& sample : profile.samples) {
-    if (sample.wait == kNone || !IsMutexWait(profile.waits[sample.wait])) continue;
-    on_mutex_ns[sample.thread] += sample.duration_ns;
+  const std::vector<const LockKind*> kinds = LockKindsOfSamples(profile);
+  for (std::size_t row = 0; row < kinds.size(); ++row) {
+    const Sample& sample = profile.samples[row];
+    if (sample.wait == kNone || kinds[row] == nullptr || !kinds[row]->is_exclusive) continue;
+    on_lock_ns[sample.thread] += sample.duration_ns;
     const Ref<Thread> holder = profile.waits[sample.wait].holder_thread;
     if (holder != kNone) held_up_ns[holder] += sample.duration_ns;
   }
@@ -56,7 +60,7 @@ std::map<Index, Nanoseconds> IdleThreads(const Profile& profile) {
   for (const ThreadTotals& totals : TotalsByThread(profile)) {
     const bool did_nothing =
         totals.cpu_ns() < kCpuToStartNs || Percent(totals.cpu_ns(), totals.wall_ns()) < kMostCpuPct;
-    const Nanoseconds resting_ns = totals.blocked_ns - on_mutex_ns[totals.thread];
+    const Nanoseconds resting_ns = totals.blocked_ns - on_lock_ns[totals.thread];
     const bool is_harmless = Percent(held_up_ns[totals.thread], totals.wall_ns()) < kMostHeldUpPct;
     if (did_nothing && is_harmless && Percent(resting_ns, totals.wall_ns()) >= kLeastRestingPct) {
       lives[totals.thread] = totals.wall_ns();

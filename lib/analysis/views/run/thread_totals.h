@@ -20,10 +20,8 @@ std::vector<ThreadTotals> TotalsByThread(const Profile& profile);
 // The tid-0 entry is worth a row only if it stands for threads, or for 1% of `all_cpu_ns`.
 bool DeservesRow(const Thread& thread, Nanoseconds cpu_ns, Nanoseconds all_cpu_ns);
 
-inline bool IsMutexWait(const Wait& wait) { return wait.lock != kNone || wait.reason == "mutex"; }
-
 // The lives of the threads that were blocked nearly throughout, with next to no CPU time. One that
-// spent its life on a mutex is stuck, not idle, and one that holds others up matters too.
+// spent its life on a lock is stuck, not idle, and one that holds others up matters too.
 std::map<Index, Nanoseconds> IdleThreads(const Profile& profile);
 
 // Each perf event that was asked for, once. It is supported if any process could count it.

@@ -88,6 +88,17 @@ OpenCall Close(ThreadCalls& thread, OpenCall& open) {
   return call;
 }
 
+void AddSampledCall(ThreadCalls& thread, const OpenCall& call, Ticks length) {
+  const auto is_of_same_function = [&](const OpenCall& open) {
+    return open.place.mark != 0 && open.probe == call.probe;
+  };
+  SampledPasses& passes = t_sheet->passes;
+  if (!passes.HasRoomForRecursion() &&
+      std::ranges::any_of(OpenCallsOf(thread), is_of_same_function))
+    return;
+  RunAside(thread, [&] { passes.Add({Timed::kCall, static_cast<int>(call.probe)}, length); });
+}
+
 void RecordLength(ThreadCalls& thread, const OpenCall& call, Frames frames) {
   // It may have ended on another thread, and this be the end of a later call in its place.
   if (call.start_time < g_stray_return_time.load(std::memory_order_relaxed) &&
@@ -96,6 +107,9 @@ void RecordLength(ThreadCalls& thread, const OpenCall& call, Frames frames) {
   }
   DurationMeter& meter = *thread.tallies()[call.probe].meter.load(std::memory_order_relaxed);
   const Ticks length = meter.End({call.start_time, call.start_total});
+  if (t_sheet->passes.WasSampledSince(call.start_time)) [[unlikely]] {
+    AddSampledCall(thread, call, length);
+  }
   if (!meter.TryRecord(length)) RunAside(thread, [&] { meter.Record(length, t_sheet->memory); });
   const Probe& probe = g_probes.storage[call.probe];
   if (call.kept_serial != 0 || length > probe.slow_ticks.load(std::memory_order_relaxed)) {

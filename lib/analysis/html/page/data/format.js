@@ -81,6 +81,8 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  * @property {Summary} summary
  * @property {string[]} notes
  * @property {number[]} idle_threads Those that `sampler report` calls idle.
+ * @property {string[]} lock_kinds For each lock; "" for a mere semaphore or futex.
+ * @property {number[][]} holder_paths For each wait: its holder's functions, as in `sampler locks`.
  * @property {string[]} short_names For each function.
  * @property {boolean[]} is_system For each function: whether it is the C or C++ library's.
  * @property {string[]} cloned_from For each function: "f" if it is "f.part.0", or else "".

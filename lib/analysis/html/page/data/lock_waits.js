@@ -1,4 +1,4 @@
-// Who waited for which mutex, and for how long.
+// Who waited for which lock, and for how long.
 
 import {getOrCreate, positionsByGroup, rank} from 'page/data/collections.js';
 import {BLOCKED, NONE} from 'page/data/format.js';
@@ -13,7 +13,7 @@ const SAME_WAIT_GAP_NS = 1000;
  * The time that one call path waited while another held the lock.
  * @typedef {object} Contention
  * @property {number} waiterStack
- * @property {number} holderStack
+ * @property {number[]} holderPath Empty if it is unknown.
  * @property {Set<number>} holderThreads
  * @property {number} ns
  */
@@ -23,25 +23,29 @@ export class LockWaits {
   constructor(profile) {
     const {samples, waits, locks, tree} = profile;
     this.profile = profile;
-    this.lockOfRow = samples.wait.map((wait) =>
-      wait === NONE ? NONE : (waits[wait].lock ?? NONE),
-    );
+    const lockOfWait = waits.map(({lock = NONE}) => (profile.lockKinds[lock] ? lock : NONE));
+    this.lockOfRow = samples.wait.map((wait) => lockOfWait[wait] ?? NONE);
     this.rowsOfLock = positionsByGroup(this.lockOfRow, locks.length);
     this.rows = profile.rowsOfState[BLOCKED].filter((row) => this.lockOfRow[row] !== NONE);
     const holderOfRow = samples.wait.map((wait) =>
       wait === NONE ? NONE : (waits[wait].holder_thread ?? NONE),
     );
-    /** For each thread, the samples of those that waited for a mutex that it held. */
+    /** For each thread, the samples of those that waited for a lock that it held. */
     this.rowsOfHolder = positionsByGroup(holderOfRow, profile.threads.length);
 
+    /** @type {Map<string, number>} */
+    const holders = new Map();
+    const holderOfWait = profile.holderPaths.map((path) =>
+      getOrCreate(holders, String(path), () => holders.size),
+    );
     /** Numbers each lock's pairs of a waiter's and a holder's call path. */
     this.pairOfRow = new Int32Array(profile.sampleCount);
     this.pairCounts = this.rowsOfLock.map((rows) => {
       /** @type {Map<number, number>} */
       const pairs = new Map();
       for (const row of rows) {
-        const holderNode = tree.nodeOfStack[waits[samples.wait[row]].holder_stack ?? NONE] ?? 0;
-        const key = holderNode * tree.size + tree.nodeOfStack[samples.stack[row]];
+        const holder = holderOfWait[samples.wait[row]];
+        const key = holder * tree.size + tree.nodeOfStack[samples.stack[row]];
         this.pairOfRow[row] = getOrCreate(pairs, key, () => pairs.size);
       }
       return pairs.size;
@@ -67,14 +71,14 @@ export class LockWaits {
     const longest = new Map();
     for (const pair of rank(ns).slice(0, most)) {
       const holderThreads = new Set();
-      longest.set(pair, {waiterStack: NONE, holderStack: NONE, holderThreads, ns: ns[pair]});
+      longest.set(pair, {waiterStack: NONE, holderPath: [], holderThreads, ns: ns[pair]});
     }
     for (const row of rows) {
       const contention = longest.get(this.pairOfRow[row]);
       if (!contention || selection.rowNs[row] === 0) continue;
       const wait = waits[samples.wait[row]];
       contention.waiterStack = samples.stack[row];
-      contention.holderStack = wait.holder_stack ?? NONE;
+      contention.holderPath = this.profile.holderPaths[samples.wait[row]];
       if (wait.holder_thread !== undefined) contention.holderThreads.add(wait.holder_thread);
     }
     return [...longest.values()];

@@ -2,11 +2,13 @@
 // one, their totals are estimated, as in lib/analysis/filter/measured_totals.cpp.
 
 import {getOrCreate, sumOf} from 'page/data/collections.js';
-import {durationsOf} from 'page/data/durations.js';
+import {countOf, durationsOf} from 'page/data/durations.js';
 import {NONE} from 'page/data/format.js';
+import {estimateKeptLengths} from 'page/data/kept_lengths.js';
 import {nsByRow} from 'page/data/selection.js';
 
 /** @import {Call, CallTotals, Totals} from 'page/data/format.js' */
+/** @import {Witness} from 'page/data/kept_lengths.js' */
 /** @import {Profile} from 'page/data/profile.js' */
 /** @import {Selection} from 'page/data/selection.js' */
 
@@ -28,6 +30,28 @@ function scaled(totals, count, timeShare) {
     ]),
   };
   return {...totals, count, durations, isEstimate: true};
+}
+
+/**
+ * The passes of calls or of sections, by that, their thread and their phase.
+ * @param {Profile} profile
+ * @param {'probe' | 'section'} subject
+ * @param {Selection['range']} range Nothing else can tell which of them are kept.
+ */
+function passesAsWitnesses({passes, hasAllPasses, threadStartNs}, subject, range) {
+  /** @type {Map<string, Witness[]>} */
+  const witnesses = new Map();
+  if (!passes || !range) return witnesses;
+  passes[subject]?.forEach((number, row) => {
+    const [thread, lengthNs] = [passes.thread[row], passes.duration_ns[row]];
+    if (number === NONE || !hasAllPasses[thread]) return;
+    const startNs = threadStartNs[thread] + passes.time_ns[row];
+    const lastNs = subject === 'probe' ? startNs : startNs + lengthNs - 1;
+    const isKept = startNs < range.toNs && lastNs >= range.fromNs;
+    const key = `${number} ${thread} ${passes.phase[row]}`;
+    getOrCreate(witnesses, key, () => []).push({kind: 'pass', lengthNs, isKept});
+  });
+  return witnesses;
 }
 
 /** Knows which samples bear on each row of section_totals. */
@@ -66,6 +90,7 @@ export class SectionSamples {
   selectedTotals(selection) {
     const {sectionTotals, samples} = this.profile;
     const inRangeNs = nsByRow(samples, selection.range);
+    const passes = passesAsWitnesses(this.profile, 'section', selection.range);
     return sectionTotals.flatMap((totals, i) => {
       const {rows, wasSampled} = this.evidence[i];
       const wholeNs = sumOf(rows, (row) => samples.durationNs[row]);
@@ -73,6 +98,12 @@ export class SectionSamples {
       if (keptNs === wholeNs) return [totals];
       if (keptNs === 0) return [];
       const rangeShare = sumOf(rows, (row) => inRangeNs[row]) / wholeNs;
+      const witnesses = passes.get(`${totals.section} ${totals.thread} ${totals.phase}`);
+      if (witnesses && rangeShare < 1 && countOf(totals.durations) > 0) {
+        const durations = estimateKeptLengths(totals.durations, witnesses);
+        durations.total_ns = Math.round((totals.durations.total_ns * keptNs) / wholeNs);
+        return [{...totals, count: countOf(durations), durations, isEstimate: true}];
+      }
       const count = totals.count && Math.max(Math.round(totals.count * rangeShare), 1);
       return [scaled(totals, count, wasSampled ? keptNs / wholeNs : rangeShare)];
     });
@@ -84,9 +115,12 @@ export class SectionSamples {
  * themselves, and the sampled ones for all others.
  * @param {Profile} profile
  * @param {(call: Call) => boolean} isSelected
+ * @param {Selection['range']} range If it alone decides which of a thread's calls are selected.
  * @returns {CallTotals[]}
  */
-export function selectedCallTotals({calls, callTotals}, isSelected) {
+export function selectedCallTotals(profile, isSelected, range) {
+  const {calls, callTotals} = profile;
+  const passes = passesAsWitnesses(profile, 'probe', range);
   const keyOf = (/** @type {Call | CallTotals} */ row) => `${row.probe} ${row.thread} ${row.phase}`;
   const timeOf = (/** @type {Call[]} */ some) => sumOf(some, (call) => call.duration_ns ?? 0);
   /** @type {Map<string, Call[]>} */
@@ -96,7 +130,14 @@ export function selectedCallTotals({calls, callTotals}, isSelected) {
   return callTotals.map((totals) => {
     const held = heldByKey.get(keyOf(totals)) ?? [];
     const kept = held.filter(isSelected);
-    if (kept.length === held.length) return totals;
+    /** @type {Witness[]} */
+    const witnesses = held
+      .flatMap((call) => {
+        const [kind, lengthNs] = [String(call.kept_as), call.duration_ns];
+        return lengthNs === undefined ? [] : [{kind, lengthNs, isKept: isSelected(call)}];
+      })
+      .concat(passes.get(keyOf(totals)) ?? []);
+    if (kept.length === held.length && witnesses.every(({isKept}) => isKept)) return totals;
     if (held.length === totals.count) {
       const lengths = durationsOf(kept.flatMap((call) => call.duration_ns ?? []));
       // A share, not a sum, since recursive calls overlap.
@@ -111,8 +152,15 @@ export function selectedCallTotals({calls, callTotals}, isSelected) {
     const singledOut = held.filter((call) => call.kept_as !== 'sampled');
     const typical = sampled.length > 0 ? sampled : singledOut;
     const others = Math.max(totals.count - singledOut.length, 0);
-    const keptOthers = Math.round((others * typical.filter(isSelected).length) / typical.length);
+    const share = typical.length === 0 ? 1 : typical.filter(isSelected).length / typical.length;
+    const keptOthers = Math.round(others * share);
     const count = singledOut.filter(isSelected).length + keptOthers;
-    return scaled(totals, count, count / totals.count);
+    const timed = totals.durations ? countOf(totals.durations) : 0;
+    if (!totals.durations || timed === 0 || witnesses.length === 0) {
+      return scaled(totals, count, count / totals.count);
+    }
+    const durations = estimateKeptLengths(totals.durations, witnesses);
+    const untimed = Math.round((Math.max(totals.count - timed, 0) * count) / totals.count);
+    return {...totals, count: countOf(durations) + untimed, durations, isEstimate: true};
   });
 }

@@ -31,6 +31,10 @@ export class Profile {
     this.probes = json.probes ?? [];
     this.callTotals = json.call_totals ?? [];
     this.calls = json.calls ?? [];
+    this.passes = json.passes;
+    this.hasAllPasses = json.threads.map(({process}) => !json.processes[process].passes_from_ns);
+    this.lockKinds = details.lock_kinds;
+    this.holderPaths = details.holder_paths;
 
     this.functions = json.functions.map(({name, module, named}, fn) => ({
       name,

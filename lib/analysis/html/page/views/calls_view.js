@@ -21,8 +21,10 @@ const INSTANT_STEP_NS = 1e5;
 
 /** @param {Session} session */
 export function callsView(session) {
-  const {probes} = session.profile;
-  const totals = selectedCallTotals(session.profile, callFilter(session));
+  const {profile, state, range} = session;
+  const {probes} = profile;
+  const goesByTime = state.core === null && matchingStacks(profile, state).every(Boolean);
+  const totals = selectedCallTotals(profile, callFilter(session), goesByTime ? range : null);
   const rows = joinTotals(session, probes, totals, (part) => part.probe);
   if (rows.length === 0) {
     return emptyState('No calls were caught', [

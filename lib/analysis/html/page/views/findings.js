@@ -7,7 +7,7 @@ import {code} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {switchTo} from 'page/ui/frame.js';
 import {formatDuration, formatShare, plural} from 'page/ui/units.js';
-import {callPath, ownFunction, showingPath} from 'page/views/links.js';
+import {callPath, functionLink, ownFunction, showingPath} from 'page/views/links.js';
 import {sectionRows} from 'page/views/sections_view.js';
 
 /** @import {Session, State} from 'page/session.js' */
@@ -82,12 +82,12 @@ function contendedLock(session) {
   const [lock] = rank(ns);
   if (lock === undefined || ns[lock] < notableNs(session)) return undefined;
   const all = lockWaits.contentions(selection, lock, 2);
-  const {waiterStack, holderStack, holderThreads} =
-    all.find((c) => c.holderStack !== NONE) ?? all[0];
+  const {waiterStack, holderPath, holderThreads} =
+    all.find((contention) => contention.holderPath.length > 0) ?? all[0];
   const [holder] = holderThreads;
   const who = holderThreads.size === 1 ? profile.threadName(holder) : 'another thread';
   return {
-    title: 'Contended mutex',
+    title: `Contended ${profile.lockKinds[lock]}`,
     colour: '--mutex',
     text: [
       'Threads waited ',
@@ -97,7 +97,7 @@ function contendedLock(session) {
       ', above all in ',
       ownFunction(session, waiterStack),
       ` while ${who} held it`,
-      ...(holderStack === NONE ? [] : [' in ', ownFunction(session, holderStack)]),
+      ...holderPath.slice(-1).flatMap((fn) => [' in ', functionLink(session, fn)]),
       '.',
     ],
     linkText: 'Holders',
@@ -107,13 +107,17 @@ function contendedLock(session) {
 
 /**
  * The blocked samples that may hold work up. An idle thread's and a join's are long without
- * mattering, and mutexes have a finding of their own.
+ * mattering, and locks have a finding of their own.
  */
-const tellingWaits = cacheLast((/** @type {Session} */ {profile, activities}) => {
+const tellingWaits = cacheLast((/** @type {Session} */ {profile, activities, lockWaits}) => {
   const {thread, count} = profile.samples;
   const isTelling = activities.list.map(({name}) => name !== 'mutex' && name !== 'join');
   return profile.rowsOfState[BLOCKED].filter(
-    (row) => count[row] > 0 && isTelling[activities.ofRow[row]] && !activities.isIdle[thread[row]],
+    (row) =>
+      count[row] > 0 &&
+      isTelling[activities.ofRow[row]] &&
+      lockWaits.lockOfRow[row] === NONE &&
+      !activities.isIdle[thread[row]],
   );
 });
 

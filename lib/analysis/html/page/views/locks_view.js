@@ -1,8 +1,7 @@
-// Contended mutexes: who waited, who held them meanwhile, and any deadlock.
+// Contended locks: who waited, who held them meanwhile, and any deadlock.
 
 import {rank, sumOf} from 'page/data/collections.js';
 import {durationsOf} from 'page/data/durations.js';
-import {NONE} from 'page/data/format.js';
 import {code, emptyState, facts, listAndDetails, remark} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {histogram} from 'page/ui/histogram.js';
@@ -32,7 +31,7 @@ export function locksView(session) {
   const allLocksNs = sumOf(rows, (lock) => ns[lock]);
   /** @type {Column<number>[]} */
   const columns = [
-    {key: 'lock', heading: 'Mutex', kind: 'name', value: (lock) => profile.locks[lock].name},
+    {key: 'lock', heading: 'Lock', kind: 'name', value: (lock) => profile.locks[lock].name},
     ...timeColumns('wait', 'Waited', ns, allLocksNs),
   ];
   const choose = (/** @type {number} */ lock) => address.go({item: String(lock)});
@@ -52,7 +51,7 @@ function noLocks({profile, isFiltered}) {
     return emptyState('Waits were not recorded', advice);
   }
   const where = isFiltered ? 'in the selection' : 'in this run';
-  return emptyState('No contended mutex', `No thread was seen waiting for one ${where}.`);
+  return emptyState('No contended lock', `No thread was seen waiting for one ${where}.`);
 }
 
 /**
@@ -77,6 +76,7 @@ function lockDetails(session, lock, lockNs) {
   const restNs = lockNs - sumOf(longest, ({ns}) => ns);
   return [
     el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, profile.locks[lock].name)),
+    remark(`Kind: ${profile.lockKinds[lock]}`),
     histogram(durationsOf(lockWaits.lengthsNs(selection, lock)), ['wait', 'waits']),
     remark(
       'Lengths of single waits. Those shorter than the time between looks are missed or joined.',
@@ -90,16 +90,16 @@ function lockDetails(session, lock, lockNs) {
  * @param {Session} session
  * @param {Contention} contention
  */
-function holderOf(session, {holderStack, holderThreads}) {
+function holderOf(session, {holderPath, holderThreads}) {
   const {profile} = session;
   if (holderThreads.size === 0) return 'unknown';
   const [first] = holderThreads;
   const who =
     holderThreads.size === 1 ? profile.threadName(first) : plural(holderThreads.size, 'thread');
   const where =
-    holderStack === NONE
+    holderPath.length === 0
       ? 'held too briefly to see where'
-      : callPath(session, profile.pathOf(holderStack), FRAMES_SHOWN);
+      : callPath(session, holderPath, FRAMES_SHOWN);
   return [where, el('div', {class: 'muted'}, who)];
 }
 
