@@ -1,5 +1,7 @@
 #include "runtime/probes/patch/stubs.h"
 
+#include <array>
+
 #include "runtime/probes/patch/gates.h"
 
 namespace sampler::runtime {
@@ -37,6 +39,36 @@ void AddShortJumpBack(std::uint8_t opcode, Address target, CodeBuffer& code) {
   code.Add({opcode, static_cast<std::uint8_t>(target - code.end() - kShortJumpBytes)});
 }
 
+// Returns the end of the instruction that SetResume must complete.
+Address AddLoadOfOriginal(std::size_t argument, CodeBuffer& code) {
+  struct Encoding {
+    std::uint8_t prefix;
+    std::uint8_t operands;
+  };
+  constexpr std::array<Encoding, kArgumentRegisters> kRegisters = {{
+      {0x48, 0x3d},  // rdi
+      {0x48, 0x35},  // rsi
+      {0x48, 0x15},  // rdx
+      {0x48, 0x0d},  // rcx
+      {0x4c, 0x05},  // r8
+      {0x4c, 0x0d},  // r9
+  }};
+  const Encoding encoding = kRegisters[argument];
+  code.Add({encoding.prefix, 0x8d, encoding.operands});  // lea original(%rip), %register
+  code.AddDisplacement(code.end());
+  return code.end();
+}
+
+void AddShortestJump(Address target, CodeBuffer& code) {
+  CodeBuffer near(code.end());
+  near.AddJump(target);
+  if (near.in_reach()) {
+    code.AddJump(target);
+  } else {
+    code.AddFarJump(target);
+  }
+}
+
 }  // namespace
 
 Address AddGateStub(std::uint32_t probe, CodeBuffer& code) {
@@ -69,6 +101,19 @@ Address AddCountingStub(std::uint32_t probe, const CounterPlace& place, CodeBuff
   code.Add({0x48, 0xff, 0x80});  // incq count(%rax): one instruction, so no signal can split it
   code.AddValue(place.count_at);
   code.Add({0x48, 0x8b, 0x44, 0x24, 0xf8});  // mov -8(%rsp), %rax
+  SetResume(load_end, code);
+  return entry;
+}
+
+Address AddRedirectStub(const Redirect& redirect, CodeBuffer& code) {
+  const Address entry = code.end();
+  if (redirect.original != nullptr) {
+    AddShortestJump(redirect.replacement, code);
+    *redirect.original = code.end();
+    return entry;
+  }
+  const Address load_end = AddLoadOfOriginal(redirect.original_argument, code);
+  AddShortestJump(redirect.replacement, code);
   SetResume(load_end, code);
   return entry;
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "runtime/probes/patch/code_buffer.h"
+#include "runtime/probes/patch/redirect.h"
 
 namespace sampler::runtime {
 
@@ -22,5 +23,9 @@ Address AddGateStub(std::uint32_t probe, CodeBuffer& code);
 // Counts the call itself. Only if the thread has no table, its countdown runs out or the caller is
 // an excluded one does the call go, uncounted, to sampler_on_entry.
 Address AddCountingStub(std::uint32_t probe, const CounterPlace& place, CodeBuffer& code);
+
+// Jumps to the replacement, for which the code after the stub is the original. Another stub may
+// run on into this one.
+Address AddRedirectStub(const Redirect& redirect, CodeBuffer& code);
 
 }  // namespace sampler::runtime

@@ -106,6 +106,7 @@ std::unique_ptr<ProbedModule> LoadedModules::ProbeModule(const LoadedModule& loa
 // The host calls some of libc's functions through ours, which may call them twice or not at all.
 // So the probe goes on ours, under libc's name.
 void LoadedModules::ProbeStandIns(const LoadedModule& libc, ModuleTargets& targets) {
+  if (requests_.empty()) return;
   const std::optional<elf::ElfFile> own_file = OpenModule(own_library_.module);
   const std::optional<elf::ElfFile> libc_file = OpenModule(libc.module);
   if (!own_file || !libc_file || own_probes_ != nullptr) return;
@@ -126,12 +127,13 @@ void LoadedModules::ProbeStandIns(const LoadedModule& libc, ModuleTargets& targe
     if (ours == exported.end()) return;
     Target& stand_in = stand_ins.by_address[ours->second] = target->second;
     stand_in.watch = Watch::kNone;
+    stand_in.redirects.clear();
     stand_in.caveats.emplace_back("calls from inside libc itself aren't counted");
     replaced.push_back(&target->second);
   });
   for (Target* target : replaced) target->actions = 0;
   std::erase_if(targets.by_address, [](const auto& entry) {
-    return entry.second.actions == 0 && entry.second.watch == Watch::kNone;
+    return !entry.second.needs_probe() && entry.second.redirects.empty();
   });
 
   LoadedModule ours = own_library_;

@@ -12,6 +12,7 @@
 #include "runtime/probes/patch/moved_faults.h"
 #include "runtime/probes/patch/return_thunks.h"
 #include "runtime/probes/setup/loaded_modules.h"
+#include "runtime/probes/setup/redirects.h"
 #include "runtime/sampling/cpu_timer.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
@@ -72,7 +73,7 @@ std::optional<std::string> PrepareToPatch() {
 }  // namespace
 
 void StartProbes(const format::ProbeSettings& settings) {
-  if (settings.empty()) return;
+  if (settings.empty() && !HasRedirects()) return;
   std::vector<ProbeRequest> requests = ParseProbeRequests(settings);
   unsigned actions = 0;
   bool may_be_many = settings.instrumented;
@@ -83,7 +84,9 @@ void StartProbes(const format::ProbeSettings& settings) {
 
   const SignalsBlocked blocked;
   if (!g_probes.Reserve(may_be_many ? kMostProbesByWildcard : kMostProbesByName)) {
-    return QueueMessage("not counting calls: out of memory");
+    RefuseRedirects(nullptr, "there is no memory for probes");
+    if (!settings.empty()) QueueMessage("not counting calls: out of memory");
+    return;
   }
   g_probes.own_code = {AddressOf(__ehdr_start), AddressOf(__etext)};
   g_probes.probe_new_modules = ProbeLoadedModules;
@@ -98,9 +101,9 @@ void StartProbes(const format::ProbeSettings& settings) {
       request.NoteObstacle(*obstacle);
       request.UpdateStandIn();
     }
-    return;
+    return RefuseRedirects(nullptr, *obstacle);
   }
-  if (!requests.empty()) ShowFaultsAtOriginalCode();
+  if (!requests.empty() || HasRedirects()) ShowFaultsAtOriginalCode();
   const Watches watches{(actions & kActionsOnReturn) != 0, settings.instrumented};
   g_loaded_modules = new LoadedModules(std::move(requests), watches,
                                        watches.returns ? WriteReturnThunks() : nullptr);

@@ -1,4 +1,5 @@
-// Sets up the probes that the settings ask for. Without such settings, none of this does anything.
+// Sets up the probes that the settings ask for, and the redirects. Without either, none of this
+// does anything.
 #pragma once
 
 #include "format/settings.h"

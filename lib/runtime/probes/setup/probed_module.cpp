@@ -4,6 +4,7 @@
 
 #include "runtime/probes/hit/instrumented.h"
 #include "runtime/probes/hit/thread_calls.h"
+#include "runtime/probes/patch/register_use.h"
 #include "runtime/probes/patch/return_address_use.h"
 #include "runtime/probes/patch/stubs.h"
 #include "runtime/probes/patch/unnamed_functions.h"
@@ -92,41 +93,84 @@ Address AddStubFor(const Probe& probe, CodeBuffer& code) {
   return AddCountingStub(probe.index, place, code);
 }
 
+Probe* PublishProbe(const LoadedModule& loaded, Address entry, const Target& target,
+                    ProbingState& state) {
+  Probe*& probe = state.probes[{loaded.module.path, entry - loaded.bias, target.name}];
+  if (probe == nullptr) probe = AddProbeFor(target, loaded.module);
+  if (probe == nullptr) return nullptr;
+  if (probe->first_address == 0) probe->first_address = entry;
+  probe->address = entry;
+  g_probes.Publish(*probe);
+  return probe;
+}
+
+const char* WhyNotRedirected(const Module& module, const ModuleCode& code, Address entry,
+                             const Target& target) {
+  if (target.problem != nullptr || target.redirects.empty()) return target.problem;
+  const Address* original = target.redirects.front()->original;
+  if (original != nullptr && *original != 0) return "another definition is redirected already";
+  // glibc's public functions are each compiled apart from their callers, or call unknown code.
+  if (!IsPartOfGlibc(module) && CallersMayRelyOnRegisters(code, entry)) {
+    return "its callers may rely on registers that it leaves alone";
+  }
+  return nullptr;
+}
+
 }  // namespace
 
-ProbedModule::ProbedModule(const LoadedModule& loaded, ModuleTargets targets, ProbingState& state) {
+ProbedModule::ProbedModule(const LoadedModule& loaded, ModuleTargets targets, ProbingState& state)
+    : module_name_(loaded.module.name) {
   const ModuleCode code(loaded.bias, loaded.headers, std::move(targets.function_starts));
   const TargetLimiter limiter(loaded.module, code, targets.languages, state);
+  std::vector<Address> entries;
   for (auto& [entry, target] : targets.by_address) {
     limiter.Limit(entry, target);
-    Probe*& probe = state.probes[{loaded.module.path, entry - loaded.bias, target.name}];
-    if (probe == nullptr) probe = AddProbeFor(target, loaded.module);
-    if (probe == nullptr) continue;
-    if (probe->first_address == 0) probe->first_address = entry;
-    probe->address = entry;
-    g_probes.Publish(*probe);
-    if (target.problem != nullptr) continue;
-    entries_.push_back(entry);
-    probes_.push_back(probe);
+    Site site{.function = {entry, code.PieceAt(entry).end}, .redirects = target.redirects};
+    if (target.needs_probe()) site.probe = PublishProbe(loaded, entry, target, state);
+    if (const char* problem = WhyNotRedirected(loaded.module, code, entry, target)) {
+      ReportRedirects(site, problem);
+      site.redirects.clear();
+    }
+    if (target.problem != nullptr || (site.probe == nullptr && site.redirects.empty())) continue;
+    entries.push_back(entry);
+    sites_.push_back(std::move(site));
   }
-  patch_.emplace(code, entries_,
-                 [&](std::size_t i, CodeBuffer& stub) { return AddStubFor(*probes_[i], stub); });
+  patch_.emplace(code, entries,
+                 [&](std::size_t i, CodeBuffer& stub) { return AddStubs(sites_[i], stub); });
   moved_code_.entries = patch_->origins();
-  if (!entries_.empty()) PublishMovedCode(moved_code_);
+  if (!entries.empty()) PublishMovedCode(moved_code_);
   PatchAgain();
 }
 
 void ProbedModule::PatchAgain() {
   moved_code_.loaded = true;
   patch_->Apply();
-  for (std::size_t i = 0; i < probes_.size(); ++i) {
-    Probe& probe = *probes_[i];
-    probe.address = entries_[i];
+  for (std::size_t i = 0; i < sites_.size(); ++i) {
+    ReportRedirects(sites_[i], Describe(patch_->refusal(i)));
+    if (sites_[i].probe == nullptr) continue;
+    Probe& probe = *sites_[i].probe;
+    probe.address = sites_[i].function.start;
     if (patch_->refusal(i) != Refusal::kNone) {
       probe.problem = Describe(patch_->refusal(i)).data();
     } else if (probe.actions != 0) {
       ExcludeFromInstrumented(probe);
     }
+  }
+}
+
+// The probe comes first, so that it sees the host's calls and not the replacement's.
+Address ProbedModule::AddStubs(const Site& site, CodeBuffer& code) {
+  if (site.probe == nullptr) return AddRedirectStub(*site.redirects.front(), code);
+  const Address entry = AddStubFor(*site.probe, code);
+  if (!site.redirects.empty()) AddRedirectStub(*site.redirects.front(), code);
+  return entry;
+}
+
+void ProbedModule::ReportRedirects(const Site& site, std::string_view problem) const {
+  for (const Redirect* redirect : site.redirects) {
+    if (redirect->report == nullptr) continue;
+    const bool is_alias = redirect != site.redirects.front();
+    redirect->report({redirect->symbol, module_name_, site.function, problem, is_alias});
   }
 }
 

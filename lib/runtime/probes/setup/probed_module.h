@@ -1,4 +1,4 @@
-// Turns a module's targets into probes, and patches it.
+// Turns a module's targets into probes and redirects, and patches it.
 #pragma once
 
 #include <map>
@@ -32,8 +32,18 @@ class ProbedModule {
   void NoteUnloaded() { moved_code_.loaded = false; }
 
  private:
-  std::vector<Address> entries_;
-  std::vector<Probe*> probes_;  // One for each entry.
+  // What an entry is patched for: a probe, redirects, or both.
+  struct Site {
+    AddressRange function;
+    Probe* probe = nullptr;
+    std::vector<const Redirect*> redirects;
+  };
+
+  static Address AddStubs(const Site& site, CodeBuffer& code);
+  void ReportRedirects(const Site& site, std::string_view problem) const;
+
+  std::string module_name_;
+  std::vector<Site> sites_;
   std::optional<ModulePatch> patch_;
   MovedCodeTable moved_code_;
 };

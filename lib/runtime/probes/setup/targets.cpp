@@ -10,6 +10,7 @@
 #include "elf/plt.h"
 #include "runtime/probes/patch/gates.h"
 #include "runtime/probes/patch/unnamed_functions.h"
+#include "runtime/probes/setup/redirects.h"
 
 namespace sampler::runtime {
 namespace {
@@ -189,11 +190,13 @@ ModuleTargets FindTargets(const LoadedModule& loaded, std::span<ProbeRequest> re
   for (ProbeRequest& request : requests) {
     if (request.Covers(loaded.module)) here.push_back(&request);
   }
-  if (here.empty() && !IsPartOfGlibc(loaded.module) && !watches.instrumented) return {};
+  const bool may_probe = !here.empty() || IsPartOfGlibc(loaded.module) || watches.instrumented;
+  const bool may_redirect = HasRedirectsFor(loaded.module);
+  if (!may_probe && !may_redirect) return {};
 
   const std::optional<elf::ElfFile> file = OpenModule(loaded.module);
   TargetFinder finder(loaded, file ? &*file : nullptr);
-  finder.MatchSymbols(here, watches);
+  if (may_probe) finder.MatchSymbols(here, watches);
   for (ProbeRequest* request : here) {
     if (request->offset() || request->takes_whole_module()) finder.MatchUnnamed(*request);
     if (request->names_stubs()) finder.MatchStubs(*request);
@@ -201,7 +204,10 @@ ModuleTargets FindTargets(const LoadedModule& loaded, std::span<ProbeRequest> re
   }
   finder.NoteAliases();
   if (!IsPartOfGlibc(loaded.module)) finder.NoteLanguages();
-  return finder.Finish();
+  ModuleTargets targets = finder.Finish();
+  if (may_redirect && file) FindRedirectTargets(loaded, *file, targets);
+  if (may_redirect && !file) RefuseRedirects(&loaded.module, "its module's symbols can't be read");
+  return targets;
 }
 
 }  // namespace sampler::runtime

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "runtime/probes/patch/redirect.h"
 #include "runtime/probes/setup/foreign_code.h"
 #include "runtime/probes/setup/requests.h"
 
@@ -27,6 +28,9 @@ struct Target {
   Watch watch = Watch::kNone;
   std::vector<std::string> caveats;
   const char* problem = nullptr;
+  std::vector<const Redirect*> redirects;  // The first gets the calls.
+
+  bool needs_probe() const { return actions != 0 || watch != Watch::kNone; }
 };
 
 struct ModuleTargets {

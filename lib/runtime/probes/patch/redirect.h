@@ -1,0 +1,76 @@
+// Sends the calls of a named function to a replacement of ours, from whichever module they come.
+// No register is saved: the replacement is an ordinary function, and gets the way to the original
+// as one more argument.
+//
+//   int CountedUnlock(pthread_mutex_t* mutex, int (*original)(pthread_mutex_t*)) {
+//     ++t_unlocks;
+//     return original(mutex);
+//   }
+//   AddRedirect(RedirectTo("pthread_mutex_unlock", CountedUnlock));  // probes/setup/redirects.h
+//
+// A replacement runs from the moment of the patch, for good: in our own calls (DoesOwnWork), in
+// signal handlers, and in children that aren't profiled. It must not be noexcept if the original
+// may throw or be cancelled. A user's probe on the function comes first, so the replacement's
+// return address may be a thunk's (OriginalReturnAddress).
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+#include "runtime/sys/safe_read.h"
+
+namespace sampler::runtime {
+
+inline constexpr std::size_t kArgumentRegisters = 6;
+
+// What became of one definition of a function. The texts last only for the report.
+struct RedirectOutcome {
+  std::string_view symbol;
+  std::string_view module;  // Empty if nothing at all can be patched in this process.
+  AddressRange function;
+  std::string_view problem;  // Empty if its calls are redirected.
+  bool is_alias = false;     // It is the code of an earlier redirect, whose replacement gets them.
+};
+
+struct Redirect {
+  std::string_view symbol;  // Mangled, without a version: all versions are redirected.
+  Address replacement = 0;
+  std::size_t original_argument = 0;  // Its index among the replacement's.
+
+  // For a function that leaves no register free: where to store the way to the original. Only the
+  // first definition is redirected then.
+  Address* original = nullptr;
+
+  // By file name, as "libc.so.6". Null for all modules but this library.
+  bool (*wants_module)(std::string_view name) = nullptr;
+  bool takes_local_symbols = false;
+
+  // Called for each definition whenever its module is loaded, as OwnWork, with signals blocked and
+  // by one thread at a time. Not called for a function that no module defines.
+  void (*report)(const RedirectOutcome&) = nullptr;
+};
+
+template <typename... Arguments>
+inline constexpr bool kFitArgumentRegisters = sizeof...(Arguments) <= kArgumentRegisters &&
+                                              ((std::is_integral_v<Arguments> ||
+                                                std::is_pointer_v<Arguments>)&&...);
+
+// The last of the replacement's arguments is the original.
+template <typename Result, typename... Arguments>
+Redirect RedirectTo(std::string_view symbol, Result (*replacement)(Arguments...)) {
+  static_assert(sizeof...(Arguments) > 0 && kFitArgumentRegisters<Arguments...>);
+  return {.symbol = symbol,
+          .replacement = reinterpret_cast<Address>(replacement),
+          .original_argument = sizeof...(Arguments) - 1};
+}
+
+// The replacement has just the function's arguments, and finds the original in `original`.
+template <typename Function>
+Redirect RedirectTo(std::string_view symbol, Function* replacement, Address& original) {
+  return {.symbol = symbol,
+          .replacement = reinterpret_cast<Address>(replacement),
+          .original = &original};
+}
+
+}  // namespace sampler::runtime
