@@ -43,4 +43,10 @@ inline constexpr std::string_view kEndedBySignal = "signal";
 inline constexpr std::string_view kEndedBySnapshot = "snapshot";
 inline constexpr std::string_view kEndedByCheckpoint = "checkpoint";
 
+// The kinds of PathMark.
+inline constexpr std::string_view kMarkLast = "last";
+inline constexpr std::string_view kMarkExit = "exit";
+inline constexpr std::string_view kMarkSpawn = "spawn";
+inline constexpr std::string_view kMarkReap = "reap";
+
 }  // namespace sampler::format

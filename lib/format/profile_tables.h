@@ -310,6 +310,60 @@ struct Pass {
   SAMPLER_FIELD(Nanoseconds, duration_ns, kSummed, "");
 };
 
+struct PathStep {
+  SAMPLER_RECORD(PathStep);
+  static constexpr bool kInColumns = true;
+  SAMPLER_FIELD(std::int64_t, id, kRequired, "From 1, and the same in all files of its process");
+  SAMPLER_FIELD(std::int64_t, previous, kRequired,
+                "The `id` of the step that it had to follow; 0 at the start of the process");
+  SAMPLER_FIELD(Ref<Thread>, thread, kRequired, "");
+  SAMPLER_FIELD(Ref<Phase>, phase, kRequired, "");
+  SAMPLER_FIELD(Ref<Stack>, stack, kRequired, "");
+  SAMPLER_FIELD(ThreadState, state, kRequired, "0 running, 1 ready, 2 blocked");
+  SAMPLER_FIELD(Nanoseconds, time_ns, kRequired, "Its start");
+  SAMPLER_FIELD(Nanoseconds, duration_ns, kSummed, "As measured; it is never scaled");
+  SAMPLER_FIELD(Nanoseconds, resolution_ns, kOptional,
+                "If it was folded at the memory cap: it lies somewhere in this much time");
+  SAMPLER_FIELD(Nanoseconds, joined_ns, kOptional,
+                "When its thread was last woken by another, and so joined this chain");
+  SAMPLER_FIELD(std::int32_t, count, kSummed, "Observations behind it", 1);
+  SAMPLER_FIELD(std::int32_t, core, kOptional, "", kNone);
+  SAMPLER_FIELD(Ref<Wait>, wait, kOptional, "", kNone);
+  SAMPLER_FIELD(Ref<SectionSet>, section_set, kOptional, "", kNone);
+  SAMPLER_FIELD(bool, timed_out, kOptional, "The wait ended by its timeout");
+};
+
+struct PathMark {
+  SAMPLER_RECORD(PathMark);
+  SAMPLER_FIELD(std::string, kind, OneOf("last exit spawn reap"),
+                "The thread's path so far ends; it calls `exit` or `exec`; it starts a child; it "
+                "learns of a child's end");
+  SAMPLER_FIELD(Ref<Thread>, thread, kRequired, "");
+  SAMPLER_FIELD(Ref<Phase>, phase, kRequired, "");
+  SAMPLER_FIELD(std::int64_t, step, kRequired, "The `id` of the step that leads here");
+  SAMPLER_FIELD(Nanoseconds, time_ns, kRequired, "");
+  SAMPLER_FIELD(std::int64_t, child_pid, kOptional, "Absent after `system` and `popen`");
+  SAMPLER_FIELD(Nanoseconds, waited_ns, kOptional, "How long before a `reap` its wait began");
+};
+
+struct PathPiece {
+  SAMPLER_RECORD(PathPiece);
+  static constexpr bool kInColumns = true;
+  SAMPLER_FIELD(Ref<Thread>, thread, kRequired, "");
+  SAMPLER_FIELD(Ref<Phase>, phase, kRequired, "");
+  SAMPLER_FIELD(Ref<Stack>, stack, kRequired, "");
+  SAMPLER_FIELD(std::int32_t, cause, kRequired,
+                "0 running, 1 waiting for a core, 2 for the outside, 3 for a timeout, 4 for an "
+                "unknown waker, 5 for a process to start or end");
+  SAMPLER_FIELD(Nanoseconds, time_ns, kRequired, "");
+  SAMPLER_FIELD(Nanoseconds, duration_ns, kSummed, "");
+  SAMPLER_FIELD(Nanoseconds, resolution_ns, kOptional, "");
+  SAMPLER_FIELD(std::int32_t, count, kSummed, "", 1);
+  SAMPLER_FIELD(std::int32_t, core, kOptional, "", kNone);
+  SAMPLER_FIELD(Ref<Wait>, wait, kOptional, "", kNone);
+  SAMPLER_FIELD(Ref<SectionSet>, section_set, kOptional, "", kNone);
+};
+
 struct Profile {
   SAMPLER_RECORD(Profile);
   SAMPLER_FIELD(Table<Process>, processes, WithSchema(R"("minItems": 1)"),
@@ -337,9 +391,18 @@ struct Profile {
   SAMPLER_FIELD(Table<Call>, calls, kOptional, "The calls that were kept");
   SAMPLER_FIELD(Table<Pass>, passes, kOptional,
                 "The timed calls, and passes through sections, in which a sample fell");
+  SAMPLER_FIELD(Table<PathStep>, path_steps, kOptional,
+                "With `SAMPLER_CRITICAL_PATH`: chains, each of which leads back to the start");
+  SAMPLER_FIELD(Table<PathMark>, path_marks, kOptional,
+                "Where those chains end, and where they meet other processes");
+  SAMPLER_FIELD(Table<PathPiece>, critical_path, kOptional,
+                "The chain that the command chose. A filtered profile has only this.");
 
   // In no file: when each run began, whose first process a filter may have removed.
   std::map<std::string, std::int64_t> run_start_unix_us;
+  // Nor these: what to know about `critical_path`, and the time that it should have and lacks.
+  std::vector<std::string> path_notes;
+  Nanoseconds path_gap_ns = 0;
 };
 
 // Where the rows of this type are: `profile.*kTableOf<Thread>.member`.

@@ -21,6 +21,8 @@ inline constexpr auto kSettingList = std::to_array<SettingInfo>({
     {"SAMPLER_QUIET", "--quiet", "", "Print nothing but problems"},
     {"SAMPLER_MODE", "--mode", "wall|cpu", "cpu leaves out the stacks of waiting threads"},
     {"SAMPLER_WAIT_HZ", "--wait-hz", "N", "Looks at waiting threads a second (default 100)"},
+    {"SAMPLER_CRITICAL_PATH", "--critical-path", "",
+     "Follow hand-offs between threads, to find what held up the end"},
     {"SAMPLER_COUNTERS", "--counters", "LIST", "perf events to count, such as cycles,page-faults"},
     {"SAMPLER_CHILDREN", "--children", "0|1", "Profile child processes too (default 1)"},
     {"SAMPLER_MEMORY", "--memory", "SIZE", "Cap on the profiler's memory (default 64M)"},

@@ -130,6 +130,10 @@ constexpr auto kSettingParsers = std::to_array<SettingParser>({
      [](std::string_view text, Settings& settings) {
        return StoreRate(text, kHighestWaitHz, settings.wait_hz);
      }},
+    {"SAMPLER_CRITICAL_PATH", kExpectedSwitch,
+     [](std::string_view text, Settings& settings) {
+       return StoreSwitch(text, settings.critical_path);
+     }},
     {"SAMPLER_COUNTERS",
      "at most 8 of perf's generic events, such as cycles, instructions, cache-misses, "
      "branch-misses or page-faults",

@@ -38,6 +38,7 @@ struct Settings {
   bool quiet = false;
   bool observes_waits = true;
   std::int64_t wait_hz = kDefaultWaitHz;
+  bool critical_path = false;
   std::vector<std::string> counters;
   bool children = true;
   std::int64_t memory_bytes = kDefaultMemoryBytes;

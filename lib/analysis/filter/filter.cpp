@@ -15,6 +15,7 @@
 #include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
 #include "base/units.h"
+#include "analysis/filter/path_filters.h"
 
 namespace sampler {
 namespace {
@@ -145,6 +146,7 @@ class FilterRun {
     selection_.KeepStretchesOfTime({.kept_ns = window.KeptDurations(profile_),
                                     .calls = RowsWhere(profile_.calls, begins_inside),
                                     .passes = RowsWhere(profile_.passes, counts_as_inside)});
+    KeepPiecesInWindow(profile_, window);
     window.Clip(profile_);
     RecordStep(filter);
     return absl::OkStatus();
@@ -179,6 +181,7 @@ class FilterRun {
   absl::StatusOr<Match> SelectSections(const Items& items) {
     SAMPLER_ASSIGN_OR_RETURN(Match match, Required(MatchSections(profile_, items)));
     selection_.KeepSections(match.rows);
+    KeepPiecesInSections(profile_, match.rows);
     if (!profile_.call_totals.empty()) {
       match.misses.emplace_back("calls don't record their sections, so all of them are counted");
     }
@@ -187,6 +190,7 @@ class FilterRun {
 
   absl::StatusOr<Match> SelectCores(const Items& items) {
     SAMPLER_ASSIGN_OR_RETURN(Match match, MatchCores(profile_, items));
+    KeepMatchingPieces(profile_, MatchCores, items);
     selection_.KeepSamples(match.rows);
     selection_.KeepCalls(RowsWhere(profile_.calls, [&](const Call& call) {
       return std::ranges::any_of(items, [&](const std::string& item) {
@@ -198,6 +202,7 @@ class FilterRun {
 
   absl::StatusOr<Match> SelectStates(const Items& items) {
     SAMPLER_ASSIGN_OR_RETURN(Match match, MatchStates(profile_, items));
+    KeepMatchingPieces(profile_, MatchStates, items);
     selection_.KeepSamples(match.rows);
     return match;
   }

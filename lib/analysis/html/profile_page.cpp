@@ -14,6 +14,7 @@
 #include "analysis/views/run/system_code.h"
 #include "analysis/views/run/thread_totals.h"
 #include "base/function_name.h"
+#include "analysis/measure/critical_time.h"
 
 namespace sampler {
 namespace {
@@ -85,9 +86,9 @@ std::string MeasureJson(const Profile& profile, const Measure& measure) {
   std::vector<std::string> rows;
   if (measure.states.empty()) {
     measure.weigh(profile, [&](const Sample& where, Weight weight) {
-      rows.push_back(JsonArray(
-          std::vector<std::int64_t>{where.stack, where.thread, where.phase, where.time_ns, weight},
-          std::identity()));
+      std::vector<std::int64_t> row = {where.stack, where.thread, where.phase, where.time_ns, weight};
+      if (measure.unit == &kTime) row.push_back(std::max(where.duration_ns, where.resolution_ns));
+      rows.push_back(JsonArray(row, std::identity()));
     });
   }
   return JsonObject({
@@ -143,6 +144,7 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
   };
   const auto measure_json = [&](const Measure* measure) { return MeasureJson(profile, *measure); };
   std::vector<const Measure*> measures(AllMeasures().begin(), AllMeasures().end());
+  if (!HasCriticalPath(profile)) std::erase(measures, &kCriticalTime);
   if (std::ranges::count(measures, options.measure) == 0) measures.push_back(options.measure);
   std::vector<std::string> notes = ProfileNotes(profile);
   notes.insert(notes.end(), options.notes.begin(), options.notes.end());
@@ -172,6 +174,9 @@ absl::StatusOr<std::string> ProfilePage(Profile profile, const ProfilePageOption
   const std::string samples = SamplesJson(profile);
   const std::string details = DetailsJson(profile, options);
   profile.samples.clear();
+  profile.path_steps.clear();
+  profile.path_marks.clear();
+  profile.critical_path.clear();
   return BuildPage(
       {{"profile", ProfileToJson(profile)}, {"samples", samples}, {"details", details}});
 }

@@ -1,5 +1,6 @@
 #include "analysis/measure/cpu_sides.h"
 #include "analysis/measure/thread_time.h"
+#include "analysis/measure/critical_time.h"
 
 namespace sampler {
 
@@ -9,6 +10,7 @@ std::span<const Measure* const> AllMeasures() {
       &kWallTime,
       &kUserTime,
       &kSystemTime,
+      &kCriticalTime,
   };
   return kMeasures;
 }

@@ -62,6 +62,9 @@ class Grafter {
       graft(sample.thread, sample.time_ns + sample.duration_ns / 2, sample.stack);
     }
     for (Call& call : profile_.calls) graft(call.thread, call.time_ns, call.stack);
+    for (PathStep& step : profile_.path_steps) {
+      graft(step.thread, step.time_ns + step.duration_ns / 2, step.stack);
+    }
     return has_moved;
   }
 

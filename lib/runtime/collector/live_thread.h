@@ -10,6 +10,7 @@
 #include "runtime/collector/steal_meter.h"
 #include "runtime/recording/recording.h"
 #include "runtime/sampling/thread_record.h"
+#include "runtime/collector/path_trail.h"
 
 namespace sampler::runtime {
 
@@ -96,6 +97,7 @@ struct LiveThread {
   OpenThreadFiles files;
   ThreadEvents events;
   OffTick off_tick;
+  PathTrail trail;
 };
 
 using LiveThreads = std::unordered_map<pid_t, LiveThread>;

@@ -66,6 +66,7 @@ Nanoseconds ThreadTracker::Settle() {
   // First, so that the threads' clocks can only be ahead of it.
   const Nanoseconds process_cpu_ns = ProcessCpuTime();
   AdoptUnknownThreads(false);
+  path_.ReadPositions();
   Drain();
   std::vector<LiveThread*> all;
   for (auto& [tid, thread] : threads_) all.push_back(&thread);
@@ -80,6 +81,7 @@ Nanoseconds ThreadTracker::Settle() {
     Book(thread);
   }
   sheets_.ReadLoose();
+  path_.MakeOpenEnds();
   BookProcess(process_cpu_ns);
   NoteUnsampledThreads();
   return settled_at_;

@@ -40,6 +40,7 @@ void VisitReferences(LiveThread& thread, const ReferenceVisitor& visit) {
   thread.path.stacks.clear();
   visit.stack(thread.latest_stack);
   for (Hold& hold : thread.holds) visit.stack(hold.stack);
+  thread.trail.VisitReferences(visit);
   if (thread.excursion) visit.stack(thread.excursion->idle_stack);
   if (!thread.wait) return;
   visit.stack(thread.wait->stack);
@@ -110,6 +111,13 @@ void ThreadTracker::ReadSamples(LiveThread& thread) {
     SampleHeaderWords header_words{};
     record.ring.Pop(header_words);
     const auto sample = std::bit_cast<SampleHeader>(header_words);
+    if (sample.is_path_message) {
+      PathMessageWords message_words{};
+      record.ring.Pop(message_words);
+      words -= header_words.size() + message_words.size();
+      path_.Read(thread, std::bit_cast<PathMessage>(message_words));
+      continue;
+    }
     thread.latest_section_set = kNone;
     if (sample.has_sections) {
       SectionSetWords set_words{};
@@ -127,6 +135,10 @@ void ThreadTracker::ReadSamples(LiveThread& thread) {
     thread.sampled_at = thread.latest_seen_at = sample.time;
     thread.sampled_since_look = true;
     LockWatch::NoteSample(thread, sample.held_locks);
+    thread.trail.sample = {.stack = stack,
+                           .section_set = thread.latest_section_set,
+                           .core = sample.core,
+                           .time = sample.time};
     if (!g_sampling.recording) continue;
     thread.totals[Totals::kUnseenNs] += sample.unseen;
     recording_.AddRow(thread.thread, {.time = sample.time - sample.weight,
@@ -152,6 +164,7 @@ void ThreadTracker::LookAt(const std::vector<LiveThread*>& round) {
   for (LiveThread* thread : round) {
     lock_watch_.NameHolderFromSamples(*thread);
     if (!observer_.Look(*thread)) gone_.push_back(thread->tid);
+    PathBuilder::AfterLook(*thread);
     if (thread->ran_at == thread->looked_at) schedule_.Activate(*thread);
     if (thread->events.task_clock.is_open()) perf_events_.Update(*thread);
     if (thread->ran_at == thread->looked_at) off_tick_.Examine(*thread);
@@ -207,6 +220,7 @@ void ThreadTracker::RetireEnded(LiveThread& thread) {
 void ThreadTracker::Retire(LiveThread& thread) {
   perf_events_.ReadCounters(thread);
   Book(thread);
+  path_.EndThread(thread);
   sheets_.Retire(thread);
   recording_.ledger.threads[thread.thread].live = false;
   if (thread.record != nullptr) {
@@ -236,6 +250,7 @@ void ThreadTracker::SetRecording(bool recording) {
 
 void ThreadTracker::StartAfresh() {
   for (auto& [tid, thread] : threads_) WaitObserver::ForgetCarriedTime(thread);
+  path_.StartAfresh(settled_at_);
 }
 
 void ThreadTracker::UpdatePerfEvents() {

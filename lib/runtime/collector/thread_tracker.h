@@ -12,6 +12,7 @@
 #include "runtime/collector/perf_events.h"
 #include "runtime/collector/sheet_reader.h"
 #include "runtime/collector/wait_observer.h"
+#include "runtime/collector/path_builder.h"
 
 namespace sampler::runtime {
 
@@ -61,6 +62,7 @@ class ThreadTracker {
   PerfEvents& perf_events() { return perf_events_; }
   OffTickSampler& off_tick() { return off_tick_; }
   SheetReader& sheets() { return sheets_; }
+  PathBuilder& path() { return path_; }
   LiveThreads& threads() { return threads_; }
   Nanoseconds look_interval() const { return look_interval_; }
 
@@ -91,6 +93,7 @@ class ThreadTracker {
   WaitObserver observer_{recording_, proc_, sheets_, look_interval_};
   LockWatch lock_watch_{recording_, threads_, observer_};
   OffTickSampler off_tick_{recording_, threads_, proc_, perf_events_};
+  PathBuilder path_{recording_, threads_, proc_};
   LookSchedule schedule_{threads_};
   std::vector<Address> frames_;
   std::vector<pid_t> gone_;

@@ -18,6 +18,7 @@
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/real_functions.h"
+#include "runtime/sampling/path_runner.h"
 
 namespace sampler::runtime {
 namespace {
@@ -27,6 +28,22 @@ template <typename Start>
 int StartProgram(char* const* environment, bool time_is_accounted, const Start& start) {
   const HostMaskMadeReal mask;
   return WithEnvironmentForNewProgram(environment, time_is_accounted, start);
+}
+
+template <typename Spawn>
+int SpawnProgram(const pid_t* child, char* const* environment, const Spawn& spawn) {
+  const IgnoredSignalsMadeReal ignored;
+  BeforeChildStarts();
+  const int error = StartProgram(environment, false, spawn);
+  if (error == 0) NoteChildStarted(child != nullptr ? *child : 0);
+  return error;
+}
+
+// For system() and popen(), which keep the child's pid to themselves.
+void BeforeShellStarts() {
+  WithdrawRunVariableIfUnwanted();
+  BeforeChildStarts();
+  NoteChildStarted(0);
 }
 
 template <typename Exec>
@@ -79,8 +96,11 @@ SAMPLER_EXPORT int __register_atfork(void (*prepare)(), void (*parent)(), void (
 
 SAMPLER_EXPORT pid_t fork() noexcept {
   const WrappedCall call(Real().fork, __builtin_return_address(0));
-  const pid_t child = Real().fork();
-  return child < 0 && GiveWayAtTaskLimit(errno) ? Real().fork() : child;
+  BeforeChildStarts();
+  pid_t child = Real().fork();
+  if (child < 0 && GiveWayAtTaskLimit(errno)) child = Real().fork();
+  if (child > 0) NoteChildStarted(child);
+  return child;
 }
 
 // fork without its handlers.
@@ -185,8 +205,7 @@ SAMPLER_EXPORT int posix_spawn(pid_t* child, const char* path,
                                const posix_spawnattr_t* attributes, char* const arguments[],
                                char* const environment[]) {
   const WrappedCall call(Real().posix_spawn, __builtin_return_address(0));
-  const IgnoredSignalsMadeReal ignored;
-  return StartProgram(environment, false, [&](char* const* adjusted) {
+  return SpawnProgram(child, environment, [&](char* const* adjusted) {
     return Real().posix_spawn(child, path, actions, attributes, arguments, adjusted);
   });
 }
@@ -196,22 +215,21 @@ SAMPLER_EXPORT int posix_spawnp(pid_t* child, const char* file,
                                 const posix_spawnattr_t* attributes, char* const arguments[],
                                 char* const environment[]) {
   const WrappedCall call(Real().posix_spawnp, __builtin_return_address(0));
-  const IgnoredSignalsMadeReal ignored;
-  return StartProgram(environment, false, [&](char* const* adjusted) {
+  return SpawnProgram(child, environment, [&](char* const* adjusted) {
     return Real().posix_spawnp(child, file, actions, attributes, arguments, adjusted);
   });
 }
 
 SAMPLER_EXPORT int system(const char* command) {
   const WrappedCall call(Real().system, __builtin_return_address(0));
-  WithdrawRunVariableIfUnwanted();
+  BeforeShellStarts();
   const HostMaskMadeReal mask;
   return Real().system(command);
 }
 
 SAMPLER_EXPORT FILE* popen(const char* command, const char* mode) {
   const WrappedCall call(Real().popen, __builtin_return_address(0));
-  WithdrawRunVariableIfUnwanted();
+  BeforeShellStarts();
   const IgnoredSignalsMadeReal ignored;
   const HostMaskMadeReal mask;
   return Real().popen(command, mode);

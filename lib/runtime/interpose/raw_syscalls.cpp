@@ -19,6 +19,7 @@
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/own_calls.h"
 #include "runtime/sys/real_functions.h"
+#include "runtime/wakers/wakers.h"
 
 namespace sampler::runtime {
 namespace {
@@ -176,8 +177,9 @@ long InterposedSyscall(long number, long a, long b, long c, long d, long e, long
   if (IsWatched(number)) return WatchedSyscall(number, a, b, c, d, e, f);
   // An allocator may call this while it starts, and finding libc's would call the allocator.
   if (!RealFunctionsAreFound()) return PassOn(number, {a, b, c, d, e, f});
-  using Fixed = decltype(&InterposedSyscall);
-  return reinterpret_cast<Fixed>(AddressOf(Real().syscall))(number, a, b, c, d, e, f);
+  const auto original = reinterpret_cast<SyscallFunction>(AddressOf(Real().syscall));
+  if (number == SYS_futex && g_path_plan.is_followed) return FollowFutexCall(a, b, c, d, e, f, original);
+  return original(number, a, b, c, d, e, f);
 }
 
 }  // namespace sampler::runtime

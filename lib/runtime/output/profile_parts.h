@@ -45,6 +45,7 @@ void WriteSampleTables(const ProfileOutput& out);
 void WriteSectionTables(const ProfileOutput& out);
 void WriteCallTables(const ProfileOutput& out);
 void WritePassTable(const ProfileOutput& out);
+void WritePathTables(const ProfileOutput& out);
 
 // `probes` has room for every probe that has a tally, and numbers those that the file lists.
 void WriteCallTotals(const ProfileOutput& out, const Subset& probes);

@@ -7,6 +7,7 @@ namespace sampler::runtime {
 long WriteProfile(int descriptor, const ProfileHeader& header, Recording& recording,
                   Index first_phase) {
   recording.code.NameNewLocations();
+  recording.path.ForEachStep([&](const PathStep& step) { WaitOf(step, recording); });
   const Selection selection(recording, first_phase);
   JsonStream stream(descriptor);
   format::JsonWriter json(stream);
@@ -18,6 +19,7 @@ long WriteProfile(int descriptor, const ProfileHeader& header, Recording& record
     WriteSectionTables(out);
     WriteCallTables(out);
     WritePassTable(out);
+    WritePathTables(out);
   });
   return stream.Flush();
 }

@@ -50,6 +50,12 @@ Selection::Selection(Recording& recording, Index first)
   }
   recording.section_tallies.ForEachFrom(
       first_account, [&](const TallyTable::Key& key, const Tally&) { sections.Use(key.subject); });
+  recording.path.ForEachStep([&](const PathStep& step) {
+    if (step.account < first_account) return;
+    UseStack(recording, step.stack);
+    UseSectionSet(recording, step.section_set);
+    waits.Use(WaitOf(step, recording));
+  });
   UseProbes(recording);
   for (Subset* subset : {&threads, &waits, &locks, &stacks, &locations, &functions, &modules,
                          &sections, &section_sets, &modes, &probes}) {

@@ -5,6 +5,11 @@
 
 namespace sampler::runtime {
 
+// A step keeps only the reason. This adds the wait if it is new, so it must come before a Selection.
+inline Index WaitOf(const PathStep& step, Recording& recording) {
+  return step.reason == kNone ? kNone : recording.waits.Add({.reason = step.reason});
+}
+
 struct Selection {
   // The phases from `first_phase` to the current one. All locations must have their names.
   Selection(Recording& recording, Index first_phase);

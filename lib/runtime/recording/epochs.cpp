@@ -128,14 +128,24 @@ void Recording::ShrinkWaits() {
 // what cutting them frees, so the leaves wait aside meanwhile.
 void Recording::CutRarePaths(std::size_t most_stacks, bool keeps_rare_leaves) {
   std::deque<Row>& rows = samples.rows();
-  std::vector<Index> leaves(samples.sealed(), kNone);
+  // The path's steps of the same time would keep those stacks alive, so they are cut too.
+  const Nanoseconds sharp_from = samples.sealed() < rows.size() ? rows[samples.sealed()].time : kNever;
+  std::vector<Index*> of_steps;
+  path.ForEachStep([&](PathStep& step) {
+    if (step.time < sharp_from) of_steps.push_back(&step.stack);
+  });
+  const std::size_t sealed = samples.sealed();
+  const auto stack_at = [&](std::size_t index) -> Index& {
+    return index < sealed ? rows[index].stack : *of_steps[index - sealed];
+  };
+  std::vector<Index> leaves(sealed + of_steps.size(), kNone);
   {
     const std::vector<Index> heavy = NearestHeavyStacks(stacks, samples, most_stacks);
     const std::vector<bool> is_kept_leaf =
         keeps_rare_leaves ? std::vector(code.location_count(), true)
                           : HeavyLeaves(stacks, samples, code.location_count(), most_stacks);
     for (std::size_t index = 0; index < leaves.size(); ++index) {
-      Index& stack = rows[index].stack;
+      Index& stack = stack_at(index);
       const StackNode node = stacks[stack];
       const bool keeps_leaf = is_kept_leaf[node.location];
       if (heavy[stack] == stack || (keeps_leaf && heavy[stack] == node.parent)) continue;
@@ -147,8 +157,8 @@ void Recording::CutRarePaths(std::size_t most_stacks, bool keeps_rare_leaves) {
   const std::size_t most = std::min(stacks.size() + limits.stacks / kStacksPerLeaf, limits.stacks);
   for (std::size_t index = 0; index < leaves.size(); ++index) {
     if (leaves[index] == kNone) continue;
-    rows[index].stack = stacks.Bridge(rows[index].stack, leaves[index], most);
-    rows[index].has_cut_path = true;
+    stack_at(index) = stacks.Bridge(stack_at(index), leaves[index], most);
+    if (index < sealed) rows[index].has_cut_path = true;
   }
   samples.MergeEqualRows();
 }
@@ -162,6 +172,7 @@ void Recording::ForgetUnused(std::span<Index> more_locations) {
 
   const auto visit_all = [&](const ReferenceVisitor& visit) {
     for (Row& row : samples.rows()) visit.stack(row.stack);
+    path.ForEachStep([&](PathStep& step) { visit.stack(step.stack); });
     waits.VisitReferences(visit);
     kept_calls.VisitReferences(visit);
     visit_outside(visit);

@@ -49,6 +49,7 @@ void Recording::Follow(const LedgerMoves& moves) {
   call_tallies.Follow(moves);
   kept_calls.Follow(moves);
   passes.Follow(moves);
+  path.Follow(moves);
   on_ledger_moved(moves);
 }
 

@@ -14,6 +14,7 @@
 #include "runtime/recording/stack_table.h"
 #include "runtime/recording/tally_table.h"
 #include "runtime/recording/wait_table.h"
+#include "runtime/recording/path_table.h"
 
 namespace sampler::runtime {
 
@@ -45,6 +46,7 @@ class Recording {
   WaitTable waits{limits, code};
   Ledger ledger;
   SampleTable samples;
+  PathTable path;
   TallyTable section_tallies;
   TallyTable call_tallies;
   KeptCallTable kept_calls{limits, notes};

@@ -13,6 +13,7 @@
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/own_work.h"
 #include "runtime/unwind/code_map.h"
+#include "runtime/sampling/path_runner.h"
 
 namespace sampler::runtime {
 namespace {
@@ -137,6 +138,7 @@ void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& 
   record.previous_depth = frames.size();
   record.previous_complete = sample.complete;
   record.previous_unload_count = unload_count;
+  if (PathRunner runner{&record}) runner.AddSample(sample);
 }
 
 // If the thread is still resting from a slow walk, leaves the sample's time to the next one.

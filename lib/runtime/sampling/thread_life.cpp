@@ -14,6 +14,8 @@
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/own_calls.h"
 #include "runtime/sys/real_functions.h"
+#include "runtime/sampling/handoffs.h"
+#include "runtime/sampling/path_runner.h"
 
 namespace sampler::runtime {
 namespace {
@@ -51,6 +53,7 @@ void BeginSampling(ThreadRecord& record) {
   t_sheet_owner = record.tid = ThreadId();
   record.started_at = Now();
   if (record.created_at == 0) record.created_at = record.started_at;
+  if (PathRunner runner{&record}) runner.BeginThread();
   t_record = &record;
   record.timer.Update(record.tid);
   RequestAttention(record);
@@ -113,6 +116,7 @@ ThreadRecord* PrepareNewThread(ThreadStart start, std::size_t stack_bytes,
   record->stack_bytes = stack_bytes;
   record->inherits_own_signal_blocked = own_signal_blocked;
   record->created_at = Now();
+  if (PathRunner runner{RecordForPath()}) record->path.from_creator = runner.Give();
   return record;
 }
 
@@ -127,6 +131,7 @@ void DetachCurrentThread() {
   if (record == nullptr || !MayCallFor(Purpose::kProfiling) || record->tid != ThreadId()) return;
   if (Now() - record->created_at >= kLifeWorthALastLook) AwaitCollector(*record, kLongestWaitAtEnd);
   record->timer.Close();
+  if (g_path_plan.is_followed) Offer(pthread_self());  // For the thread that joins it.
   t_record = nullptr;
   std::atomic_signal_fence(std::memory_order_seq_cst);
 

@@ -16,6 +16,7 @@
 #include "runtime/sampling/watched_locks.h"
 #include "runtime/sys/ring.h"
 #include "runtime/unwind/stack_walker.h"
+#include "runtime/sampling/path_token.h"
 
 namespace sampler::runtime {
 
@@ -36,6 +37,7 @@ struct SampleHeader {
   CpuMode mode;
   bool complete;
   bool has_sections;  // Then a SectionSet comes before the frames.
+  bool is_path_message;  // Then it is no sample, and only a PathMessage follows.
 };
 
 inline constexpr std::size_t kSampleHeaderWords = 6;
@@ -89,6 +91,7 @@ struct ThreadRecord {
 
   CpuTimer timer;
   CollectionMeter collection;
+  PathState path;
   std::atomic<unsigned> attention_flags{0};
   ThreadRecord* next_wanting_attention = nullptr;
 

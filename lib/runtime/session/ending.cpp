@@ -11,6 +11,7 @@
 #include "runtime/sys/messages.h"
 #include "runtime/sys/own_calls.h"
 #include "runtime/sys/per_process.h"
+#include "runtime/sampling/path_runner.h"
 
 extern "C" int __cxa_at_quick_exit(void (*function)(void*), void* library);
 
@@ -75,6 +76,7 @@ void FinishAtExit() {
 void Finish() {
   if (!MayCallFor(Purpose::kProfiling)) return;
   EndCallsAtExit();
+  if (g_path_plan.is_followed && IsProfilingThisProcess()) NotePathEnds();
   FinishBy(0);
 }
 
@@ -99,8 +101,15 @@ void WriteBeforeLikelyDeath(int signal) {
 
 bool PrepareForExec(bool new_program_is_profiled) {
   YieldToFirstEnding();
-  if (!IsProfilingThisProcess()) return false;
+  if (!IsProfilingThisProcess()) {
+    // The child of a vfork, in its parent's memory.
+    const bool borrows_record = g_path_plan.is_followed && MayCallFor(Purpose::kProfiling) &&
+                                g_launch->process.pid != ProcessId();
+    if (borrows_record) NoteChildStarted(ProcessId());
+    return false;
+  }
   const SignalsBlocked blocked;
+  NotePathEnds();
   const bool must_write = g_launch->process.is_root && !new_program_is_profiled;
   const bool wrote = PostCommand({.kind = Command::kBeforeExec, .number = must_write ? 1 : 0},
                                  Await::kCompletion, kLongestWrite);

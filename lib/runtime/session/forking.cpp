@@ -14,6 +14,8 @@
 #include "runtime/sys/per_process.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/unwind/unwinder_lock.h"
+#include "runtime/wakers/wakers.h"
+#include "runtime/sampling/handoffs.h"
 
 namespace sampler::runtime {
 namespace {
@@ -38,7 +40,9 @@ void UnlockInheritedState() {
 // The forking thread goes on in the child, inside its open sections and calls.
 void ProfileChild() {
   IdentifyForkedChild(*g_launch);
+  ForgetHandoffsInChild();
   AttachForkedThread();
+  BeginPathOfProcess(g_launch->process.start);
   g_recorded_clock.SetRunning(g_sampling.recording);
   RestartSheetsInChild();
   RestartProbesInChild();

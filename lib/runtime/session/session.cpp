@@ -10,6 +10,8 @@
 #include "runtime/signals/dispositions.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
+#include "runtime/wakers/wakers.h"
+#include "runtime/sampling/handoffs.h"
 
 namespace sampler::runtime {
 namespace {
@@ -19,11 +21,17 @@ constexpr long kAmpleDescriptors = 64;
 constexpr std::size_t kFewRows = 4;
 constexpr std::size_t kRowsOfCheapCheckpoint = 10000;
 constexpr std::size_t kRowsPerNewRow = 64;
+constexpr std::size_t kBytesPerPathByte = 4;
 
 Limits LimitsFor(const format::Settings& settings) {
   const std::size_t cap = static_cast<std::size_t>(settings.memory_bytes) - Limits::kFixedBytes;
   // Under a limit on address space, threads need the rest.
-  return Limits::For(std::min(cap, MappingAllowance() / 4));
+  const std::size_t bytes = std::min(cap, MappingAllowance() / 4);
+  const std::size_t path_bytes = g_path_plan.is_followed ? bytes / kBytesPerPathByte : 0;
+  Limits limits = Limits::For(bytes - path_bytes);
+  const std::size_t slot_bytes = std::min(sizeof(HandoffSlots), path_bytes / 2);
+  limits.path_rows = (path_bytes - slot_bytes) / PathTable::kBytesPerRow;
+  return limits;
 }
 
 }  // namespace
@@ -49,6 +57,7 @@ void Session::Collect() {
     recording_.code.NameNewLocations();
   }
   ReleaseMappingsUnloadedBefore(std::exchange(last_collected_at_, started_at));
+  tracker_.path().StayWithinLimit([this] { tracker_.Drain(); });
   recording_.StayWithinLimits();
 }
 
@@ -159,6 +168,7 @@ ProfileHeader Session::PrepareToWrite(std::string_view ended_by, int signal) {
   NoteTakenSignals();
   NoteFailedAssumptions(recording_.notes);
   NoteProbeLimits(recording_.notes);
+  NoteUnfollowedWakers(recording_.notes);
   const format::Settings& settings = launch_.settings;
   return {.process = launch_.process,
           .ended_by = ended_by,

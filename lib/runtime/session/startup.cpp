@@ -34,6 +34,7 @@
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/rule_compiler.h"
 #include "runtime/unwind/syscall_gates.h"
+#include "runtime/wakers/wakers.h"
 
 namespace sampler::runtime {
 namespace {
@@ -127,12 +128,14 @@ void Begin(Launch& launch) {
     QueueMessage("not profiling: the program has used up all real-time signals or thread keys");
     return;
   }
+  FollowWakers(launch.settings);
   StartProbes(launch.settings.probes);
   MarkStartOfProfile(launch);
   TakeOverSignals(
       {TakeSample, OnControlSignal, FinishBeforeDeath, WriteBeforeLikelyDeath, SyscallNumberAt},
       ControlSignalsOf(launch.settings));
   AttachCurrentThread();
+  BeginPathOfProcess(launch.process.start);
   StartCollectorAndProfile();
   if (g_profiled_pid == 0) return;
   RegisterForkHandlers();

@@ -13,6 +13,8 @@
 #include "analysis/symbolize/openmp.h"
 #include "base/values.h"
 #include "input/input.h"
+#include "analysis/path/choose.h"
+#include "input/path_end.h"
 
 namespace sampler {
 namespace {
@@ -87,6 +89,7 @@ void Refinement::Declare(Flags& flags) {
   flags.Value("--module", "MODULES", filters_.modules, "Keep the self time of these binaries");
   flags.Value("--from", "TIME", from_, "Drop what came before this time, such as 1.5s");
   flags.Value("--to", "TIME", to_, "Drop what came after this time");
+  flags.Value("--path-end", "THREAD", path_end_, "End the critical path with this thread");
   flags.Heading("Symbols");
   flags.Switch("--inline", inline_, "Count inlined functions as functions of their own");
   flags.Switch("--no-inline", no_inline_, "Count them as part of the function that holds them");
@@ -134,8 +137,10 @@ absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
   input.symbolizer = &symbols_.symbolizer();
   if (no_inline_) FoldInlinedFrames(input.profile);
 
+  SAMPLER_RETURN_IF_ERROR(ChoosePathByFlags(path_end_, filters, input.profile));
   SAMPLER_ASSIGN_OR_RETURN(const FilterOutcome outcome, ApplyFilters(filters, input.profile));
   TellOfUnbalancedRegions(input);
+  if (!outcome.steps.empty()) DropChains(input.profile);
   JoinOpenMpRegions(input.profile);
   input.notes.insert(input.notes.end(), outcome.warnings.begin(), outcome.warnings.end());
   if (!outcome.steps.empty()) TellWhatWasRemoved(outcome, input);

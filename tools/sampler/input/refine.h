@@ -49,6 +49,7 @@ class Refinement {
   Filters filters_;
   std::optional<std::string> from_;
   std::optional<std::string> to_;
+  std::vector<std::string> path_end_;
   bool inline_ = false;
   bool no_inline_ = false;
   SymbolFlags symbols_;

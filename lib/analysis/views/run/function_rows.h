@@ -14,6 +14,7 @@ namespace sampler {
 struct FunctionRow {
   std::string_view name;
   std::string_view module;
+  Index function = kNone;  // None for a probe without samples.
   Weight self = 0;
   Weight total = 0;
   std::optional<std::int64_t> calls;  // Known for probed functions only.

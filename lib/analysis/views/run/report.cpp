@@ -8,6 +8,7 @@
 #include "analysis/views/run/report_parts.h"
 #include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/views.h"
+#include "analysis/measure/critical_time.h"
 
 namespace sampler {
 namespace {
@@ -15,6 +16,7 @@ namespace {
 // With the heading, the waits and the threads, these fill a screen of 40 lines.
 constexpr std::size_t kRowsBySelf = 10;
 constexpr std::size_t kRowsByTotal = 5;
+constexpr std::size_t kRowsOfPath = 5;  // They take the place of the callers.
 
 constexpr std::size_t kModuleCells = 20;
 constexpr double kSystemPctWorthCause = 10;
@@ -40,7 +42,7 @@ std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self,
     SystemShare share = by_self ? row.system.self : row.system.total;
     if (share.percent < kSystemPctWorthCause) share.cause = "";
     // Beside wall time, a share of CPU time would be misread.
-    return measure.CountsWaiting() ? SystemShare() : share;
+    return measure.CountsWaiting() || &measure == &kCriticalTime ? SystemShare() : share;
   };
   const std::size_t usual_rows = by_self ? kRowsBySelf : kRowsByTotal;
   bool has_shares = false;
@@ -88,9 +90,14 @@ std::vector<FunctionRow> TopCallers(std::vector<FunctionRow> rows, std::size_t c
 std::string ReportText(const Profile& profile, const Measure& measure, const RunSummary& run,
                        const std::vector<FunctionRow>& rows, const TextStyle& style) {
   std::vector<std::string> blocks = {HeadingText(profile, run, measure, style)};
-  if (!run.is_too_short_to_sample || HasCalls(rows)) {
+  const bool is_of_path = &measure == &kCriticalTime;
+  blocks.push_back(PathText(profile, measure, is_of_path ? kRowsBySelf : kRowsOfPath, style));
+  const bool has_rows = !run.is_too_short_to_sample || HasCalls(rows);
+  if (has_rows && !is_of_path) {
     blocks.push_back(
         FunctionsText(WithSelfTime(rows), /*by_self=*/true, measure, run.whole, style));
+  }
+  if (has_rows && (is_of_path || style.top || !HasCriticalPath(profile))) {
     blocks.push_back(FunctionsText(TopCallers(rows, style.top.value_or(kRowsByTotal)),
                                    /*by_self=*/false, measure, run.whole, style));
   }
@@ -142,6 +149,7 @@ Sheet ReportSheet(const Profile& profile, const Measure& measure) {
   }
   if (std::string note = SpinningNote(profile); !note.empty())
     sheet.notes.push_back(std::move(note));
+  AddPathFigures(profile, rows, sheet);
   if (!profile.deadlocks.empty()) {
     sheet.notes.emplace_back("Threads are in a deadlock: `sampler locks` shows their stacks.");
   }

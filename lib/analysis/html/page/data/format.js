@@ -54,7 +54,7 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  * @property {string} note What it leaves out, or "".
  * @property {number} side Unless NONE, only the samples of this side count.
  * @property {number[]} states If it is the time of the samples in some states. Otherwise:
- * @property {[stack: number, thread: number, phase: number, timeNs: number, weight: number][]} rows
+ * @property {[stack: number, thread: number, phase: number, timeNs: number, weight: number, spanNs?: number][]} rows
  */
 
 /**

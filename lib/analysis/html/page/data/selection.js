@@ -97,6 +97,16 @@ export function nsByRow({startNs, endNs, durationNs}, range, matches) {
 }
 
 /**
+ * @param {number} atNs
+ * @param {number | undefined} spanNs The time that a row is spread over, unless it is a moment.
+ * @param {Range} range
+ */
+function shareInRange(atNs, spanNs, {fromNs, toNs}) {
+  if (!spanNs) return atNs >= fromNs && atNs < toNs ? 1 : 0;
+  return Math.max(Math.min(atNs + spanNs, toNs) - Math.max(atNs, fromNs), 0) / spanNs;
+}
+
+/**
  * What a measure with rows of its own weighs in each stack. Null if they can't tell: they have no
  * core, section or state, and a level is not a sum over time.
  * @param {{profile: Profile, activities: Activities, range: Range | null}} session
@@ -108,12 +118,11 @@ export function weighRows({profile, activities, range}, measure, filters) {
   if (measure.is_level && (range || filters.phase !== null)) return null;
   const stacks = matchingStacks(profile, filters);
   const byStack = new Float64Array(stacks.length);
-  for (const [stack, thread, phase, timeNs, weight] of measure.rows) {
+  for (const [stack, thread, phase, timeNs, weight, spanNs] of measure.rows) {
     const atNs = profile.threadStartNs[thread] + timeNs;
-    if (range && (atNs < range.fromNs || atNs >= range.toNs)) continue;
     if (!stacks[stack] || (filters.busy && activities.isIdle[thread])) continue;
     if ((filters.thread ?? thread) !== thread || (filters.phase ?? phase) !== phase) continue;
-    byStack[stack] += weight;
+    byStack[stack] += range ? Math.round(weight * shareInRange(atNs, spanNs, range)) : weight;
   }
   return byStack;
 }

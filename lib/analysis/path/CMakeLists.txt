@@ -1,0 +1,1 @@
+sampler_folder_library(sampler_path DEPENDS sampler_profile sampler_render absl::flat_hash_map)
