@@ -85,4 +85,5 @@ int main(int argc, char** argv) {
     lead();
   }
   print_path(&plan, (const char* const[]){"serial", "heavy", "light", NULL});
+  return 0;
 }
