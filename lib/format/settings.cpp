@@ -168,9 +168,8 @@ constexpr auto kSettingParsers = std::to_array<SettingParser>({
        return StoreInRange(base::ParseInteger(text), 1, INT64_MAX, settings.kept_snapshots);
      }},
     {"SAMPLER_TOGGLE_SIGNAL", kExpectedSignal,
-     [](std::string_view text, Settings& settings) {
-       return StoreSignal(text, settings.toggle_signal);
-     }},
+     [](std::string_view text,
+        Settings& settings) { return StoreSignal(text, settings.toggle_signal); }},
 });
 static_assert(kSettingParsers.size() == kSettingList.size());
 

@@ -7,6 +7,7 @@
 
 #include "analysis/filter/hide.h"
 #include "analysis/filter/matching.h"
+#include "analysis/filter/path_filters.h"
 #include "analysis/filter/selection.h"
 #include "analysis/filter/slow_passes.h"
 #include "analysis/filter/time_window.h"
@@ -15,7 +16,6 @@
 #include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
 #include "base/units.h"
-#include "analysis/filter/path_filters.h"
 
 namespace sampler {
 namespace {

@@ -9,7 +9,8 @@ void KeepMatchingPieces(Profile& profile, MatchSamples match,
                         const std::vector<std::string>& items) {
   if (profile.critical_path.empty()) return;
   Profile as_samples{.waits = profile.waits};
-  for (const PathPiece& piece : profile.critical_path) as_samples.samples.push_back(AsSample(piece));
+  for (const PathPiece& piece : profile.critical_path)
+    as_samples.samples.push_back(AsSample(piece));
   std::vector<bool> kept = match(as_samples, items).value_or(Match()).rows;
   kept.resize(profile.critical_path.size());
   KeepRows<PathPiece>(profile, kept);

@@ -6,6 +6,7 @@
 #include "analysis/filter/time_window.h"
 #include "analysis/html/json_pieces.h"
 #include "analysis/html/page.h"
+#include "analysis/measure/critical_time.h"
 #include "analysis/profile/write.h"
 #include "analysis/render/names.h"
 #include "analysis/views/run/holders.h"
@@ -14,7 +15,6 @@
 #include "analysis/views/run/system_code.h"
 #include "analysis/views/run/thread_totals.h"
 #include "base/function_name.h"
-#include "analysis/measure/critical_time.h"
 
 namespace sampler {
 namespace {
@@ -86,7 +86,8 @@ std::string MeasureJson(const Profile& profile, const Measure& measure) {
   std::vector<std::string> rows;
   if (measure.states.empty()) {
     measure.weigh(profile, [&](const Sample& where, Weight weight) {
-      std::vector<std::int64_t> row = {where.stack, where.thread, where.phase, where.time_ns, weight};
+      std::vector<std::int64_t> row = {where.stack, where.thread, where.phase, where.time_ns,
+                                       weight};
       if (measure.unit == &kTime) row.push_back(std::max(where.duration_ns, where.resolution_ns));
       rows.push_back(JsonArray(row, std::identity()));
     });

@@ -46,8 +46,8 @@ class CaveatFinder {
       sum_ns += piece.duration_ns;
     }
     if (Percent(sum_ns, whole_ns_) < kWorthSayingPct) return;
-    Tell(ShareText(sum_ns), " of the path is behind an unknown waker (",
-         Heaviest(by_reason).first, "): the wait is shown, not the work that it waited for.");
+    Tell(ShareText(sum_ns), " of the path is behind an unknown waker (", Heaviest(by_reason).first,
+         "): the wait is shown, not the work that it waited for.");
   }
 
   void TellOfOpenMp() {
@@ -56,13 +56,15 @@ class CaveatFinder {
       const Ref<Module> module = LeafOf(piece).module;
       if (CauseOf(piece) != PathCause::kRunning || module == kNone) continue;
       const std::string& name = profile_.modules[module].name;
-      if (name.starts_with("libgomp") || name.starts_with("libomp") || name.starts_with("libiomp")) {
+      if (name.starts_with("libgomp") || name.starts_with("libomp") ||
+          name.starts_with("libiomp")) {
         sum_ns += piece.duration_ns;
       }
     }
     constexpr double kMoreThanBookkeepingPct = 10;
     if (Percent(sum_ns, whole_ns_) < kMoreThanBookkeepingPct) return;
-    Tell(ShareText(sum_ns), " of the path is inside OpenMP's runtime, which may be spinning for an "
+    Tell(ShareText(sum_ns),
+         " of the path is inside OpenMP's runtime, which may be spinning for an "
          "unknown waker: only libgomp's regions and barriers are followed.");
   }
 
@@ -104,12 +106,15 @@ std::string ThreadTitle(const Thread& thread) {
   return absl::StrCat(thread.name, " (", thread.tid, ")");
 }
 
-void AddPathCaveats(Profile& profile, bool has_chosen_end) {
+void AddPathCaveats(Profile& profile) {
   CaveatFinder finder(profile);
   finder.TellOfGap();
   finder.TellOfUnknownWakers();
   finder.TellOfOpenMp();
-  finder.TellOfIdleThread(has_chosen_end);
+}
+
+void NoteIdleEnd(Profile& profile, bool has_chosen_end) {
+  CaveatFinder(profile).TellOfIdleThread(has_chosen_end);
 }
 
 }  // namespace sampler

@@ -7,8 +7,9 @@
 
 namespace sampler {
 
-// Appends to profile.path_notes.
-void AddPathCaveats(Profile& profile, bool has_chosen_end);
+// Both append to profile.path_notes.
+void AddPathCaveats(Profile& profile);
+void NoteIdleEnd(Profile& profile, bool has_chosen_end);
 
 std::string ThreadTitle(const Thread& thread);
 

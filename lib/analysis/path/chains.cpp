@@ -78,7 +78,8 @@ Ref<Process> Chains::ProgramBefore(Ref<Process> process) const {
   const std::vector<Ref<Process>>& programs = WithPid(process, profile_.processes[process].pid);
   const auto own = std::ranges::find(programs, process);
   if (own == programs.begin()) return kNone;
-  return profile_.processes[own[-1]].ended_by == format::kEndedByExec ? own[-1] : Ref<Process>(kNone);
+  return profile_.processes[own[-1]].ended_by == format::kEndedByExec ? own[-1]
+                                                                      : Ref<Process>(kNone);
 }
 
 const PathMark* Chains::OriginOf(Ref<Process> process) const {
@@ -90,7 +91,9 @@ const PathMark* Chains::OriginOf(Ref<Process> process) const {
 // A mark with a pid is made once the child exists, and one without before that.
 const PathMark* Chains::SpawnOf(Ref<Process> child, std::int64_t marked_pid) const {
   const PathMark* nearest = nullptr;
-  const auto distance = [&](const PathMark* mark) { return std::abs(TimeOf(*mark) - StartOf(child)); };
+  const auto distance = [&](const PathMark* mark) {
+    return std::abs(TimeOf(*mark) - StartOf(child));
+  };
   for (const Ref<Process> parent : WithPid(child, profile_.processes[child].parent_pid)) {
     const auto marks = spawns_.find({parent, marked_pid});
     if (marks == spawns_.end()) continue;

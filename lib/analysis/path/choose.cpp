@@ -28,11 +28,33 @@ std::map<std::string, Ref<Process>> RootsOfRuns(const Chains& chains) {
   return roots;
 }
 
+// A stretch of one thread, on the clock of its process.
+struct ThreadSpan {
+  Ref<Thread> thread;
+  Nanoseconds start_ns = 0;
+  Nanoseconds end_ns = 0;
+};
+
+// A pass inside another counts once.
+std::vector<ThreadSpan> SpansOf(std::vector<Pass> passes) {
+  std::ranges::sort(passes, {},
+                    [](const Pass& pass) { return std::pair(pass.thread, pass.time_ns); });
+  std::vector<ThreadSpan> spans;
+  for (const Pass& pass : passes) {
+    const bool is_inside =
+        !spans.empty() && spans.back().thread == pass.thread && pass.time_ns < spans.back().end_ns;
+    if (!is_inside) spans.push_back({pass.thread, pass.time_ns});
+    spans.back().end_ns = std::max(spans.back().end_ns, pass.time_ns + pass.duration_ns);
+  }
+  return spans;
+}
+
 class Chooser {
  public:
   explicit Chooser(const Profile& profile)
       : profile_(profile), chains_(profile), cpu_ns_(profile.threads.size()) {
-    for (const ThreadTotals& totals : profile.thread_totals) cpu_ns_[totals.thread] += totals.cpu_ns();
+    for (const ThreadTotals& totals : profile.thread_totals)
+      cpu_ns_[totals.thread] += totals.cpu_ns();
   }
 
   void FollowRuns(const std::vector<bool>& threads) {
@@ -55,7 +77,8 @@ class Chooser {
       if (step == nullptr) continue;
       const Ref<Process> process = chains_.ProcessOf(*step);
       const Nanoseconds start_ns = chains_.StartOf(process);
-      WalkBack(chains_, {process, step->id, start_ns + span.end_ns}, start_ns + span.start_ns, pieces);
+      WalkBack(chains_, {process, step->id, start_ns + span.end_ns}, start_ns + span.start_ns,
+               pieces);
     }
   }
 
@@ -86,7 +109,8 @@ class Chooser {
     }
     const std::string name = ThreadTitle(profile_.threads[busiest]);
     Tell(threads.empty() ? absl::StrCat("This profile holds no exit, so the path ends with the "
-                                        "busiest thread, ", name, "; --path-end picks another.")
+                                        "busiest thread, ",
+                                        name, "; --path-end picks another.")
                          : absl::StrCat("The path ends with thread ", name,
                                         ", and takes in the threads that it waited for."));
     return chains_.LastOf(busiest);
@@ -108,7 +132,8 @@ class Chooser {
     for (const Phase& phase : profile_.phases) {
       if (!is_same_process[phase.process]) continue;
       const Nanoseconds start_ns = chains_.StartOf(phase.process);
-      const Nanoseconds after_ns = std::max<Nanoseconds>(start_ns + phase.end_ns - place.time_ns, 0);
+      const Nanoseconds after_ns =
+          std::max<Nanoseconds>(start_ns + phase.end_ns - place.time_ns, 0);
       wanted_ns += std::max<Nanoseconds>(phase.wall_ns - after_ns, 0);
       from_ns = std::min(from_ns, start_ns + phase.start_ns);
     }
@@ -136,8 +161,19 @@ void ChooseCriticalPath(Profile& profile, const PathEnds& ends) {
     return;
   }
   Chooser chooser(profile);
-  if (ends.spans) {
-    chooser.FollowSpans(*ends.spans);
+  std::vector<Pass> calls = profile.passes;
+  std::erase_if(calls, [](const Pass& pass) { return pass.probe == kNone; });
+  const bool ends_with_calls = ends.threads.empty() && !calls.empty() && !HasEndsOfItsOwn(profile);
+  if (ends.passes) {
+    chooser.notes.emplace_back(
+        "The path is that of the slow ones, each back to its start, through "
+        "the threads that it waited for.");
+    chooser.FollowSpans(SpansOf(*ends.passes));
+  } else if (ends_with_calls) {
+    chooser.notes.emplace_back(
+        "This profile holds no exit, so the path is that of the timed calls "
+        "in which a sample fell; --path-end picks a thread instead.");
+    chooser.FollowSpans(SpansOf(std::move(calls)));
   } else {
     chooser.FollowRuns(ends.threads);
   }
@@ -147,7 +183,8 @@ void ChooseCriticalPath(Profile& profile, const PathEnds& ends) {
 
   // What an earlier filter left of other processes stays.
   std::vector<bool> has_steps(profile.processes.size());
-  for (const PathStep& step : profile.path_steps) has_steps[profile.threads[step.thread].process] = true;
+  for (const PathStep& step : profile.path_steps)
+    has_steps[profile.threads[step.thread].process] = true;
   std::erase_if(profile.critical_path, [&](const PathPiece& piece) {
     return has_steps[profile.threads[piece.thread].process];
   });
@@ -155,7 +192,9 @@ void ChooseCriticalPath(Profile& profile, const PathEnds& ends) {
                                chooser.pieces.end());
   profile.path_gap_ns = std::max<Nanoseconds>(chooser.wanted_ns - found_ns, 0);
   profile.path_notes = std::move(chooser.notes);
-  AddPathCaveats(profile, /*has_chosen_end=*/ends.spans || !ends.threads.empty());
+  AddPathCaveats(profile);
+  // A call that waits is slow for that reason.
+  if (!ends.passes && !ends_with_calls) NoteIdleEnd(profile, !ends.threads.empty());
 }
 
 void DropChains(Profile& profile) {

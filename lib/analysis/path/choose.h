@@ -9,17 +9,11 @@
 
 namespace sampler {
 
-// A stretch of one thread, such as a call, on the clock of its process.
-struct ThreadSpan {
-  Ref<Thread> thread;
-  Nanoseconds start_ns = 0;
-  Nanoseconds end_ns = 0;
-};
-
-// With neither, each run's path ends at its exit, or else with its busiest thread.
+// With neither, each run's path ends at its exit, or else with its timed calls or its busiest
+// thread.
 struct PathEnds {
-  std::vector<bool> threads;  // In each run, with the busiest of these.
-  std::optional<std::vector<ThreadSpan>> spans;  // Each has a path of its own, and they add up.
+  std::vector<bool> threads;                // In each run, with the busiest of these.
+  std::optional<std::vector<Pass>> passes;  // Each has a path of its own, and they add up.
 };
 
 // Whether each run with steps has ended by itself, unlike a window or a killed server.

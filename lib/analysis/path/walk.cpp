@@ -11,8 +11,9 @@ namespace {
 
 // Such a wait ends because another thread or process does something.
 constexpr std::array<std::string_view, 10> kWaitsForWaker = {
-    "mutex", "condition variable", "read-write lock", "barrier", "once",
-    "semaphore", "futex", "join", "pipe", "child process"};
+    "mutex", "condition variable", "read-write lock", "barrier",
+    "once",  "semaphore",          "futex",           "join",
+    "pipe",  "child process"};
 
 // A child has to write its profile and give back its memory, and a parent may poll for it. Only a
 // longer time between its end and the parent's notice needs explaining.
@@ -53,7 +54,8 @@ class Walker {
     if (step.state == ThreadState::kReady) return PathCause::kCore;
     if (step.timed_out) return PathCause::kTimeout;
     const std::string_view reason = ReasonOf(step);
-    const bool awaits_lost_child = EndInRun(step) > lost_child_awaited_from_ns_ && reason != "sleep";
+    const bool awaits_lost_child =
+        EndInRun(step) > lost_child_awaited_from_ns_ && reason != "sleep";
     const bool has_waker = reason.empty() || std::ranges::count(kWaitsForWaker, reason) > 0;
     return has_waker || awaits_lost_child ? PathCause::kUnknownWaker : PathCause::kOutside;
   }

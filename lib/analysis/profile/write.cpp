@@ -31,6 +31,7 @@ void WriteTable(const Table<Row>& table, TextWriter& json) {
 
 template <StoredInColumns Row>
 void WriteTable(const Table<Row>& table, TextWriter& json) {
+  if (table.empty() && kTableOf<Row>.rule.optional) return;
   json.Columns<Row>([&] {
     ForEachField<Row>([&](const auto& field) {
       const auto is_default = [&](const Row& row) {

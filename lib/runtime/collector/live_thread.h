@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "runtime/collector/excursion.h"
+#include "runtime/collector/path_trail.h"
 #include "runtime/collector/proc_files.h"
 #include "runtime/collector/steal_meter.h"
 #include "runtime/recording/recording.h"
 #include "runtime/sampling/thread_record.h"
-#include "runtime/collector/path_trail.h"
 
 namespace sampler::runtime {
 

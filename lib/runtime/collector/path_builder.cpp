@@ -272,8 +272,8 @@ void PathBuilder::StayWithinLimit(const std::function<void()>& drain) {
                        "At the memory cap, the older part of the critical path gave up its exact "
                        "times, and the paths of threads that had ended.");
   if (!recording_.path.Fold(std::move(tokens), most_rows, recording_.ledger)) {
-    recording_.notes.Add("path-stacks",
-                         "At the memory cap, rare stacks on the critical path became [incomplete].");
+    recording_.notes.Add(
+        "path-stacks", "At the memory cap, rare stacks on the critical path became [incomplete].");
   }
 }
 

@@ -9,10 +9,10 @@
 #include "runtime/collector/lock_watch.h"
 #include "runtime/collector/look_schedule.h"
 #include "runtime/collector/off_tick_sampler.h"
+#include "runtime/collector/path_builder.h"
 #include "runtime/collector/perf_events.h"
 #include "runtime/collector/sheet_reader.h"
 #include "runtime/collector/wait_observer.h"
-#include "runtime/collector/path_builder.h"
 
 namespace sampler::runtime {
 

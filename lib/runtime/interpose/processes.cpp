@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "runtime/interpose/thread_count.h"
+#include "runtime/sampling/path_runner.h"
 #include "runtime/sampling/wrapped_call.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/forking.h"
@@ -18,7 +19,6 @@
 #include "runtime/signals/own_signal.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/real_functions.h"
-#include "runtime/sampling/path_runner.h"
 
 namespace sampler::runtime {
 namespace {

@@ -178,7 +178,8 @@ long InterposedSyscall(long number, long a, long b, long c, long d, long e, long
   // An allocator may call this while it starts, and finding libc's would call the allocator.
   if (!RealFunctionsAreFound()) return PassOn(number, {a, b, c, d, e, f});
   const auto original = reinterpret_cast<SyscallFunction>(AddressOf(Real().syscall));
-  if (number == SYS_futex && g_path_plan.is_followed) return FollowFutexCall(a, b, c, d, e, f, original);
+  if (number == SYS_futex && g_path_plan.is_followed)
+    return FollowFutexCall(a, b, c, d, e, f, original);
   return original(number, a, b, c, d, e, f);
 }
 

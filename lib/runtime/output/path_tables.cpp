@@ -26,7 +26,8 @@ void WriteStepColumns(const ProfileOutput& out) {
   column(&Step::joined_ns, [&](const PathStep& step) { return out.SinceStart(step.taken_at); });
   column(&Step::count, [](const PathStep& step) { return step.count; });
   column(&Step::core, [](const PathStep& step) { return step.core; });
-  column(&Step::wait, [&](const PathStep& step) { return used.waits[WaitOf(step, out.recording)]; });
+  column(&Step::wait,
+         [&](const PathStep& step) { return used.waits[WaitOf(step, out.recording)]; });
   column(&Step::section_set,
          [&](const PathStep& step) { return used.section_sets[step.section_set]; });
   column(&Step::timed_out, [](const PathStep& step) { return step.timed_out; });

@@ -5,7 +5,8 @@
 
 namespace sampler::runtime {
 
-// A step keeps only the reason. This adds the wait if it is new, so it must come before a Selection.
+// A step keeps only the reason. This adds the wait if it is new, so it must come before a
+// Selection.
 inline Index WaitOf(const PathStep& step, Recording& recording) {
   return step.reason == kNone ? kNone : recording.waits.Add({.reason = step.reason});
 }

@@ -129,7 +129,8 @@ void Recording::ShrinkWaits() {
 void Recording::CutRarePaths(std::size_t most_stacks, bool keeps_rare_leaves) {
   std::deque<Row>& rows = samples.rows();
   // The path's steps of the same time would keep those stacks alive, so they are cut too.
-  const Nanoseconds sharp_from = samples.sealed() < rows.size() ? rows[samples.sealed()].time : kNever;
+  const Nanoseconds sharp_from =
+      samples.sealed() < rows.size() ? rows[samples.sealed()].time : kNever;
   std::vector<Index*> of_steps;
   path.ForEachStep([&](PathStep& step) {
     if (step.time < sharp_from) of_steps.push_back(&step.stack);

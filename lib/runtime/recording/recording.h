@@ -10,11 +10,11 @@
 #include "runtime/recording/limits.h"
 #include "runtime/recording/notes.h"
 #include "runtime/recording/pass_table.h"
+#include "runtime/recording/path_table.h"
 #include "runtime/recording/sample_table.h"
 #include "runtime/recording/stack_table.h"
 #include "runtime/recording/tally_table.h"
 #include "runtime/recording/wait_table.h"
-#include "runtime/recording/path_table.h"
 
 namespace sampler::runtime {
 

@@ -19,8 +19,11 @@ constexpr Nanoseconds kShortestMeasuredStretch = 20 * kNsPerUs;
 // Less than this off the core is only the order in which two clocks were read.
 constexpr Nanoseconds kShortestPause = 2 * kNsPerUs;
 
-// Ticks seldom miss more of a path than this by chance. The rest is "[unsampled]".
-constexpr Nanoseconds kMostPeriodsMissed = 5;
+// A sample gets at most its weight and this part of it more, which makes up for ticks that missed
+// the path by chance. On a crowded core they can miss a thread throughout. That time must not go to
+// another's samples, so it piles up, and is "[unsampled]" beyond so many periods.
+constexpr Nanoseconds kWeightPerExtraWeight = 4;
+constexpr Nanoseconds kMostPeriodsCarried = 8;
 
 // A parent that was blocked this shortly before it learnt of a child's end may have waited for it.
 constexpr Nanoseconds kLongestWayToReap = 10 * kNsPerMs;
@@ -101,20 +104,30 @@ void PathRunner::Settle(Nanoseconds now, PathMessage::Kind wait) {
 void PathRunner::AddSample(const SampleHeader& sample) {
   Settle(sample.time);
   state().sampled_before_at = std::exchange(state().sampled_at, sample.time);
-  const Nanoseconds missed_ns = sample.unseen > 0 ? 0 : kMostPeriodsMissed * g_sampling.timer_period;
-  const Nanoseconds unsampled_ns = token().running_ns - sample.weight - missed_ns;
-  if (unsampled_ns > 0) AddStep(PathMessage::kUnsampled, token().running_ns, unsampled_ns, 0);
+  ShedUnsampledTime(sample.weight);
   if (token().preempted_ns >= g_sampling.timer_period / 2) {
     AddStep(PathMessage::kPreempted, token().preempted_ns, token().preempted_ns, sample.time);
   }
-  AddStep(PathMessage::kSampled, token().running_ns, token().running_ns, sample.time);
+  const Nanoseconds most_ns = sample.weight + sample.weight / kWeightPerExtraWeight;
+  AddStep(PathMessage::kSampled, token().running_ns, std::min(token().running_ns, most_ns),
+          sample.time);
+}
+
+// It leaves half of what may be carried, so that it isn't due again at once.
+void PathRunner::ShedUnsampledTime(Nanoseconds sampled_ns) {
+  const Nanoseconds most_ns = kMostPeriodsCarried * g_sampling.timer_period;
+  const Nanoseconds unsampled_ns = token().running_ns - sampled_ns;
+  if (unsampled_ns <= most_ns) return;
+  AddStep(PathMessage::kUnsampled, token().running_ns, unsampled_ns - most_ns / 2, 0);
 }
 
 Handoff PathRunner::Give() {
   Settle(Now());
+  ShedUnsampledTime(0);
   // Or else the next sample, of another thread, would get it.
-  if (token().preempted_ns >= g_sampling.timer_period && state().sampled_at >= position().taken_at) {
-    AddStep(PathMessage::kPreempted, token().preempted_ns, token().preempted_ns, position().taken_at);
+  if (token().preempted_ns >= g_sampling.timer_period) {
+    AddStep(PathMessage::kPreempted, token().preempted_ns, token().preempted_ns,
+            position().taken_at);
   }
   return {token(), position().settled_at};
 }
@@ -183,7 +196,7 @@ void PathRunner::AddStep(PathMessage::Kind kind, Nanoseconds& carried_ns, Nanose
                            .duration = duration,
                            .seen_from = seen_from,
                            .seen_until = now,
- .taken_at = position().taken_at};
+                           .taken_at = position().taken_at};
     if (!Send(step)) return;
     token().step = step.id;
   }

@@ -45,6 +45,7 @@ class PathRunner {
   PathToken& token() const { return record_->path.position.token; }
   void RestartClocks(Nanoseconds now);
   SAMPLER_SIGNAL_SAFE void Settle(Nanoseconds now, PathMessage::Kind wait = PathMessage::kBlocked);
+  SAMPLER_SIGNAL_SAFE void ShedUnsampledTime(Nanoseconds sampled_ns);
   SAMPLER_SIGNAL_SAFE void AddStep(PathMessage::Kind kind, Nanoseconds& carried_ns,
                                    Nanoseconds duration, Nanoseconds seen_from);
   SAMPLER_SIGNAL_SAFE bool Send(const PathMessage& message);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/sampling/path_runner.h"
 #include "runtime/sampling/record_pool.h"
 #include "runtime/sampling/thread_record.h"
 #include "runtime/sampling/wrapped_call.h"
@@ -13,7 +14,6 @@
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/own_work.h"
 #include "runtime/unwind/code_map.h"
-#include "runtime/sampling/path_runner.h"
 
 namespace sampler::runtime {
 namespace {

@@ -7,6 +7,8 @@
 
 #include "base/units.h"
 #include "runtime/arch/bare_thread.h"
+#include "runtime/sampling/handoffs.h"
+#include "runtime/sampling/path_runner.h"
 #include "runtime/sampling/record_pool.h"
 #include "runtime/signals/alternate_stack.h"
 #include "runtime/signals/own_signal.h"
@@ -14,8 +16,6 @@
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/own_calls.h"
 #include "runtime/sys/real_functions.h"
-#include "runtime/sampling/handoffs.h"
-#include "runtime/sampling/path_runner.h"
 
 namespace sampler::runtime {
 namespace {

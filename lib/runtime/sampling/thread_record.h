@@ -11,12 +11,12 @@
 #include "runtime/sampling/collection_meter.h"
 #include "runtime/sampling/cpu_mode.h"
 #include "runtime/sampling/cpu_timer.h"
+#include "runtime/sampling/path_token.h"
 #include "runtime/sampling/tick_history.h"
 #include "runtime/sampling/usage.h"
 #include "runtime/sampling/watched_locks.h"
 #include "runtime/sys/ring.h"
 #include "runtime/unwind/stack_walker.h"
-#include "runtime/sampling/path_token.h"
 
 namespace sampler::runtime {
 
@@ -36,7 +36,7 @@ struct SampleHeader {
   std::int16_t core;
   CpuMode mode;
   bool complete;
-  bool has_sections;  // Then a SectionSet comes before the frames.
+  bool has_sections;     // Then a SectionSet comes before the frames.
   bool is_path_message;  // Then it is no sample, and only a PathMessage follows.
 };
 

@@ -4,6 +4,7 @@
 
 #include "runtime/control/commands.h"
 #include "runtime/probes/hit/open_calls.h"
+#include "runtime/sampling/path_runner.h"
 #include "runtime/sampling/thread_record.h"
 #include "runtime/session/launch.h"
 #include "runtime/session/startup.h"
@@ -11,7 +12,6 @@
 #include "runtime/sys/messages.h"
 #include "runtime/sys/own_calls.h"
 #include "runtime/sys/per_process.h"
-#include "runtime/sampling/path_runner.h"
 
 extern "C" int __cxa_at_quick_exit(void (*function)(void*), void* library);
 

@@ -3,6 +3,7 @@
 #include "runtime/counters/recorded_clock.h"
 #include "runtime/counters/sheet.h"
 #include "runtime/probes/setup/probe_setup.h"
+#include "runtime/sampling/handoffs.h"
 #include "runtime/sampling/record_pool.h"
 #include "runtime/sampling/thread_life.h"
 #include "runtime/session/identity.h"
@@ -15,7 +16,6 @@
 #include "runtime/sys/real_functions.h"
 #include "runtime/unwind/unwinder_lock.h"
 #include "runtime/wakers/wakers.h"
-#include "runtime/sampling/handoffs.h"
 
 namespace sampler::runtime {
 namespace {

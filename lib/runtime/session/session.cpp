@@ -6,12 +6,12 @@
 #include "runtime/output/section_lines.h"
 #include "runtime/output/spool.h"
 #include "runtime/probes/setup/probe_setup.h"
+#include "runtime/sampling/handoffs.h"
 #include "runtime/session/assumptions.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
 #include "runtime/wakers/wakers.h"
-#include "runtime/sampling/handoffs.h"
 
 namespace sampler::runtime {
 namespace {

@@ -36,7 +36,8 @@ EpollEntry* ClaimEpollEntry(int descriptor) {
     if (claim(entry)) return &entry;
   }
   const std::size_t next = g_used_epoll_entries++;
-  return next < kMostEpollEntries && claim(g_epoll_entries[next]) ? &g_epoll_entries[next] : nullptr;
+  return next < kMostEpollEntries && claim(g_epoll_entries[next]) ? &g_epoll_entries[next]
+                                                                  : nullptr;
 }
 
 }  // namespace

@@ -62,13 +62,15 @@ using Transfer = ssize_t (*)(int, void*, std::size_t);
 ssize_t Read(int descriptor, void* data, std::size_t size, Transfer original) {
   const Channel channel = ChannelOf(descriptor);
   if (channel == 0) return original(descriptor, data, size);
-  return TransferInChannel(descriptor, data, size, original, KeyOfRoom(channel), KeyOfData(channel));
+  return TransferInChannel(descriptor, data, size, original, KeyOfRoom(channel),
+                           KeyOfData(channel));
 }
 
 ssize_t Write(int descriptor, void* data, std::size_t size, Transfer original) {
   const Channel channel = ChannelOf(descriptor);
   if (channel == 0) return original(descriptor, data, size);
-  return TransferInChannel(descriptor, data, size, original, KeyOfData(channel), KeyOfRoom(channel));
+  return TransferInChannel(descriptor, data, size, original, KeyOfData(channel),
+                           KeyOfRoom(channel));
 }
 
 void ConsiderReady(HandoffWait& wait, Channel channel, bool can_read, bool can_write) {
@@ -88,7 +90,7 @@ int AwaitAny(const auto& call, const auto& consider_ready) {
 
 template <typename... Rest>
 int DescriptorCalls<Rest...>::Poll(pollfd* polled, nfds_t count, Rest... rest,
-                         int (*original)(pollfd*, nfds_t, Rest...)) {
+                                   int (*original)(pollfd*, nfds_t, Rest...)) {
   const auto consider_ready = [&](HandoffWait& wait, int /*ready*/) {
     for (const pollfd& one : std::span(polled, count)) {
       ConsiderReady(wait, ChannelOf(one.fd), (one.revents & (POLLIN | POLLHUP)) != 0,
@@ -100,7 +102,7 @@ int DescriptorCalls<Rest...>::Poll(pollfd* polled, nfds_t count, Rest... rest,
 
 template <typename... Rest>
 int DescriptorCalls<Rest...>::Epoll(int epoll, epoll_event* events, int most, Rest... rest,
-                          int (*original)(int, epoll_event*, int, Rest...)) {
+                                    int (*original)(int, epoll_event*, int, Rest...)) {
   const auto consider_ready = [&](HandoffWait& wait, int ready) {
     for (const epoll_event& event : std::span(events, ready)) {
       ConsiderReady(wait, ChannelOfEvent(epoll, event), (event.events & (EPOLLIN | EPOLLHUP)) != 0,
@@ -162,7 +164,8 @@ void FollowDescriptors() {
   FollowInGlibc(RedirectTo("epoll_ctl", ChangeEpoll));
   FollowInGlibc(RedirectTo("epoll_wait", DescriptorCalls<int>::Epoll));
   FollowInGlibc(RedirectTo("epoll_pwait", DescriptorCalls<int, const sigset_t*>::Epoll));
-  FollowInGlibc(RedirectTo("epoll_pwait2", DescriptorCalls<const timespec*, const sigset_t*>::Epoll));
+  FollowInGlibc(
+      RedirectTo("epoll_pwait2", DescriptorCalls<const timespec*, const sigset_t*>::Epoll));
 }
 
 }  // namespace sampler::runtime

@@ -142,7 +142,8 @@ void FollowLocks() {
   pthread_spinlock_t spinlock{};
   pthread_spin_init(&spinlock, PTHREAD_PROCESS_PRIVATE);
   g_free_spinlock = spinlock;
-  FollowInGlibc(RedirectTo("pthread_spin_lock", LockCalls<pthread_spinlock_t*>::Acquire<IsFreeSpinlock>));
+  FollowInGlibc(
+      RedirectTo("pthread_spin_lock", LockCalls<pthread_spinlock_t*>::Acquire<IsFreeSpinlock>));
   FollowInGlibc(RedirectTo("pthread_spin_unlock", LockCalls<pthread_spinlock_t*>::Wake));
 
   FollowInGlibc(RedirectTo("pthread_cond_wait", SignalWaits<>::OnCondition));

@@ -5,16 +5,16 @@
 
 enum { ROUNDS = 40, PAIRS = 200000 };
 
-#define MEASURE(name, lock, unlock)                                       \
-  do {                                                            \
-    double least = 1;                                             \
-    for (int round = 0; round < ROUNDS; round++) {                \
-      const double start = wall_seconds();                        \
-      for (int i = 0; i < PAIRS; i++) (void)(lock), (void)(unlock);               \
-      const double seconds = (wall_seconds() - start) / PAIRS;    \
-      if (seconds < least) least = seconds;                       \
-    }                                                             \
-    print_truth(name, least * 1e9);                               \
+#define MEASURE(name, lock, unlock)                                 \
+  do {                                                              \
+    double least = 1;                                               \
+    for (int round = 0; round < ROUNDS; round++) {                  \
+      const double start = wall_seconds();                          \
+      for (int i = 0; i < PAIRS; i++) (void)(lock), (void)(unlock); \
+      const double seconds = (wall_seconds() - start) / PAIRS;      \
+      if (seconds < least) least = seconds;                         \
+    }                                                               \
+    print_truth(name, least * 1e9);                                 \
   } while (0)
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;

@@ -14,7 +14,8 @@ void PrintLockCosts() {
   constexpr int kRuns = 5;
   std::map<std::string, std::array<double, 2>> least_ns;
   for (int run = 0; run < 2 * kRuns; ++run) {
-    const Recording recording({TestProgram("free_locks")}, run % 2 == 0 ? RunOptions() : WithPath());
+    const Recording recording({TestProgram("free_locks")},
+                              run % 2 == 0 ? RunOptions() : WithPath());
     for (const auto& [lock, ns] : PrintedTruth(recording.result.out)) {
       double& least = least_ns[lock][run % 2];
       least = least == 0 ? ns : std::min(least, ns);

@@ -66,8 +66,8 @@ struct Coverage {
 };
 
 // Returns whether the host noticed nothing.
-bool RunHost(const std::string& name, const std::string& hz, Coverage& coverage) {
-  RunOptions options;
+bool RunHost(const std::string& name, const std::string& hz, Coverage& coverage,
+             RunOptions options = {}) {
   if (!hz.empty()) options.env["SAMPLER_HZ"] = hz;
   const Recording run({TestProgram("host_" + name)}, options);
   CAPTURE(run.result.out, run.result.err, run.result.signal, run.result.exit_code);
@@ -114,6 +114,15 @@ TEST_CASE("No host notices the library, and each is sampled") {
       CAPTURE(coverage.share_of_user_time(), coverage.share_of_cpu());
       CHECK((coverage.was_skipped || coverage.samples > 0));
       CHECK(!coverage.falls_short(name));
+    }
+  }
+}
+
+TEST_CASE("No host notices that the critical path is followed", "[.path]") {
+  for (const std::string& name : AllHosts()) {
+    DYNAMIC_SECTION(name) {
+      Coverage coverage;
+      RunHost(name, "", coverage, {.env = {{"SAMPLER_CRITICAL_PATH", "1"}}});
     }
   }
 }

@@ -40,19 +40,19 @@ static inline double varied(double seconds) {
   return seconds * (0.75 + 0.5 * rand_r(&seed) / RAND_MAX);
 }
 
-#define WORK(name, index)                                      \
-  FRAME static void name(double seconds) {                     \
-    const double start = cpu_seconds();                        \
+#define WORK(name, index)                                         \
+  FRAME static void name(double seconds) {                        \
+    const double start = cpu_seconds();                           \
     const double end = start + varied(shortened(#name, seconds)); \
-    while (cpu_seconds() < end) spin_steps(4000);              \
-    own_sums.seconds[index] += cpu_seconds() - start;          \
+    while (cpu_seconds() < end) spin_steps(4000);                 \
+    own_sums.seconds[index] += cpu_seconds() - start;             \
   }
 
-#define DELAY(name, index)                                       \
-  FRAME static void name(double seconds) {                       \
-    const double start = wall_seconds();                         \
+#define DELAY(name, index)                                         \
+  FRAME static void name(double seconds) {                         \
+    const double start = wall_seconds();                           \
     usleep((useconds_t)(varied(shortened(#name, seconds)) * 1e6)); \
-    own_sums.seconds[index] += wall_seconds() - start;           \
+    own_sums.seconds[index] += wall_seconds() - start;             \
   }
 
 /* The arguments are MECHANISM UNIT_IN_MICROSECONDS SECONDS. */
@@ -66,7 +66,8 @@ struct plan {
 static inline struct plan read_plan(int argc, char** argv, double units_in_round) {
   if (argc != 4) abort();
   const double unit = atof(argv[2]) / 1e6;
-  return (struct plan){argv[1], unit, (long)(atof(argv[3]) / unit / units_in_round), wall_seconds()};
+  return (struct plan){argv[1], unit, (long)(atof(argv[3]) / unit / units_in_round),
+                       wall_seconds()};
 }
 
 static inline int uses(const struct plan* plan, const char* mechanism) {

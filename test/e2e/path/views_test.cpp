@@ -17,7 +17,9 @@ std::string ReportOf(const std::string& file, Arguments flags = {}) {
   return text;
 }
 
-double SqueezeShare(const View& report) { return report.Find("name", "squeeze").Number("total_pct"); }
+double SqueezeShare(const View& report) {
+  return report.Find("name", "squeeze").Number("total_pct");
+}
 
 TEST_CASE("The report leads with the path, and names the stage that limits a pipeline") {
   const Recording run = RecordStages("queues");
@@ -41,10 +43,14 @@ TEST_CASE("The report leads with the path, and names the stage that limits a pip
   // A filter breaks the chains, so a filtered file must bring its path along.
   const std::string filtered = run.folder.path() + "/filtered.json";
   REQUIRE(Sampler({"merge", run.file(), "--thread", "squeezer", "-o", filtered}).exit_code == 0);
-  CHECK(PathReport(filtered).summary.Number("total_s") == Approx(total_s({"--thread", "squeezer"})));
+  CHECK(PathReport(filtered).summary.Number("total_s") ==
+        Approx(total_s({"--thread", "squeezer"})));
 
-  for (const Arguments& view : std::vector<Arguments>{
-           {"tree"}, {"stacks"}, {"callers", "squeeze"}, {"export", "folded"}, {"diff", run.file()}}) {
+  for (const Arguments& view : std::vector<Arguments>{{"tree"},
+                                                      {"stacks"},
+                                                      {"callers", "squeeze"},
+                                                      {"export", "folded"},
+                                                      {"diff", run.file()}}) {
     Arguments command = view;
     command.insert(command.end(), {run.file(), "--measure", "critical"});
     const Result result = Sampler(command);
@@ -70,6 +76,17 @@ TEST_CASE("Without an exit the path ends with --thread, or else with the busiest
   const View report = PathReport(window, {"--thread", "storer"});
   CHECK(SqueezeShare(report) > 85);
   CHECK(report.summary.Number("total_s") == Approx(report.summary.Number("wall_s")).epsilon(0.02));
+}
+
+TEST_CASE("The path of slow calls leads into the thread that they waited for") {
+  const Recording run({TestProgram("path_slow_server")},
+                      WithPath({.env = {{"SAMPLER_TIME", "handle"}}}));
+  const View report = PathReport(run.file(), {"--slower-than", "50ms"});
+  const double slow_s = PrintedTruth(run.result.out).at("slow");
+  CHECK(report.summary.Number("total_s") + report.summary.Number("path_gap_s") ==
+        Approx(slow_s).epsilon(0.02));
+  CHECK(TotalSeconds(report, "rebuild") > 0.8 * slow_s);
+  CHECK(TotalSeconds(report, "compact") < 0.05 * slow_s);
 }
 
 TEST_CASE("Time behind a waker in another process is shown as such") {

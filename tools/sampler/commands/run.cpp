@@ -37,6 +37,7 @@ class RunCommand : public Command {
     SAMPLER_RETURN_IF_ERROR(input_.Check());
     SAMPLER_ASSIGN_OR_RETURN(Environment settings, settings_.Variables());
     if (jit_) settings.merge(JitSwitches());
+    if (input_.MeasuresCriticalPath()) settings.emplace("SAMPLER_CRITICAL_PATH", "1");
     const Spool spool;
     SAMPLER_ASSIGN_OR_RETURN(ProfiledRun run, RunProfiled(command_, settings, spool.run()));
     const auto ended_at = std::chrono::steady_clock::now();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "analysis/measure/critical_time.h"
 #include "analysis/merge/unprofiled_children.h"
 #include "analysis/profile/folder.h"
 #include "analysis/render/text.h"
@@ -56,9 +57,11 @@ void InputFlags::DeclareWithoutFiles(Flags& flags) {
   std::vector<std::string> names;
   for (const Measure* measure : AllMeasures()) names.emplace_back(measure->name);
   flags.Choice("--clock,--measure", names, measure_,
-               "wall counts waiting too; user and system split cpu (default cpu)");
+               "wall counts waiting too; critical, what held up the end (default cpu)");
   refinement_.Declare(flags);
 }
+
+bool InputFlags::MeasuresCriticalPath() const { return measure_ == kCriticalTime.name; }
 
 absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths, CodeNeeds needs,
                                        Reach reach) const {

@@ -59,6 +59,7 @@ class InputFlags {
   absl::StatusOr<Input> Load(const std::vector<std::string>& paths, CodeNeeds needs = {},
                              Reach reach = Reach::kFiles) const;
 
+  bool MeasuresCriticalPath() const;
   bool has_paths() const { return !paths_.empty(); }
   const SymbolFlags& symbols() const { return refinement_.symbols(); }
 

@@ -6,6 +6,8 @@
 
 #include "analysis/filter/matching.h"
 #include "analysis/filter/slow_passes.h"
+#include "analysis/measure/critical_time.h"
+#include "analysis/path/choose.h"
 #include "analysis/profile/frames.h"
 #include "analysis/profile/spinning.h"
 #include "analysis/render/names.h"
@@ -13,7 +15,6 @@
 #include "analysis/symbolize/openmp.h"
 #include "base/values.h"
 #include "input/input.h"
-#include "analysis/path/choose.h"
 #include "input/path_end.h"
 
 namespace sampler {
@@ -40,7 +41,8 @@ void TellWhatWasRemoved(const FilterOutcome& outcome, Input& input) {
   if (measure.is_level) {
     // A part of a run can have more of a level than its end has, so nothing is "removed".
     input.notes.push_back(absl::StrCat("Without ", input.filters, ", there would be ", whole, "."));
-  } else {
+  } else if (&measure != &kCriticalTime || left != outcome.before) {
+    // --slower-than removes nothing from the critical path: it chooses another.
     const Weight removed = outcome.before - left;
     const double percent = Percent(removed, outcome.before);
     input.notes.push_back(absl::StrCat("Removed ", measure.Text(removed), " of ",

@@ -85,7 +85,7 @@ std::vector<FunctionRow> FunctionRows(const Profile& profile, const Measure& mea
     if (times[index].total == 0) continue;
     const Function& function = profile.functions[index];
     FunctionRow row{.name = function.name,
- .function = static_cast<Index>(index),
+                    .function = static_cast<Index>(index),
                     .self = times[index].self,
                     .total = times[index].total,
                     .system = system[index],

@@ -87,7 +87,8 @@ class StageFinder {
       const Index function = LeafFunction(profile_, stack);
       const Index parent = profile_.stacks[stack].parent;
       const bool has_own_caller = parent != kNone && !is_system[own_function_[parent]];
-      own_function_.push_back(is_system[function] && has_own_caller ? own_function_[parent] : function);
+      own_function_.push_back(is_system[function] && has_own_caller ? own_function_[parent]
+                                                                    : function);
     }
   }
 
@@ -103,7 +104,8 @@ class StageFinder {
     for (std::size_t index = 0; index < profile_.threads.size(); ++index) {
       const Thread& thread = profile_.threads[index];
       const Index function = Winner(running[index].empty() ? waiting[index] : running[index]);
-      const std::string stem = thread.name.substr(0, thread.name.find_last_not_of("0123456789") + 1);
+      const std::string stem =
+          thread.name.substr(0, thread.name.find_last_not_of("0123456789") + 1);
       const auto [entry, is_new] = known.try_emplace({stem, function}, std::ssize(stages_));
       if (is_new) stages_.push_back({.name = thread.name, .busiest_function = function});
       Stage& stage = stages_[entry->second];
@@ -125,14 +127,17 @@ class StageFinder {
     for (const PathStep& step : profile_.path_steps) {
       const auto waker = stage_of_step.find(key(step, step.previous));
       const Index stage = stage_of_[step.thread];
-      if (waker != stage_of_step.end() && waker->second != stage) ++stages_[stage].wakers[waker->second];
+      if (waker != stage_of_step.end() && waker->second != stage)
+        ++stages_[stage].wakers[waker->second];
     }
   }
 
   PathStage Describe(const Stage& stage, Index function, double percent) const {
-    const std::string kind = stage.threads > 1 ? absl::StrCat(stage.threads, " threads ") : "thread ";
+    const std::string kind =
+        stage.threads > 1 ? absl::StrCat(stage.threads, " threads ") : "thread ";
     return {kind + stage.name,
-            function == kNone ? std::string(format::kUnsampledFrame) : profile_.functions[function].name,
+            function == kNone ? std::string(format::kUnsampledFrame)
+                              : profile_.functions[function].name,
             percent};
   }
 
@@ -145,6 +150,8 @@ class StageFinder {
 
 }  // namespace
 
-std::optional<PathLimit> FindPathLimit(const Profile& profile) { return StageFinder(profile).Find(); }
+std::optional<PathLimit> FindPathLimit(const Profile& profile) {
+  return StageFinder(profile).Find();
+}
 
 }  // namespace sampler

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "analysis/measure/critical_time.h"
 #include "analysis/render/names.h"
 #include "analysis/render/text.h"
 #include "analysis/views/run/function_rows.h"
 #include "analysis/views/run/report_parts.h"
 #include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/views.h"
-#include "analysis/measure/critical_time.h"
 
 namespace sampler {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "analysis/profile/profile.h"
 #include "analysis/render/style.h"
-#include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/function_rows.h"
+#include "analysis/views/run/run_summary.h"
 
 namespace sampler {
 

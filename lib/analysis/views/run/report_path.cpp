@@ -14,11 +14,14 @@
 namespace sampler {
 namespace {
 
-constexpr std::array<const char*, kPathCauses> kCauseWords = {
-    "running",           "waiting for a core",      "waiting for the outside",
-    "waiting for timeouts", "behind an unknown waker", "starting and ending processes"};
-constexpr std::array<const char*, kPathCauses> kCauseKeys = {
-    "running", "core", "outside", "timeout", "unknown_waker", "process"};
+constexpr std::array<const char*, kPathCauses> kCauseWords = {"running",
+                                                              "waiting for a core",
+                                                              "waiting for the outside",
+                                                              "waiting for timeouts",
+                                                              "behind an unknown waker",
+                                                              "starting and ending processes"};
+constexpr std::array<const char*, kPathCauses> kCauseKeys = {"running", "core",          "outside",
+                                                             "timeout", "unknown_waker", "process"};
 
 constexpr double kLeastShownPct = 0.5;
 constexpr double kCpuPctWorthContrast = 10;
@@ -57,7 +60,8 @@ std::string SharesText(const Profile& profile, Nanoseconds whole_ns, std::size_t
   // What takes much CPU time and holds nothing up is as much a finding as what does.
   std::vector<Index> functions;
   for (Index function = 0; function < std::ssize(profile.functions); ++function) {
-    const bool matters = path_pct(function) >= kLeastShownPct || (style.top && path_pct(function) > 0);
+    const bool matters =
+        path_pct(function) >= kLeastShownPct || (style.top && path_pct(function) > 0);
     if (matters || cpu_pct(function) >= kCpuPctWorthContrast) functions.push_back(function);
   }
   std::ranges::stable_sort(functions, std::greater(), [&](Index function) {
@@ -88,9 +92,11 @@ std::string StagesText(const Profile& profile, const TextStyle& style) {
                                   FormatPercent(limit->stage.percent), " of the path.");
   std::vector<std::string> waiters;
   for (const PathStage& waiter : limit->waiters) {
-    waiters.push_back(absl::StrCat(StageText(waiter), " (blocked ", FormatPercent(waiter.percent), ")"));
+    waiters.push_back(
+        absl::StrCat(StageText(waiter), " (blocked ", FormatPercent(waiter.percent), ")"));
   }
-  if (!waiters.empty()) absl::StrAppend(&text, " Waiting for it: ", absl::StrJoin(waiters, ", "), ".");
+  if (!waiters.empty())
+    absl::StrAppend(&text, " Waiting for it: ", absl::StrJoin(waiters, ", "), ".");
   return Paragraph(text, style.width) + "\n";
 }
 
