@@ -36,6 +36,12 @@ inline constexpr std::string_view kVdsoModule = "[vdso]";
 // The entry with tid 0: threads folded at the memory cap, and CPU time of no known thread.
 inline constexpr std::string_view kOtherThreads = "[other threads]";
 
+// A block that is freed sooner counts as freed at once.
+inline constexpr std::int64_t kBriefLifeNs = 1'000'000;
+
+// The code of the note that says which allocator the heap profile misses.
+inline constexpr std::string_view kUnseenAllocatorNote = "heap-unseen";
+
 // Why a profile was written.
 inline constexpr std::string_view kEndedByExit = "exit";
 inline constexpr std::string_view kEndedByExec = "exec";

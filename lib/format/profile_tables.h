@@ -67,8 +67,19 @@ struct Process {
   SAMPLER_FIELD(Nanoseconds, children_user_ns, kOptionalSummed,
                 "The kernel's accounting for all descendants that were waited for");
   SAMPLER_FIELD(Nanoseconds, children_system_ns, kOptionalSummed, "");
+  SAMPLER_FIELD(std::int64_t, heap_every_bytes, kOptional,
+                "The mean gap between heap samples, at its widest; absent without `SAMPLER_HEAP`");
   SAMPLER_FIELD(std::vector<Counter>, counters, kRecorded, "The perf events that were asked for");
   SAMPLER_FIELD(std::vector<Note>, notes, kRecorded, "Each thing that limits the data");
+};
+
+struct MemoryReading {
+  SAMPLER_RECORD(MemoryReading);
+  SAMPLER_FIELD(Nanoseconds, time_ns, kRequired, "");
+  SAMPLER_FIELD(std::int64_t, heap_bytes, kRequired, "Live in the heap, by its samples");
+  SAMPLER_FIELD(std::int64_t, mapped_bytes, kRequired, "In the program's own anonymous mappings");
+  SAMPLER_FIELD(std::int64_t, resident_bytes, kRequired, "By the kernel; 0 if unknown");
+  SAMPLER_FIELD(std::int64_t, profiler_bytes, kRequired, "About this much of that is Sampler's");
 };
 
 struct Phase {
@@ -86,6 +97,8 @@ struct Phase {
                 "The profiler's own thread, which is in no other total");
   SAMPLER_FIELD(std::int64_t, lost_samples, kSummed, "");
   SAMPLER_FIELD(std::int64_t, peak_memory_bytes, kSummed, "Of the process, up to the phase's end");
+  SAMPLER_FIELD(std::vector<MemoryReading>, memory, kOptional,
+                "With `SAMPLER_HEAP`: the process's memory over time, in order");
 };
 
 struct Thread {
@@ -364,6 +377,27 @@ struct PathPiece {
   SAMPLER_FIELD(Ref<SectionSet>, section_set, kOptional, "", kNone);
 };
 
+struct HeapBlock {
+  SAMPLER_RECORD(HeapBlock);
+  static constexpr bool kInColumns = true;
+  SAMPLER_FIELD(Ref<Thread>, thread, kRequired, "That allocated it");
+  SAMPLER_FIELD(Ref<Phase>, phase, kRequired, "The first in which it is alive");
+  SAMPLER_FIELD(Ref<Stack>, stack, kRequired, "It ends at the caller of the allocator");
+  SAMPLER_FIELD(Nanoseconds, born_ns, kRequired, "");
+  SAMPLER_FIELD(Nanoseconds, freed_ns, kRequired, "0 if it was not freed");
+  SAMPLER_FIELD(std::int64_t, size, kSummed, "The bytes that the row's samples asked for");
+  SAMPLER_FIELD(std::int64_t, bytes, kSummed, "The bytes that the row stands for");
+  SAMPLER_FIELD(std::int64_t, count, kSummed, "The allocations that it stands for", 1);
+  SAMPLER_FIELD(std::int32_t, samples, kOptionalSummed, "Above 1 once merged at the memory cap", 1);
+  SAMPLER_FIELD(std::int32_t, core, kOptional, "`-1` if unknown", kNone);
+  SAMPLER_FIELD(bool, brief, kOptional, "It was freed within a millisecond");
+  SAMPLER_FIELD(bool, held_over, kOptional,
+                "It is held, but was allocated outside what the profile covers");
+  SAMPLER_FIELD(bool, mapping, kOptional,
+                "No part of the heap: anonymous memory that the program mapped by itself");
+  SAMPLER_FIELD(Ref<SectionSet>, section_set, kOptional, "The sections that were open", kNone);
+};
+
 struct Profile {
   SAMPLER_RECORD(Profile);
   SAMPLER_FIELD(Table<Process>, processes, WithSchema(R"("minItems": 1)"),
@@ -397,6 +431,8 @@ struct Profile {
                 "Where those chains end, and where they meet other processes");
   SAMPLER_FIELD(Table<PathPiece>, critical_path, kOptional,
                 "The chain that the command chose. A filtered profile has only this.");
+  SAMPLER_FIELD(Table<HeapBlock>, heap_blocks, kOptional,
+                "The birth and death of each sampled block, in no particular order");
 
   // In no file: when each run began, whose first process a filter may have removed.
   std::map<std::string, std::int64_t> run_start_unix_us;

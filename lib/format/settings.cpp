@@ -74,6 +74,17 @@ bool StoreCounters(std::string_view text, Settings& settings) {
   return all_known;
 }
 
+bool StoreHeapEvery(std::string_view text, Settings& settings) {
+  // Unlike in other sizes, a small bare number is bytes. So it must be whole.
+  const bool is_bare = text.find_first_not_of("0123456789.+-") == std::string_view::npos;
+  std::int64_t bytes = 0;
+  if (StoreInRange(is_bare ? base::ParseInteger(text) : base::ParseSizeBytes(text), 1, base::kGiB,
+                   bytes)) {
+    settings.heap_every = bytes;
+  }
+  return settings.heap_every.has_value();
+}
+
 struct SettingParser {
   std::string_view variable;
   std::string_view expected;
@@ -138,6 +149,12 @@ constexpr auto kSettingParsers = std::to_array<SettingParser>({
      "at most 8 of perf's generic events, such as cycles, instructions, cache-misses, "
      "branch-misses or page-faults",
      StoreCounters},
+    {"SAMPLER_HEAP", kExpectedSwitch,
+     [](std::string_view text, Settings& settings) {
+       settings.heap = base::ParseSwitch(text);
+       return settings.heap.has_value();
+     }},
+    {"SAMPLER_HEAP_EVERY", "a number of bytes from 1 to 1G, such as 4096 or 512K", StoreHeapEvery},
     {"SAMPLER_CHILDREN", kExpectedSwitch,
      [](std::string_view text, Settings& settings) {
        return StoreSwitch(text, settings.children);
@@ -227,7 +244,7 @@ bool AsksForProbes(const char* const* environment) {
     if (std::strncmp(*environment, kSettingPrefix.data(), kSettingPrefix.size()) != 0) continue;
     const std::string_view rest = *environment + kSettingPrefix.size();
     for (const char* name : {"COUNT=", "TIME=", "COLLECT_IN=", "SNAPSHOT_BEFORE=",
-                             "SNAPSHOT_AFTER=", "INSTRUMENTED="}) {
+                             "SNAPSHOT_AFTER=", "INSTRUMENTED=", "HEAP=", "HEAP_EVERY="}) {
       if (rest.starts_with(name)) return true;
     }
   }

@@ -30,6 +30,7 @@ struct Settings {
   static constexpr std::int64_t kDefaultHz = 250;
   static constexpr std::int64_t kDefaultWaitHz = 100;
   static constexpr std::int64_t kDefaultMemoryBytes = 64 * base::kMiB;
+  static constexpr std::int64_t kDefaultHeapEveryBytes = 512 * base::kKiB;
 
   std::string output;
   std::optional<std::int64_t> hz;
@@ -40,6 +41,8 @@ struct Settings {
   std::int64_t wait_hz = kDefaultWaitHz;
   bool critical_path = false;
   std::vector<std::string> counters;
+  std::optional<bool> heap;
+  std::optional<std::int64_t> heap_every;
   bool children = true;
   std::int64_t memory_bytes = kDefaultMemoryBytes;
   bool starts_paused = false;
@@ -54,12 +57,16 @@ struct Settings {
 
   // One line for each variable that was not understood.
   std::vector<std::string> problems;
+
+  // To give an interval is to ask for the heap.
+  bool profiles_heap() const { return heap.value_or(heap_every.has_value()); }
+  std::int64_t heap_every_bytes() const { return heap_every.value_or(kDefaultHeapEveryBytes); }
 };
 
 // `environment` is a null-terminated array of NAME=value.
 Settings ParseSettings(const char* const* environment);
 
-// Whether it sets a variable of ProbeSettings. Quick, and allocates nothing.
+// Whether it sets a variable that has code patched. Quick, and allocates nothing.
 bool AsksForProbes(const char* const* environment);
 
 }  // namespace sampler::format

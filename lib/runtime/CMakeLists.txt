@@ -1,6 +1,6 @@
 # libsampler.so. Each folder may use only those that stand before it in this list.
-set(layers arch/abi sys arch signals unwind counters sampling probes/patch probes/hit recording
-           collector sandbox output control probes/setup wakers session interpose)
+set(layers arch/abi sys arch signals unwind counters sampling probes/patch probes/hit allocations
+           recording collector sandbox output control probes/setup wakers session interpose)
 
 # The runtime is optimised in every build type: thread start-up relies on tail calls, and a signal
 # handler's stack is small.

@@ -212,6 +212,13 @@ long DescriptorLimit() {
   return static_cast<long>(std::min<rlim_t>(limit.rlim_cur, INT_MAX));
 }
 
+std::int64_t ResidentBytes() {
+  constexpr std::size_t kLongestLine = 256;
+  std::array<char, kLongestLine> buffer{};
+  const Descriptor statm = Descriptor::Open(AT_FDCWD, "/proc/thread-self/statm", O_RDONLY);
+  return NumberAfter(statm.ReadAt(buffer), " ") * static_cast<std::int64_t>(kPageSize);
+}
+
 std::int64_t PeakMemoryBytes() {
   // getrusage's figure can be that of the program which exec replaced.
   std::array<char, kPageSize> buffer{};

@@ -85,4 +85,7 @@ long DescriptorLimit();
 // The most memory that this program has had resident.
 std::int64_t PeakMemoryBytes();
 
+// What it has resident now; 0 if unknown.
+std::int64_t ResidentBytes();
+
 }  // namespace sampler::runtime

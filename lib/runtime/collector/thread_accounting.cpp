@@ -82,6 +82,7 @@ Nanoseconds ThreadTracker::Settle() {
   }
   sheets_.ReadLoose();
   path_.MakeOpenEnds();
+  heap_.TakeReading();
   BookProcess(process_cpu_ns);
   NoteUnsampledThreads();
   return settled_at_;

@@ -57,6 +57,7 @@ ThreadTracker::ThreadTracker(Recording& recording, const format::Settings& setti
   recording.on_ledger_moved = [this](const LedgerMoves& moves) { FollowLedger(moves); };
   recording.visit_outside = [this](const ReferenceVisitor& visit) {
     for (auto& [tid, thread] : threads_) VisitReferences(thread, visit);
+    heap_.ForgetStacks();
   };
 }
 
@@ -85,6 +86,7 @@ LiveThread& ThreadTracker::Adopt(ThreadRecord& record) {
 }
 
 void ThreadTracker::Drain() {
+  const std::size_t heap_events = MeasureHeapEvents();
   ForEachRecordWantingAttention([this](ThreadRecord& record, bool ended) {
     const bool is_new = !threads_.contains(record.tid);
     LiveThread& thread = Adopt(record);
@@ -100,6 +102,7 @@ void ThreadTracker::Drain() {
       ReleaseIfWaiting(record);
     }
   });
+  heap_.Read(heap_events);
   sheets_.Sweep();
 }
 
@@ -235,6 +238,7 @@ void ThreadTracker::Maintain() {
   if (!proc_.is_open()) proc_.Open();
   std::erase_if(retired_, [](pid_t tid) { return !ThreadCpuTime(tid); });
   schedule_.Tidy();
+  heap_.TakeReading();
   if (CpuTimer::SpareTimers() < 0) ShareOutTimers(threads_);
 }
 

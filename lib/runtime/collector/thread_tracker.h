@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "format/settings.h"
+#include "runtime/collector/heap_reader.h"
 #include "runtime/collector/live_thread.h"
 #include "runtime/collector/lock_watch.h"
 #include "runtime/collector/look_schedule.h"
@@ -90,6 +91,7 @@ class ThreadTracker {
   ProcFiles proc_;
   PerfEvents perf_events_;
   SheetReader sheets_{recording_, threads_};
+  HeapReader heap_{recording_, threads_};
   WaitObserver observer_{recording_, proc_, sheets_, look_interval_};
   LockWatch lock_watch_{recording_, threads_, observer_};
   OffTickSampler off_tick_{recording_, threads_, proc_, perf_events_};

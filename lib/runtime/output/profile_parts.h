@@ -46,6 +46,7 @@ void WriteSectionTables(const ProfileOutput& out);
 void WriteCallTables(const ProfileOutput& out);
 void WritePassTable(const ProfileOutput& out);
 void WritePathTables(const ProfileOutput& out);
+void WriteHeapTables(const ProfileOutput& out);
 
 // `probes` has room for every probe that has a tally, and numbers those that the file lists.
 void WriteCallTotals(const ProfileOutput& out, const Subset& probes);

@@ -20,6 +20,7 @@ long WriteProfile(int descriptor, const ProfileHeader& header, Recording& record
     WriteCallTables(out);
     WritePassTable(out);
     WritePathTables(out);
+    WriteHeapTables(out);
   });
   return stream.Flush();
 }

@@ -16,6 +16,7 @@ struct ProfileHeader {
   int signal = 0;
   std::int64_t requested_hz = 0;
   std::int64_t wait_hz = 0;
+  std::int64_t heap_every_bytes = 0;
   bool used_task_clock = false;
   std::span<const CounterStatus> counters;
 };

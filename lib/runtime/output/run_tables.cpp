@@ -97,7 +97,8 @@ model::Process ProcessRow(const ProfileOutput& out) {
                      .engine = header.used_task_clock ? "perf-task-clock" : "cpu-timer",
                      .requested_hz = header.requested_hz,
                      .rate_hz = AchievedRate(out),
-                     .wait_hz = header.wait_hz};
+                     .wait_hz = header.wait_hz,
+ .heap_every_bytes = header.heap_every_bytes};
   DescribeLosses(out, row);
   const Nanoseconds passes_from = out.recording.passes_are_whole_from();
   if (passes_from > out.recording.ledger.phases[out.selection.first_phase].start) {
@@ -113,6 +114,17 @@ model::Process ProcessRow(const ProfileOutput& out) {
   return row;
 }
 
+std::vector<model::MemoryReading> ReadingsIn(const ProfileOutput& out, const Phase& phase) {
+  const std::vector<MemoryReading>& all = out.recording.heap.readings();
+  std::vector<model::MemoryReading> readings;
+  for (auto reading = std::ranges::lower_bound(all, phase.start, {}, &MemoryReading::time);
+       reading != all.end() && reading->time < phase.end; ++reading) {
+    readings.push_back({out.SinceStart(reading->time), reading->heap_bytes, reading->mapped_bytes,
+                        reading->resident_bytes, reading->profiler_bytes});
+  }
+  return readings;
+}
+
 model::Phase PhaseRow(const ProfileOutput& out, const Phase& phase) {
   return {.number = phase.number,
           .last_number =
@@ -124,7 +136,8 @@ model::Phase PhaseRow(const ProfileOutput& out, const Phase& phase) {
           .wall_ns = phase.wall_ns,
           .sampler_cpu_ns = phase.sampler_cpu_ns,
           .lost_samples = phase.lost_samples,
-          .peak_memory_bytes = phase.peak_memory_bytes};
+          .peak_memory_bytes = phase.peak_memory_bytes,
+ .memory = ReadingsIn(out, phase)};
 }
 
 model::Thread ThreadRow(const ProfileOutput& out, const Thread& thread) {

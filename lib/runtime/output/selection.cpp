@@ -57,6 +57,12 @@ Selection::Selection(Recording& recording, Index first)
     waits.Use(WaitOf(step, recording));
   });
   UseProbes(recording);
+  recording.heap.ForEachRowFrom(first_phase, [&](const HeapRow& row) {
+    has_heap_rows = true;
+    threads.Use(recording.ledger.accounts[row.origin.account].thread);
+    UseStack(recording, row.origin.stack);
+    UseSectionSet(recording, row.origin.section_set);
+  });
   for (Subset* subset : {&threads, &waits, &locks, &stacks, &locations, &functions, &modules,
                          &sections, &section_sets, &modes, &probes}) {
     subset->Number();

@@ -29,6 +29,7 @@ struct Selection {
   Subset section_sets;
   Subset modes{static_cast<std::size_t>(CpuMode::kEnd)};
   Subset probes{g_probes.size()};
+  bool has_heap_rows = false;
 
  private:
   void UseStack(Recording& recording, Index stack);

@@ -95,8 +95,11 @@ void Recording::MakeRoomForNewCode() {
   ForgetUnused();
   ShrinkWaits();
   ShrinkPaths();
+  for (int round = 0; path_fullness() > kRoomy && round < kMostRounds; ++round) {
+    if (heap.CutLighterPaths()) ForgetUnused();
+  }
   // What live threads and kept calls refer to can't go, so trying again soon is no use.
-  if (is_crowded()) next_try_for_room_ = samples.added() + limits.rows / kTriesPerTableOfRows;
+  if (is_crowded()) next_try_for_room_ = rows_added() + limits.rows / kTriesPerTableOfRows;
 }
 
 void Recording::ShrinkPaths() {
@@ -176,6 +179,7 @@ void Recording::ForgetUnused(std::span<Index> more_locations) {
     path.ForEachStep([&](PathStep& step) { visit.stack(step.stack); });
     waits.VisitReferences(visit);
     kept_calls.VisitReferences(visit);
+    heap.VisitReferences(visit);
     visit_outside(visit);
   };
   Subset used_stacks(stacks.size());

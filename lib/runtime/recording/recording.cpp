@@ -37,7 +37,8 @@ void Recording::StayWithinLimits() {
     ShrinkLedger(limits.accounts / 2);
   }
   if (samples.rows().size() > limits.rows) ShrinkSamples();
-  if (samples.added() >= next_try_for_room_) MakeRoomForNewCode();
+  heap.StayWithinLimits();
+  if (rows_added() >= next_try_for_room_) MakeRoomForNewCode();
   if (tally_bytes() > std::max(limits.tally_bytes, 2 * unfoldable_tally_bytes_)) ShrinkTallies();
 }
 
@@ -50,6 +51,7 @@ void Recording::Follow(const LedgerMoves& moves) {
   kept_calls.Follow(moves);
   passes.Follow(moves);
   path.Follow(moves);
+  heap.Follow(moves);
   on_ledger_moved(moves);
 }
 

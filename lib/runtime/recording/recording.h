@@ -5,6 +5,7 @@
 
 #include "runtime/counters/thread_sections.h"
 #include "runtime/recording/code_table.h"
+#include "runtime/recording/heap_table.h"
 #include "runtime/recording/kept_call_table.h"
 #include "runtime/recording/ledger.h"
 #include "runtime/recording/limits.h"
@@ -38,6 +39,7 @@ class Recording {
   Nanoseconds passes_are_whole_from() const {
     return passes.rows().empty() ? 0 : std::max(passes.dropped_until(), samples.merged_until());
   }
+  std::size_t rows_added() const { return samples.added() + heap.added(); }
 
   Limits limits;
   Notes notes;
@@ -51,6 +53,7 @@ class Recording {
   TallyTable call_tallies;
   KeptCallTable kept_calls{limits, notes};
   PassTable passes{limits};
+  HeapTable heap{limits, notes, ledger, stacks};
   std::vector<Index> probe_locations;  // By probe: kNone unless it needs one for a name or module.
   InternTable<SectionSet> section_sets;
 

@@ -6,6 +6,7 @@
 #include <clocale>
 #include <mutex>
 
+#include "runtime/allocations/heap_events.h"
 #include "runtime/session/collector_loop.h"
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/heap.h"
@@ -146,6 +147,7 @@ CollectorSuspended::~CollectorSuspended() {
 
 void GiveUpForLackOfMemory() {
   g_sampling.recording = false;
+  StopHeapEvents();
   QueueMessage("stopped profiling: out of memory");
   if (t_is_collector) BareThread::Exit();
   // A host thread allocates only a few bytes, while the library loads.

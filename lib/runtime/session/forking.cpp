@@ -1,5 +1,6 @@
 #include "runtime/session/forking.h"
 
+#include "runtime/allocations/heap_events.h"
 #include "runtime/counters/recorded_clock.h"
 #include "runtime/counters/sheet.h"
 #include "runtime/probes/setup/probe_setup.h"
@@ -72,6 +73,7 @@ void AfterForkInChild() {
   UnlockInheritedState();
   RenewPerProcessState();
   DropCollectorsHeap();
+  RestartHeapEventsInChild(g_launch->settings.children);
   if (g_launch->settings.children) ProfileChild();
   if (!IsProfilingThisProcess()) EndProbes(false);
   RestrictSheetsTo(IsProfilingThisProcess() ? ProcessId() : 0);

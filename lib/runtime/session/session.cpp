@@ -1,6 +1,7 @@
 #include "runtime/session/session.h"
 
 #include "base/values.h"
+#include "runtime/allocations/heap_events.h"
 #include "runtime/output/json_stream.h"
 #include "runtime/output/profile_writer.h"
 #include "runtime/output/section_lines.h"
@@ -8,6 +9,7 @@
 #include "runtime/probes/setup/probe_setup.h"
 #include "runtime/sampling/handoffs.h"
 #include "runtime/session/assumptions.h"
+#include "runtime/session/heap_setup.h"
 #include "runtime/signals/dispositions.h"
 #include "runtime/sys/messages.h"
 #include "runtime/sys/pages.h"
@@ -28,7 +30,8 @@ Limits LimitsFor(const format::Settings& settings) {
   // Under a limit on address space, threads need the rest.
   const std::size_t bytes = std::min(cap, MappingAllowance() / 4);
   const std::size_t path_bytes = g_path_plan.is_followed ? bytes / kBytesPerPathByte : 0;
-  Limits limits = Limits::For(bytes - path_bytes);
+  const auto limits_for = settings.profiles_heap() ? Limits::WithHeap : Limits::For;
+  Limits limits = limits_for(bytes - path_bytes);
   const std::size_t slot_bytes = std::min(sizeof(HandoffSlots), path_bytes / 2);
   limits.path_rows = (path_bytes - slot_bytes) / PathTable::kBytesPerRow;
   return limits;
@@ -136,6 +139,7 @@ bool Session::WriteExitFile(std::string_view ended_by, int signal, bool even_wit
 }
 
 void Session::Finish(std::string_view ended_by, int signal) {
+  StopHeapEvents();
   tracker_.Drain();
   tracker_.sheets().CloseAll();
   if (!WriteExitFile(ended_by, signal, launch_.process.is_root) && !has_samples()) {
@@ -149,7 +153,7 @@ void Session::Finish(std::string_view ended_by, int signal) {
 Nanoseconds Session::WriteCheckpoint() {
   if (!launch_.process.is_root && !has_samples()) return 0;
   recording_.code.NameNewLocations();
-  rows_at_checkpoint_ = recording_.samples.added();
+  rows_at_checkpoint_ = recording_.rows_added();
   const Nanoseconds cpu_before = OwnCpuTime();
   tracker_.Settle();
   Report(Write(format::kEndedByCheckpoint, 0, 0, 0), false);
@@ -157,8 +161,9 @@ Nanoseconds Session::WriteCheckpoint() {
 }
 
 bool Session::HasMuchNewForCheckpoint() const {
-  const std::size_t new_rows = recording_.samples.added() - rows_at_checkpoint_;
-  return recording_.samples.rows().size() <= kRowsOfCheapCheckpoint + new_rows * kRowsPerNewRow;
+  const std::size_t new_rows = recording_.rows_added() - rows_at_checkpoint_;
+  const std::size_t rows = recording_.samples.rows().size() + recording_.heap.row_count();
+  return rows <= kRowsOfCheapCheckpoint + new_rows * kRowsPerNewRow;
 }
 
 ProfileHeader Session::PrepareToWrite(std::string_view ended_by, int signal) {
@@ -170,11 +175,15 @@ ProfileHeader Session::PrepareToWrite(std::string_view ended_by, int signal) {
   NoteProbeLimits(recording_.notes);
   NoteUnfollowedWakers(recording_.notes);
   const format::Settings& settings = launch_.settings;
+  NoteHeapLimits(settings, recording_);
+  const std::int64_t heap_every_bytes =
+      std::max(settings.heap_every_bytes(), static_cast<std::int64_t>(recording_.heap.mean_gap));
   return {.process = launch_.process,
           .ended_by = ended_by,
           .signal = signal,
           .requested_hz = launch_.requested_hz,
           .wait_hz = settings.observes_waits ? settings.wait_hz : 0,
+          .heap_every_bytes = settings.profiles_heap() ? heap_every_bytes : 0,
           .used_task_clock = tracker_.perf_events().used_task_clock(),
           .counters = tracker_.perf_events().counters()};
 }
@@ -215,7 +224,7 @@ bool Session::has_samples() const {
     return row.state == ThreadState::kRunning || row.count > 1;
   };
   const bool has_tallies = !recording_.section_tallies.empty() || !recording_.call_tallies.empty();
-  return files_.has_written() || has_tallies || rows.size() > kFewRows ||
+  return files_.has_written() || has_tallies || !recording_.heap.empty() || rows.size() > kFewRows ||
          std::any_of(rows.begin(), rows.end(), is_notable);
 }
 

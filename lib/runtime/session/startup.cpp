@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "runtime/allocations/heap_events.h"
 #include "runtime/control/commands.h"
 #include "runtime/counters/sheet.h"
 #include "runtime/probes/setup/probe_setup.h"
@@ -17,6 +18,7 @@
 #include "runtime/session/collector_thread.h"
 #include "runtime/session/ending.h"
 #include "runtime/session/forking.h"
+#include "runtime/session/heap_setup.h"
 #include "runtime/session/identity.h"
 #include "runtime/session/launch.h"
 #include "runtime/signals/alternate_stack.h"
@@ -129,7 +131,9 @@ void Begin(Launch& launch) {
     return;
   }
   FollowWakers(launch.settings);
+  PrepareHeapProfile(launch.settings);
   StartProbes(launch.settings.probes);
+  if (launch.checks_output) ReportHeapProblem();
   MarkStartOfProfile(launch);
   TakeOverSignals(
       {TakeSample, OnControlSignal, FinishBeforeDeath, WriteBeforeLikelyDeath, SyscallNumberAt},
@@ -169,6 +173,7 @@ void StartProfiling() {
 
 void StartCollectorAndProfile() {
   if (StartCollector()) g_profiled_pid = g_launch->process.pid;
+  if (g_profiled_pid == 0) StopHeapEvents();
 }
 
 void KeepOutForGood() {

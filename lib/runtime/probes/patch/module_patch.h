@@ -22,7 +22,7 @@ namespace sampler::runtime {
 
 class ModulePatch {
  public:
-  static constexpr std::size_t kLargestStubBytes = 224;
+  static constexpr std::size_t kLargestStubBytes = 256;
 
   // Adds the stub for entries[index], which must leave the stack pointer alone and run on past its
   // end. Returns the address at which the stub is entered.

@@ -33,14 +33,37 @@ struct RedirectOutcome {
   bool is_alias = false;     // It is the code of an earlier redirect, whose replacement gets them.
 };
 
+// A test that the stub makes by itself. Calls that pass it go straight on to the original.
+struct Shortcut {
+  enum Kind {
+    kNone,
+    kCountDown,         // The argument and 1 are taken from a counter, which had that much.
+    kCountDownProduct,  // Likewise, the product of the argument and the next.
+    kUnmarked,          // The argument's byte in a table of marks is 0.
+  };
+
+  // Neighbouring addresses have neighbouring marks, and so share lines of the cache.
+  static constexpr std::size_t kMarkCount = 65536;
+  static constexpr int kMarkShift = 4;
+  static constexpr std::size_t MarkOf(Address address) { return (address >> kMarkShift) % kMarkCount; }
+
+  Kind kind = kNone;
+  std::size_t argument = 0;
+
+  // The marks, or the calling thread's copy of a 64-bit initial-exec thread_local.
+  const void* data = nullptr;
+};
+
 struct Redirect {
   std::string_view symbol;  // Mangled, without a version: all versions are redirected.
-  Address replacement = 0;
+  Address replacement = 0;  // 0 only has the function reported.
   std::size_t original_argument = 0;  // Its index among the replacement's.
 
   // For a function that leaves no register free: where to store the way to the original. Only the
   // first definition is redirected then.
   Address* original = nullptr;
+
+  Shortcut shortcut;
 
   // By file name, as "libc.so.6". Null for all modules but this library.
   bool (*wants_module)(std::string_view name) = nullptr;

@@ -127,7 +127,10 @@ ProbedModule::ProbedModule(const LoadedModule& loaded, ModuleTargets targets, Pr
     limiter.Limit(entry, target);
     Site site{.function = {entry, code.PieceAt(entry).end}, .redirects = target.redirects};
     if (target.needs_probe()) site.probe = PublishProbe(loaded, entry, target, state);
-    if (const char* problem = WhyNotRedirected(loaded.module, code, entry, target)) {
+    if (!site.redirects.empty() && site.redirects.front()->replacement == 0) {
+      ReportRedirects(site, "");
+      site.redirects.clear();
+    } else if (const char* problem = WhyNotRedirected(loaded.module, code, entry, target)) {
       ReportRedirects(site, problem);
       site.redirects.clear();
     }
