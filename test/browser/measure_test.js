@@ -15,6 +15,7 @@ const HELD = {
   title: 'held memory',
   unit: 'bytes',
   is_level: true,
+  is_peak: false,
   note: '',
   side: -1,
   states: [],

@@ -86,6 +86,7 @@ class Comparison {
   double common_ratio() const { return diff_.common ? diff_.common->ratio : 1; }
 
   void FindCommonFactor() {
+    if (!diff_.options.IsOfTime()) return;
     const PerRun& old_cost = old_reference_.total_cost;
     const PerRun& new_cost = new_reference_.total_cost;
     if (EitherIsThin(old_cost, new_cost) || (IsOneFunction(old_) && IsOneFunction(new_))) return;
@@ -107,7 +108,7 @@ class Comparison {
     diff_.elapsed = Judged(
         Measured({old_.runs().Elapsed()}, {new_.runs().Elapsed()}, kWholeRunAlpha), kWholeRunAlpha);
     diff_.attributable_ratio = whole.change.ratio;
-    if (diff_.options.interleaved) return;
+    if (!diff_.options.MayBeMachine()) return;
 
     // Only what goes beyond the common factor is surely the program's.
     Estimate beyond;
@@ -146,7 +147,7 @@ class Comparison {
       const double alpha = alpha_of(row);
       row.change = Judged(OwnChange({row.kind, row.name}, alpha), alpha);
       const bool in_both = row.old_cost > 0 && row.new_cost > 0;
-      if (in_both && !diff_.common && !diff_.options.interleaved) Withhold(row.change);
+      if (in_both && !diff_.common && diff_.options.MayBeMachine()) Withhold(row.change);
       row.at_stake_cost =
           row.old_cost > 0 ? row.old_cost * (row.change.ratio - 1) : row.new_cost / common_ratio();
     }

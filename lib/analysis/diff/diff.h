@@ -61,6 +61,10 @@ struct DiffOptions {
 
   // A row is "same" if its interval lies within this.
   double margin_percent = kDefaultMarginPercent;
+
+  // A slower machine changes times, but not bytes or counts.
+  bool IsOfTime() const { return measure->unit == &kTime; }
+  bool MayBeMachine() const { return IsOfTime() && !interleaved; }
 };
 
 struct Diff {

@@ -16,6 +16,7 @@ namespace {
 
 // The most that one observation of any process stands for.
 double SampleCost(const Profile& profile, const Measure& measure) {
+  if (measure.error != nullptr) return measure.error(profile).sample_weight;
   Weight running = 0;
   std::int64_t samples = 0;
   measure.weigh(profile, [&](const Sample& where, Weight weight) {

@@ -64,7 +64,7 @@ std::string CommonFactorSentence(const Diff& diff) {
   if (diff.common) {
     return "Common to all rows, and taken out of each: " + ChangeSentence(*diff.common);
   }
-  return diff.options.interleaved
+  return !diff.options.MayBeMachine()
              ? "No common factor is taken out: each row's change is as measured."
              : "Too little time is in other functions to tell a row's change from the machine's.";
 }
@@ -118,7 +118,11 @@ std::vector<std::string> DiffCaveats(const Diff& diff) {
   if (std::min(diff.old_runs, diff.new_runs) <= kFewRuns) {
     caveats.push_back(RunCountCaveat(diff));
   }
-  if (!diff.options.interleaved) {
+  if (!diff.options.IsOfTime()) {
+    caveats.push_back(absl::StrCat("Here \"slower\" means more ", diff.options.measure->title,
+                                   ", and \"faster\" less."));
+  }
+  if (diff.options.MayBeMachine()) {
     caveats.emplace_back(
         "diff can't tell a slower machine from a program that is slower everywhere, and fails no "
         "gate on that; sampler compare, which interleaves the runs, can.");
@@ -137,8 +141,9 @@ std::vector<std::string> DiffCaveats(const Diff& diff) {
 std::string GateText(const Diff& diff, double percent) {
   constexpr std::size_t kMostNamed = 3;
   const std::vector<const DiffRow*> failures = Regressions(diff, percent);
+  const char* worse = diff.options.IsOfTime() ? "slower" : "larger";
   if (failures.empty()) {
-    return absl::StrFormat("Passed: nothing is shown to be slower by more than %g%%.", percent);
+    return absl::StrFormat("Passed: nothing is shown to be %s by more than %g%%.", worse, percent);
   }
   std::vector<std::string> names;
   for (const DiffRow* row : failures) {
@@ -149,7 +154,7 @@ std::string GateText(const Diff& diff, double percent) {
     const double ratio = row == &diff.whole ? diff.attributable_ratio : row->change.ratio;
     names.push_back(absl::StrCat(RowName(*row, {}), " (", ChangeText(ratio), ")"));
   }
-  return absl::StrFormat("Failed: slower by more than %g%%: %s.", percent,
+  return absl::StrFormat("Failed: %s by more than %g%%: %s.", worse, percent,
                          absl::StrJoin(names, ", "));
 }
 

@@ -30,8 +30,17 @@ struct Message {
   protozero::pbf_builder<Field> fields{bytes};
 };
 
-// The number of samples, then the weight by each measure of the family.
+// The number of samples, then the weight by each sample type.
 using Values = std::vector<std::int64_t>;
+
+std::vector<SampleType> SampleTypesOf(const Measure& measure) {
+  std::vector<SampleType> types(measure.sample_types.begin(), measure.sample_types.end());
+  if (!types.empty()) return types;
+  for (const Measure* member : FamilyOf(measure)) {
+    types.push_back({member->name, member->unit, member->weigh});
+  }
+  return types;
+}
 
 // pprof has no timeline, so rows that differ only in their time are one sample.
 struct ByStackAndLabels {
@@ -47,16 +56,17 @@ class Writer {
   Writer(const Profile& profile, const Measure& measure)
       : profile_(profile),
         measure_(measure),
-        family_(FamilyOf(measure)),
+        types_(SampleTypesOf(measure)),
         location_ids_(profile.stacks.size()) {}
 
   std::string Write() && {
     StringId("");  // String 0 must be the empty one.
-    WriteValueType(ProfileField::kSampleType, "samples", "count");
-    for (const Measure* member : family_) {
-      WriteValueType(ProfileField::kSampleType, member->name, member->unit->name);
+    if (counts_samples()) WriteValueType(ProfileField::kSampleType, "samples", "count");
+    for (const SampleType& type : types_) {
+      WriteValueType(ProfileField::kSampleType, type.name, type.unit->name);
     }
-    out_.fields.add_int64(ProfileField::kDefaultSampleType, StringId(measure_.name));
+    const SampleType& chosen = *std::ranges::find(types_, measure_.weigh, &SampleType::weigh);
+    out_.fields.add_int64(ProfileField::kDefaultSampleType, StringId(chosen.name));
     WriteRun();
     WriteMappings();
     for (const auto& [row, values] : SumRows()) WriteSample(row, values);
@@ -64,12 +74,15 @@ class Writer {
   }
 
  private:
+  // Readers know a heap profile by its having just the usual types.
+  bool counts_samples() const { return measure_.sample_types.empty(); }
+
   std::map<Sample, Values, ByStackAndLabels> SumRows() const {
     std::map<Sample, Values, ByStackAndLabels> sums;
-    for (std::size_t index = 0; index < family_.size(); ++index) {
-      family_[index]->weigh(profile_, [&](const Sample& where, Weight weight) {
-        Values& values = sums.try_emplace(where, 1 + family_.size()).first->second;
-        if (family_[index] == &measure_) values[0] += where.count;
+    for (std::size_t index = 0; index < types_.size(); ++index) {
+      types_[index].weigh(profile_, [&](const Sample& where, Weight weight) {
+        Values& values = sums.try_emplace(where, 1 + types_.size()).first->second;
+        if (types_[index].weigh == measure_.weigh) values[0] += where.count;
         values[1 + index] += weight;
       });
     }
@@ -108,8 +121,12 @@ class Writer {
     }
     out_.fields.add_int64(ProfileField::kDurationNanos, end_ns - start_ns);
     out_.fields.add_int64(ProfileField::kComment, StringId(exporting::CommandOf(profile_)));
+    if (!counts_samples()) {
+      WriteValueType(ProfileField::kPeriodType, "space", kBytes.name);
+      out_.fields.add_int64(ProfileField::kPeriod, first.heap_every_bytes);
+    }
     if (measure_.unit != &kTime) return;
-    WriteValueType(ProfileField::kPeriodType, family_.front()->name, kTime.name);
+    WriteValueType(ProfileField::kPeriodType, types_.front().name, kTime.name);
     if (first.rate_hz > 0) {
       out_.fields.add_int64(ProfileField::kPeriod,
                             std::llround(base::kNsPerSecond / first.rate_hz));
@@ -222,7 +239,8 @@ class Writer {
     Message<SampleField> message;
     const std::vector<std::uint64_t> ids = LocationIds(row.stack);
     message.fields.add_packed_uint64(SampleField::kLocationId, ids.begin(), ids.end());
-    message.fields.add_packed_int64(SampleField::kValue, values.begin(), values.end());
+    message.fields.add_packed_int64(SampleField::kValue,
+                                    values.begin() + (counts_samples() ? 0 : 1), values.end());
     for (const auto& [key, text] : LabelsOf(row)) {
       Message<LabelField> label;
       label.fields.add_int64(LabelField::kKey, StringId(key));
@@ -234,7 +252,7 @@ class Writer {
 
   const Profile& profile_;
   const Measure& measure_;
-  std::vector<const Measure*> family_;
+  std::vector<SampleType> types_;
   Message<ProfileField> out_;
   absl::flat_hash_map<std::string, std::int64_t> string_ids_;
   absl::flat_hash_map<Index, std::uint64_t> mapping_ids_;

@@ -56,8 +56,8 @@ SpeedscopeThread SpeedscopeProfile(const Profile& profile, const FunctionTree& t
   const Weight total = std::reduce(weights.begin(), weights.end());
   return {absl::StrFormat(R"({"type":"sampled","name":%s,"unit":"%s","startValue":0,)"
                           R"("endValue":%d,"samples":[%s],"weights":[%s]})",
-                          JsonString(name), unit.name, total, absl::StrJoin(stacks, ","),
-                          absl::StrJoin(weights, ",")),
+                          JsonString(name), &unit == &kNumber ? "none" : unit.name, total,
+                          absl::StrJoin(stacks, ","), absl::StrJoin(weights, ",")),
           total};
 }
 

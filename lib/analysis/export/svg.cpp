@@ -71,7 +71,7 @@ std::string SvgFrame(const Profile& profile, const Measure& measure, const TreeN
 
 std::string SvgHeading(const Profile& profile, const Measure& measure, Weight total) {
   return absl::StrCat(profile.processes.empty() ? "" : profile.processes[0].program + ": ",
-                      total == 0 ? "no" : measure.Text(total) + " of", " ", measure.title,
+                      total == 0 ? absl::StrCat("no ", measure.title) : measure.TitledText(total),
                       measure.CountsWaiting() ? ", summed over the threads" : "");
 }
 

@@ -16,6 +16,7 @@
 #include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
 #include "base/units.h"
+#include "base/values.h"
 
 namespace sampler {
 namespace {
@@ -192,11 +193,13 @@ class FilterRun {
     SAMPLER_ASSIGN_OR_RETURN(Match match, MatchCores(profile_, items));
     KeepMatchingPieces(profile_, MatchCores, items);
     selection_.KeepSamples(match.rows);
-    selection_.KeepCalls(RowsWhere(profile_.calls, [&](const Call& call) {
+    const auto is_on_core = [&](const auto& row) {
       return std::ranges::any_of(items, [&](const std::string& item) {
-        return NumberRange::Parse(item).value_or(NumberRange()).Contains(call.core);
+        return NumberRange::Parse(item).value_or(NumberRange()).Contains(row.core);
       });
-    }));
+    };
+    selection_.KeepCalls(RowsWhere(profile_.calls, is_on_core));
+    std::erase_if(profile_.heap_blocks, std::not_fn(is_on_core));
     return match;
   }
 
@@ -204,6 +207,10 @@ class FilterRun {
     SAMPLER_ASSIGN_OR_RETURN(Match match, MatchStates(profile_, items));
     KeepMatchingPieces(profile_, MatchStates, items);
     selection_.KeepSamples(match.rows);
+    // A thread that allocates is running.
+    if (std::ranges::count(items, ThreadStateName(ThreadState::kRunning), base::Lowercase) == 0) {
+      profile_.heap_blocks.clear();
+    }
     return match;
   }
 

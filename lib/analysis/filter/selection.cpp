@@ -7,6 +7,7 @@
 #include "analysis/filter/thread_accounting.h"
 #include "analysis/filter/time_window.h"
 #include "analysis/profile/frames.h"
+#include "analysis/profile/heap_blocks.h"
 #include "analysis/profile/references.h"
 #include "analysis/profile/thread_state.h"
 
@@ -56,12 +57,13 @@ void Selection::KeepThreads(const std::vector<bool>& threads) {
 }
 
 void Selection::KeepPhases(const std::vector<bool>& phases) {
-  ForEachTableOfThreads(profile_, [&](auto& table) {
-    std::erase_if(table, [&](const auto& row) { return !phases[row.phase]; });
-  });
   for (std::size_t phase = 0; phase < phases.size(); ++phase) {
     if (!phases[phase]) kept_phases_[phase] = false;
   }
+  HoldBlocksOver(profile_, kept_phases_);
+  ForEachTableOfThreads(profile_, [&](auto& table) {
+    std::erase_if(table, [&](const auto& row) { return !phases[row.phase]; });
+  });
 }
 
 void Selection::KeepSections(const std::vector<bool>& sections) {
@@ -80,9 +82,11 @@ void Selection::KeepSections(const std::vector<bool>& sections) {
     return sections[totals.section] || !seen_inside[totals.section];
   });
 
-  KeepSamples(RowsWhere(profile_.samples, [&](const Sample& sample) {
-    return sample.section_set != kNone && kept_sets[sample.section_set];
-  }));
+  const auto is_inside = [&](const auto& row) {
+    return row.section_set != kNone && kept_sets[row.section_set];
+  };
+  KeepSamples(RowsWhere(profile_.samples, is_inside));
+  std::erase_if(profile_.heap_blocks, std::not_fn(is_inside));
   std::ranges::move(chosen, std::back_inserter(profile_.section_totals));
 }
 

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "analysis/filter/shares.h"
+#include "analysis/profile/heap_blocks.h"
 #include "analysis/profile/origins.h"
 #include "analysis/profile/references.h"
 
@@ -73,6 +74,17 @@ void TimeWindow::Clip(Profile& profile) const {
   for (Phase& phase : profile.phases) {
     ClipLife(phase, by_process_[phase.process]);
     phase.wall_ns = std::min(phase.wall_ns, LifeOf(phase).length_ns());
+    std::erase_if(phase.memory, [&](const MemoryReading& reading) {
+      return !LifeOf(phase).Contains(reading.time_ns);
+    });
+  }
+  std::erase_if(profile.heap_blocks, [&](const HeapBlock& block) {
+    const TimeSpan window = For(profile.threads[block.thread]);
+    return block.born_ns >= window.end_ns ||
+           (block.born_ns < window.start_ns && !OutlivesMoment(block, window.start_ns));
+  });
+  for (HeapBlock& block : profile.heap_blocks) {
+    if (block.born_ns < For(profile.threads[block.thread]).start_ns) block.held_over = true;
   }
   for (Thread& thread : profile.threads) ClipLife(thread, For(thread));
   for (Sample& sample : profile.samples) {

@@ -43,6 +43,7 @@ class TimeWindow {
   std::vector<bool> OverlappedPhases(const Profile& profile) const;
 
   // Moves the starts and ends of phases, threads and samples inside, and removes later deadlocks.
+  // Blocks that were born earlier and are still alive are held over.
   void Clip(Profile& profile) const;
 
  private:

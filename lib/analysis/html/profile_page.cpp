@@ -6,7 +6,6 @@
 #include "analysis/filter/time_window.h"
 #include "analysis/html/json_pieces.h"
 #include "analysis/html/page.h"
-#include "analysis/measure/critical_time.h"
 #include "analysis/profile/write.h"
 #include "analysis/render/names.h"
 #include "analysis/views/run/holders.h"
@@ -97,6 +96,7 @@ std::string MeasureJson(const Profile& profile, const Measure& measure) {
       {"title", JsonString(measure.title)},
       {"unit", JsonString(measure.unit->name)},
       {"is_level", JsonBool(measure.is_level)},
+      {"is_peak", JsonBool(measure.is_peak)},
       {"states",
        JsonArray(measure.states, [](ThreadState state) { return static_cast<int>(state); })},
       {"side", std::to_string(static_cast<int>(measure.side.value_or(CpuSide::kUnknown)))},
@@ -145,7 +145,7 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
   };
   const auto measure_json = [&](const Measure* measure) { return MeasureJson(profile, *measure); };
   std::vector<const Measure*> measures(AllMeasures().begin(), AllMeasures().end());
-  if (!HasCriticalPath(profile)) std::erase(measures, &kCriticalTime);
+  std::erase_if(measures, [&](const Measure* measure) { return !measure->is_recorded(profile); });
   if (std::ranges::count(measures, options.measure) == 0) measures.push_back(options.measure);
   std::vector<std::string> notes = ProfileNotes(profile);
   notes.insert(notes.end(), options.notes.begin(), options.notes.end());
@@ -178,6 +178,7 @@ absl::StatusOr<std::string> ProfilePage(Profile profile, const ProfilePageOption
   profile.path_steps.clear();
   profile.path_marks.clear();
   profile.critical_path.clear();
+  profile.heap_blocks.clear();
   return BuildPage(
       {{"profile", ProfileToJson(profile)}, {"samples", samples}, {"details", details}});
 }

@@ -23,6 +23,7 @@ inline constexpr Measure kCriticalTime{.name = "critical",
                                        .family = "critical",
                                        .unit = &kTime,
                                        .weigh = WeighCriticalPath,
-                                       .blindness = GapInCriticalPath};
+                                       .blindness = GapInCriticalPath,
+ .is_recorded = HasCriticalPath};
 
 }  // namespace sampler

@@ -1,11 +1,25 @@
 #include "analysis/measure/measure.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "analysis/profile/thread_state.h"
 #include "analysis/render/text.h"
 
 namespace sampler {
+
+double SamplingError::Of(double variance) const {
+  return deviations * std::sqrt(variance + least_variance);
+}
+
+double SamplingError::OfWhole() const {
+  return Of(std::accumulate(variance_by_stack.begin(), variance_by_stack.end(), 0.0));
+}
+
+std::string Measure::TitledText(Weight weight) const {
+  return Text(weight) + (unit == &kNumber ? " " : " of ") + title;
+}
 
 bool Measure::CountsWaiting() const {
   return std::ranges::count(states, ThreadState::kBlocked) > 0;

@@ -28,6 +28,7 @@ struct Unit {
 
 inline constexpr Unit kTime{"nanoseconds", "ns", "time", "_s", "time_s", Kind::kSeconds, 1e9};
 inline constexpr Unit kBytes{"bytes", "bytes", "memory", "_bytes", "bytes", Kind::kBytes};
+inline constexpr Unit kNumber{"count", "count", "count", "_count", "count", Kind::kCount};
 
 // `where` gives the stack, thread, phase and time of a weight, and the observations behind it. It
 // need not be a row of profile.samples.
@@ -37,6 +38,24 @@ using TakeWeight = std::function<void(const Sample& where, Weight weight)>;
 struct Blindness {
   double percent = 0;
   std::string note;  // Empty if it is too little to mention.
+};
+
+// How far chance may have moved the weights of a measure whose samples weigh unequally.
+struct SamplingError {
+  std::vector<double> variance_by_stack;
+  double least_variance = 0;  // Of any sum: a sample may have been missed.
+  double deviations = 0;      // The truth is within this many, 19 times in 20. 0 if all is exact.
+  double sample_weight = 1;   // The variance of a sum is at most about this many times the sum.
+
+  double Of(double variance) const;
+  double OfWhole() const;
+};
+
+// A column of pprof's format.
+struct SampleType {
+  const char* name;
+  const Unit* unit;
+  void (*weigh)(const Profile& profile, const TakeWeight& take);
 };
 
 struct Measure {
@@ -54,6 +73,10 @@ struct Measure {
   const Measure* with_waiting = nullptr;  // To recommend where waiting would go unseen.
   std::optional<CpuSide> side;            // Set if it is only this part of the running time.
   Blindness (*blindness)(const Profile& profile) = [](const Profile&) { return Blindness(); };
+  bool is_peak = false;  // A level whose moment any filter may move.
+  bool (*is_recorded)(const Profile& profile) = [](const Profile&) { return true; };
+  SamplingError (*error)(const Profile& profile) = nullptr;
+  std::span<const SampleType> sample_types;  // If pprof has names of its own for the family.
 
   bool CountsWaiting() const;
 
@@ -63,6 +86,7 @@ struct Measure {
   Field FieldOf(const std::string& stem, Value value) const;
   Field NameField() const { return {"clock", Kind::kText, name}; }
   std::string Text(Weight weight) const { return NumberText(Number(weight)); }
+  std::string TitledText(Weight weight) const;  // "1.2s of CPU time", "12 allocations"
   std::string NumberText(double number) const;
 };
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "analysis/merge/distinct_rows.h"
+#include "analysis/merge/heap_seams.h"
 #include "analysis/merge/process_record.h"
 #include "analysis/merge/row_copier.h"
 
@@ -93,6 +94,7 @@ Process DescribeProcess(const std::vector<ProcessRecord>& records) {
     process.time_resolution_ns =
         std::max(process.time_resolution_ns, record.process.time_resolution_ns);
     process.passes_from_ns = std::max(process.passes_from_ns, record.process.passes_from_ns);
+    process.heap_every_bytes = std::max(process.heap_every_bytes, record.process.heap_every_bytes);
     for (const Note& note : record.process.notes) {
       if (std::ranges::count(process.notes, note.code, &Note::code) == 0) {
         process.notes.push_back(note);
@@ -174,6 +176,7 @@ Profile ProfileMerger::Finish() && {
   for (const Ref<Process> index : SortedByIdentity(RowsOf(shared.processes), shared.processes)) {
     std::vector<ProcessRecord> records = std::move(state_->records_by_process[index]);
     const std::vector<ChosenPhase> phases = DropSupersededRecords(records);
+    CutHeapAtSeams(records, phases);
     const Ref<Process> process = copier.Copy(index);
     merged.processes[process] = DescribeProcess(records);
     CopyAll(SortedByIdentity(Gather(records, &ProcessRecord::threads), shared.threads), copier);

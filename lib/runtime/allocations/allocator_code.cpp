@@ -73,7 +73,9 @@ void NoteAllocatorFunction(const RedirectOutcome& outcome) {
   }
 }
 
-void NoteMappingFunction(const RedirectOutcome& outcome) { NoteProblem(outcome, g_mapping_problem); }
+void NoteMappingFunction(const RedirectOutcome& outcome) {
+  NoteProblem(outcome, g_mapping_problem);
+}
 
 bool IsInAllocatorLibrary(Address code) {
   return std::ranges::any_of(g_allocator_libraries.all(), [&](const KnownCode& library) {

@@ -39,7 +39,8 @@ constexpr auto kCommonFunctions = std::to_array<AllocatorFunction>({
 });
 
 // Those of jemalloc, of jemalloc in a Rust program, of tcmalloc and of mimalloc.
-constexpr auto kAllocatorPrefixes = std::to_array<std::string_view>({"je_", "_rjem_", "tc_", "mi_"});
+constexpr auto kAllocatorPrefixes =
+    std::to_array<std::string_view>({"je_", "_rjem_", "tc_", "mi_"});
 
 constexpr auto kMimallocFunctions = std::to_array<AllocatorFunction>({
     {"mi_zalloc", kSize},

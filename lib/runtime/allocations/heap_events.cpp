@@ -70,7 +70,8 @@ Nanoseconds PushLocked(HeapEvent& event, const SectionSet& sections,
 
   std::array<std::uint64_t, HeapEventWords().size() + SectionSetWords().size()> words{};
   auto* end = std::ranges::copy(std::bit_cast<HeapEventWords>(event), words.data()).out;
-  if (event.has_sections) end = std::ranges::copy(std::bit_cast<SectionSetWords>(sections), end).out;
+  if (event.has_sections)
+    end = std::ranges::copy(std::bit_cast<SectionSetWords>(sections), end).out;
   const bool is_findable = !adds_block || g_sampled_addresses.Add(address);
   if (is_findable && g_heap_queue->Push({words.data(), end}, frames)) return event.time;
   if (adds_block) g_sampled_addresses.Remove(address);

@@ -12,15 +12,15 @@
 namespace sampler::runtime {
 
 enum class AllocatorShape : std::uint8_t {
-  kSize,                  // malloc(size), and all that only have more arguments after it
-  kAlignmentSize,         // memalign(alignment, size)
-  kCountSize,             // calloc(count, size)
-  kResultAlignmentSize,   // posix_memalign(&block, alignment, size)
-  kBlockSize,             // realloc(block, size)
-  kBlockCountSize,        // reallocarray(block, count, size)
-  kText,                  // strdup(text)
-  kTextLength,            // strndup(text, length)
-  kFree,                  // free(block)
+  kSize,                 // malloc(size), and all that only have more arguments after it
+  kAlignmentSize,        // memalign(alignment, size)
+  kCountSize,            // calloc(count, size)
+  kResultAlignmentSize,  // posix_memalign(&block, alignment, size)
+  kBlockSize,            // realloc(block, size)
+  kBlockCountSize,       // reallocarray(block, count, size)
+  kText,                 // strdup(text)
+  kTextLength,           // strndup(text, length)
+  kFree,                 // free(block)
 };
 
 // After StartHeapEvents.

@@ -94,7 +94,8 @@ Index HeapReader::StackOf(const HeapEvent& event, std::span<const Address> frame
   path_is_complete_ = event.complete;
   unloads_at_path_ = unloads;
   const std::size_t kept =
-      std::mismatch(path_.frames.begin(), path_.frames.end(), frames.rbegin(), frames.rend()).first -
+      std::mismatch(path_.frames.begin(), path_.frames.end(), frames.rbegin(), frames.rend())
+          .first -
       path_.frames.begin();
   const Index stack = recording_.stacks.Continue(path_, kept, frames.first(frames.size() - kept),
                                                  event.complete, event.time);

@@ -7,7 +7,8 @@ namespace {
 // Up or down by chance, so that sums stay fair, and the same way in every file.
 std::int64_t RoundFairly(double amount, Nanoseconds seed) {
   constexpr std::int64_t kSteps = 1 << 20;
-  return static_cast<std::int64_t>(amount + static_cast<double>(RandomBelow(kSteps, seed)) / kSteps);
+  return static_cast<std::int64_t>(amount +
+                                   static_cast<double>(RandomBelow(kSteps, seed)) / kSteps);
 }
 
 }  // namespace
@@ -29,7 +30,8 @@ void WriteHeapTables(const ProfileOutput& out) {
     return row.freed == kNever ? 0 : std::max<Nanoseconds>(out.SinceStart(row.freed), 1);
   };
   out.json.Columns<HeapBlock>([&] {
-    column(&HeapBlock::thread, [&](const HeapRow& row) { return out.ThreadOf(row.origin.account); });
+    column(&HeapBlock::thread,
+           [&](const HeapRow& row) { return out.ThreadOf(row.origin.account); });
     column(&HeapBlock::phase, phase_of);
     column(&HeapBlock::stack, [&](const HeapRow& row) { return used.stacks[row.origin.stack]; });
     column(&HeapBlock::born_ns, [&](const HeapRow& row) { return out.SinceStart(row.born); });

@@ -98,7 +98,7 @@ model::Process ProcessRow(const ProfileOutput& out) {
                      .requested_hz = header.requested_hz,
                      .rate_hz = AchievedRate(out),
                      .wait_hz = header.wait_hz,
- .heap_every_bytes = header.heap_every_bytes};
+                     .heap_every_bytes = header.heap_every_bytes};
   DescribeLosses(out, row);
   const Nanoseconds passes_from = out.recording.passes_are_whole_from();
   if (passes_from > out.recording.ledger.phases[out.selection.first_phase].start) {
@@ -137,7 +137,7 @@ model::Phase PhaseRow(const ProfileOutput& out, const Phase& phase) {
           .sampler_cpu_ns = phase.sampler_cpu_ns,
           .lost_samples = phase.lost_samples,
           .peak_memory_bytes = phase.peak_memory_bytes,
- .memory = ReadingsIn(out, phase)};
+          .memory = ReadingsIn(out, phase)};
 }
 
 model::Thread ThreadRow(const ProfileOutput& out, const Thread& thread) {

@@ -45,7 +45,8 @@ void HeapTable::StayWithinLimits() {
   const std::vector<Nanoseconds> borders = PhaseBorders();
   heap_.Tidy(borders);
   mapped_.Tidy(borders);
-  if (ended_.size() <= std::max(limits_.heap_rows, unfoldable_rows_ + limits_.heap_rows / 4)) return;
+  if (ended_.size() <= std::max(limits_.heap_rows, unfoldable_rows_ + limits_.heap_rows / 4))
+    return;
 
   notes_.Add("memory-cap-heap-time",
              "The memory cap was reached: older freed blocks are merged, and have lost their core "

@@ -62,9 +62,10 @@ class HeapLevel {
   std::vector<HeapMoment> peaks_;
 };
 
-// Shortens the life of the first `count` rows to the `moments` that it includes, and merges the rows
-// that are then alike. Totals stay exact, and so do the levels at those moments; at others they can
-// only be too low. The moments are sorted, and the last is no earlier than any of the births.
+// Shortens the life of the first `count` rows to the `moments` that it includes, and merges the
+// rows that are then alike. Totals stay exact, and so do the levels at those moments; at others
+// they can only be too low. The moments are sorted, and the last is no earlier than any of the
+// births.
 void FoldHeapRows(std::deque<HeapRow>& rows, std::size_t count,
                   std::span<const Nanoseconds> moments);
 

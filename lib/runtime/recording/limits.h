@@ -17,7 +17,8 @@ struct Limits {
   static constexpr std::size_t kHeapBlockBytes = 120;
   static constexpr std::size_t kHeapRowBytes = 72;
 
-  // The shares add up to 96%, which leaves room for rounding and for what arrives between two checks.
+  // The shares add up to 96%, which leaves room for rounding and for what arrives between two
+  // checks.
   static constexpr Limits For(std::size_t table_bytes) {
     const auto entries = [&](std::size_t percent, std::size_t entry_bytes) {
       return table_bytes / 100 * percent / entry_bytes;

@@ -44,8 +44,8 @@ void NoteHeapLimits(const format::Settings& settings, Recording& recording) {
               "The heap profile can't see Go's allocator, and holds only what C code allocates. "
               "Go's runtime/pprof has the rest.");
   } else if (const std::string* mapping_problem = MappingProblem()) {
-    notes.Add("heap-mappings", "The program's own mappings may be missing or never end: " +
-                                   *mapping_problem + ".");
+    notes.Add("heap-mappings",
+              "The program's own mappings may be missing or never end: " + *mapping_problem + ".");
   }
   if (LostHeapEvents() != 0) {
     notes.Add("heap-lost",

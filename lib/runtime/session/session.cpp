@@ -224,8 +224,8 @@ bool Session::has_samples() const {
     return row.state == ThreadState::kRunning || row.count > 1;
   };
   const bool has_tallies = !recording_.section_tallies.empty() || !recording_.call_tallies.empty();
-  return files_.has_written() || has_tallies || !recording_.heap.empty() || rows.size() > kFewRows ||
-         std::any_of(rows.begin(), rows.end(), is_notable);
+  return files_.has_written() || has_tallies || !recording_.heap.empty() ||
+         rows.size() > kFewRows || std::any_of(rows.begin(), rows.end(), is_notable);
 }
 
 void Session::NoteTakenSignals() {

@@ -127,10 +127,23 @@ TEST_CASE("No host notices that the critical path is followed", "[.path]") {
   }
 }
 
+// Those that allocate, map or fork at awkward moments. test/hosts/matrix can run all this way.
+TEST_CASE("No host notices the heap profile") {
+  const std::string name = GENERATE(
+      "bare_children", "coroutines", "dlopen_loop", "early_constructor", "exception_storm",
+      "fork_in_handler", "fork_threaded", "garbage_collector", "late_cxx_plugin", "malloc_storm",
+      "seccomp_errors", "short_threads", "starting_allocator", "tiny_stacks");
+  CAPTURE(name);
+  Coverage coverage;
+  RunHost(name, "", coverage, {.env = {{"SAMPLER_HEAP_EVERY", "4096"}}});
+}
+
 // test/hosts/matrix runs this.
 TEST_CASE("No host ever notices, on any cores at any rate", "[.matrix]") {
   const int repeats = std::stoi(getenv("HOSTS_REPEATS"));
   const std::string only = std::string(" ") + getenv("HOSTS_ONLY") + " ";
+  RunOptions options;
+  if (const char* every = getenv("SAMPLER_HEAP_EVERY")) options.env["SAMPLER_HEAP_EVERY"] = every;
   std::printf("%-20s %5s %7s %7s %8s %8s %8s\n", "host", "cores", "Hz", "passed", "samples",
               "of user", "of CPU");
   for (const std::string& name : AllHosts()) {
@@ -141,7 +154,8 @@ TEST_CASE("No host ever notices, on any cores at any rate", "[.matrix]") {
         const CoreLimit limit(cores);
         Coverage coverage;
         int passed = 0;
-        for (int run = 0; run < repeats; ++run) passed += RunHost(name, hz, coverage) ? 1 : 0;
+        for (int run = 0; run < repeats; ++run)
+          passed += RunHost(name, hz, coverage, options) ? 1 : 0;
         std::printf("%-20s %5d %7s %4d/%-2d %8ld %7.1f%% %7.1f%% %s\n", name.c_str(), cores,
                     hz.empty() ? "default" : hz.c_str(), passed, repeats, coverage.samples,
                     100 * coverage.share_of_user_time(), 100 * coverage.share_of_cpu(),

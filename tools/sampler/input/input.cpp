@@ -57,7 +57,8 @@ void InputFlags::DeclareWithoutFiles(Flags& flags) {
   std::vector<std::string> names;
   for (const Measure* measure : AllMeasures()) names.emplace_back(measure->name);
   flags.Choice("--clock,--measure", names, measure_,
-               "wall counts waiting too; critical, what held up the end (default cpu)");
+               "wall counts waiting too; user and system split cpu; critical is what held up the "
+               "end; the rest need --heap (default cpu)");
   refinement_.Declare(flags);
 }
 

@@ -37,7 +37,7 @@ void TellWhatWasRemoved(const FilterOutcome& outcome, Input& input) {
     steps.push_back(outcome.steps.size() == 1 ? step.filter : step.filter + " (" + amount + ")");
     left = step.left;
   }
-  const std::string whole = measure.Text(outcome.before) + " of " + measure.title;
+  const std::string whole = measure.TitledText(outcome.before);
   if (measure.is_level) {
     // A part of a run can have more of a level than its end has, so nothing is "removed".
     input.notes.push_back(absl::StrCat("Without ", input.filters, ", there would be ", whole, "."));

@@ -95,7 +95,7 @@ std::vector<Field> Weighing::SummaryOf(const std::string& name, const SelfAndTot
           {"self_pct", Kind::kPercent, Percent(cost.self, total)}};
 }
 
-std::string Weighing::Headline() const { return measure.Text(total) + " of " + measure.title; }
+std::string Weighing::Headline() const { return measure.TitledText(total); }
 
 std::string Weighing::HeadlineOf(const std::string& name, const SelfAndTotal& cost) const {
   const auto amount = [&](Weight weight) {

@@ -1,6 +1,7 @@
 #include "analysis/views/run/function_rows.h"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <tuple>
 
@@ -72,6 +73,19 @@ void AddCalls(const Profile& profile, std::vector<FunctionRow>& rows) {
   }
 }
 
+std::vector<Weight> SelfErrors(const Profile& profile, const Measure& measure) {
+  std::vector<Weight> errors(profile.functions.size());
+  if (measure.error == nullptr) return errors;
+  const SamplingError error = measure.error(profile);
+  std::vector<double> variances(errors.size());
+  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
+    variances[LeafFunction(profile, stack)] += error.variance_by_stack[stack];
+  }
+  std::ranges::transform(variances, errors.begin(),
+                         [&](double variance) { return std::llround(error.Of(variance)); });
+  return errors;
+}
+
 }  // namespace
 
 std::vector<FunctionRow> FunctionRows(const Profile& profile, const Measure& measure) {
@@ -80,6 +94,7 @@ std::vector<FunctionRow> FunctionRows(const Profile& profile, const Measure& mea
                  profile.functions.size());
   const std::vector<bool> is_notable = NotableCallers(profile, times);
   const std::vector<SystemShares> system = SystemSharesByFunction(profile);
+  const std::vector<Weight> errors = SelfErrors(profile, measure);
   std::vector<FunctionRow> rows;
   for (std::size_t index = 0; index < times.size(); ++index) {
     if (times[index].total == 0) continue;
@@ -88,6 +103,7 @@ std::vector<FunctionRow> FunctionRows(const Profile& profile, const Measure& mea
                     .function = static_cast<Index>(index),
                     .self = times[index].self,
                     .total = times[index].total,
+                    .self_error = errors[index],
                     .system = system[index],
                     .is_notable_caller = is_notable[index]};
     if (function.module != kNone) row.module = profile.modules[function.module].name;

@@ -17,6 +17,7 @@ struct FunctionRow {
   Index function = kNone;  // None for a probe without samples.
   Weight self = 0;
   Weight total = 0;
+  Weight self_error = 0;              // If the measure knows its error.
   std::optional<std::int64_t> calls;  // Known for probed functions only.
   SystemShares system;
 

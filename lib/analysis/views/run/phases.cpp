@@ -51,6 +51,8 @@ Sheet PhasesSheet(const Profile& profile, const Measure& measure) {
        {"top_pct", Kind::kPercent},
        {"top_function", Kind::kFunction}});
 
+  const bool needs_column = measure.states.empty();
+  if (needs_column) sheet.columns.insert(sheet.columns.end() - 2, measure.ColumnOf("total"));
   if (measure.is_level) {
     sheet.notes.emplace_back(
         "A phase shows its part of the level that stands in the selection; --phase gives the level "
@@ -64,6 +66,7 @@ Sheet PhasesSheet(const Profile& profile, const Measure& measure) {
     row.insert(row.end(), {Seconds(offsets[phase.process] + phase.start_ns), Seconds(phase.wall_ns),
                            Seconds(totals.cpu_ns()), samples[index].count,
                            has_file(phase) ? Value(phase.snapshot) : Value()});
+    if (needs_column) row.push_back(measure.Cell(samples[index].whole));
     const Row top = TopFunctionCells(profile, samples[index]);
     row.insert(row.end(), top.begin(), top.end());
   }

@@ -1,11 +1,14 @@
 #include <absl/strings/str_join.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/measure/critical_time.h"
+#include "analysis/profile/heap_blocks.h"
 #include "analysis/render/names.h"
 #include "analysis/render/text.h"
 #include "analysis/views/run/function_rows.h"
+#include "analysis/views/run/heap_findings.h"
 #include "analysis/views/run/report_parts.h"
 #include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/views.h"
@@ -17,6 +20,8 @@ namespace {
 constexpr std::size_t kRowsBySelf = 10;
 constexpr std::size_t kRowsByTotal = 5;
 constexpr std::size_t kRowsOfPath = 5;  // They take the place of the callers.
+constexpr std::size_t kRowsBySelfBesideHeap = 5;
+constexpr std::size_t kRowsByTotalBesideHeap = 2;
 
 constexpr std::size_t kModuleCells = 20;
 constexpr double kSystemPctWorthCause = 10;
@@ -37,14 +42,14 @@ Value CauseValue(const SystemShare& share) {
 
 // `by_self` says which of the two times leads the sheet, and so gets the bar.
 std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self,
-                          const Measure& measure, Weight whole, const TextStyle& style) {
+                          std::size_t usual_rows, const Measure& measure, Weight whole,
+                          const TextStyle& style) {
   const auto system_of = [&](const FunctionRow& row) {
     SystemShare share = by_self ? row.system.self : row.system.total;
     if (share.percent < kSystemPctWorthCause) share.cause = "";
-    // Beside wall time, a share of CPU time would be misread.
-    return measure.CountsWaiting() || &measure == &kCriticalTime ? SystemShare() : share;
+    // Beside wall time or memory, a share of CPU time would be misread.
+    return measure.CountsWaiting() || measure.states.empty() ? SystemShare() : share;
   };
-  const std::size_t usual_rows = by_self ? kRowsBySelf : kRowsByTotal;
   bool has_shares = false;
   bool has_causes = false;
   for (const FunctionRow& row :
@@ -52,25 +57,28 @@ std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self,
     has_shares |= system_of(row).percent.has_value();
     has_causes |= !system_of(row).cause.empty();
   }
-  Sheet sheet{.columns = {measure.ColumnOf(by_self ? "self" : "total"),
-                          {.key = "%", .kind = Kind::kPercent, .bar = true},
-                          measure.ColumnOf(by_self ? "total" : "self"),
-                          {"%", Kind::kPercent},
-                          {.key = "system", .kind = Kind::kPercent, .in_text = has_shares},
-                          {.key = "cause", .kind = Kind::kText, .in_text = has_causes},
-                          {.key = "calls", .kind = Kind::kCount, .in_text = HasCalls(rows)},
-                          {.key = "module", .kind = Kind::kText, .spare = true},
-                          {by_self ? "function" : "caller", Kind::kFunction}},
-              .text_rows = usual_rows};
+  const bool has_errors = !rows.empty() && rows.front().self_error > 0;
+  Sheet sheet{
+      .columns = {measure.ColumnOf(by_self ? "self" : "total"),
+                  {.key = "%", .kind = Kind::kPercent, .bar = true},
+                  {.key = "±", .kind = measure.unit->kind, .in_text = by_self && has_errors},
+                  measure.ColumnOf(by_self ? "total" : "self"),
+                  {"%", Kind::kPercent},
+                  {.key = "system", .kind = Kind::kPercent, .in_text = has_shares},
+                  {.key = "cause", .kind = Kind::kText, .in_text = has_causes},
+                  {.key = "calls", .kind = Kind::kCount, .in_text = HasCalls(rows)},
+                  {.key = "module", .kind = Kind::kText, .spare = true},
+                  {by_self ? "function" : "caller", Kind::kFunction}},
+      .text_rows = usual_rows};
   for (const FunctionRow& row : rows) {
     const Weight first = by_self ? row.self : row.total;
     const Weight second = by_self ? row.total : row.self;
     const std::string module =
         Elide(Printable(row.module), style.full_names ? style.width : kModuleCells);
-    sheet.rows.push_back({measure.Cell(first), Percent(first, whole), measure.Cell(second),
-                          Percent(second, whole), PercentValue(system_of(row)),
-                          CauseValue(system_of(row)), CallsValue(row), module,
-                          std::string(row.name)});
+    sheet.rows.push_back({measure.Cell(first), Percent(first, whole), measure.Cell(row.self_error),
+                          measure.Cell(second), Percent(second, whole),
+                          PercentValue(system_of(row)), CauseValue(system_of(row)), CallsValue(row),
+                          module, std::string(row.name)});
   }
   return rows.empty() ? "" : RowsText(sheet, style);
 }
@@ -88,23 +96,39 @@ std::vector<FunctionRow> TopCallers(std::vector<FunctionRow> rows, std::size_t c
 }
 
 std::string ReportText(const Profile& profile, const Measure& measure, const RunSummary& run,
-                       const std::vector<FunctionRow>& rows, const TextStyle& style) {
+                       const std::vector<FunctionRow>& rows,
+                       const std::optional<HeapFindings>& heap, const TextStyle& style) {
+  const std::size_t by_self = heap ? kRowsBySelfBesideHeap : kRowsBySelf;
+  const std::size_t by_total = heap ? kRowsByTotalBesideHeap : kRowsByTotal;
   std::vector<std::string> blocks = {HeadingText(profile, run, measure, style)};
   const bool is_of_path = &measure == &kCriticalTime;
   blocks.push_back(PathText(profile, measure, is_of_path ? kRowsBySelf : kRowsOfPath, style));
   const bool has_rows = !run.is_too_short_to_sample || HasCalls(rows);
   if (has_rows && !is_of_path) {
     blocks.push_back(
-        FunctionsText(WithSelfTime(rows), /*by_self=*/true, measure, run.whole, style));
+        FunctionsText(WithSelfTime(rows), /*by_self=*/true, by_self, measure, run.whole, style));
   }
   if (has_rows && (is_of_path || style.top || !HasCriticalPath(profile))) {
-    blocks.push_back(FunctionsText(TopCallers(rows, style.top.value_or(kRowsByTotal)),
-                                   /*by_self=*/false, measure, run.whole, style));
+    blocks.push_back(FunctionsText(TopCallers(rows, style.top.value_or(by_total)),
+                                   /*by_self=*/false, by_total, measure, run.whole, style));
   }
-  blocks.push_back(WaitsText(profile, style));
-  blocks.push_back(PoolsText(profile, style));
+  if (heap) blocks.push_back(HeapText(*heap, style));
+  if (measure.unit == &kTime) {
+    blocks.push_back(WaitsText(profile, style));
+    blocks.push_back(PoolsText(profile, style));
+  }
   std::erase(blocks, "");
   return absl::StrJoin(blocks, "\n");
+}
+
+void AddErrors(const Profile& profile, const Measure& measure, const std::vector<FunctionRow>& rows,
+               Sheet& sheet) {
+  const Weight error = std::llround(measure.error(profile).OfWhole());
+  sheet.summary.push_back(measure.FieldOf("error", measure.Cell(error)));
+  sheet.columns.push_back(measure.ColumnOf("self_error"));
+  for (std::size_t index = 0; index < rows.size(); ++index) {
+    sheet.rows[index].push_back(measure.Cell(rows[index].self_error));
+  }
 }
 
 }  // namespace
@@ -150,12 +174,15 @@ Sheet ReportSheet(const Profile& profile, const Measure& measure) {
   if (std::string note = SpinningNote(profile); !note.empty())
     sheet.notes.push_back(std::move(note));
   AddPathFigures(profile, rows, sheet);
+  if (measure.error != nullptr) AddErrors(profile, measure, rows, sheet);
+  const auto heap = HasHeap(profile) ? std::optional(FindInHeap(profile)) : std::nullopt;
+  if (heap) std::ranges::move(HeapFields(*heap), std::back_inserter(sheet.summary));
   if (!profile.deadlocks.empty()) {
     sheet.notes.emplace_back("Threads are in a deadlock: `sampler locks` shows their stacks.");
   }
-  sheet.text = [&profile, &measure, run, rows = std::move(rows)](const Sheet&,
-                                                                 const TextStyle& style) {
-    return ReportText(profile, measure, run, rows, style);
+  sheet.text = [&profile, &measure, run, heap, rows = std::move(rows)](const Sheet&,
+                                                                       const TextStyle& style) {
+    return ReportText(profile, measure, run, rows, heap, style);
   };
   return sheet;
 }

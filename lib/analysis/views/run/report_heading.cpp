@@ -57,7 +57,7 @@ std::string RunText(const RunSummary& run, const Measure& measure, const TextSty
   if (measure.CountsWaiting()) {
     size.push_back(measure.Text(run.whole) + " of thread time");
   } else if (measure.states.empty() || measure.side) {
-    size.push_back(measure.Text(run.whole) + " of " + measure.title);
+    size.push_back(measure.TitledText(run.whole));
   }
 
   return JoinWrapped(size, ", ", style.width) + "\n";

@@ -51,6 +51,14 @@ Row ThreadRow(const Profile& profile, const ThreadTotals& totals) {
           profile.processes[thread.process].pid};
 }
 
+// A thread may hold memory in a selection in which it spent no time.
+void AddThreadsWithoutTime(std::vector<Weight> weights, std::vector<ThreadTotals>& threads) {
+  for (const ThreadTotals& totals : threads) weights[totals.thread] = 0;
+  for (Ref<Thread> thread = 0; thread < std::ssize(weights); ++thread) {
+    if (weights[thread] > 0) threads.push_back({.thread = thread});
+  }
+}
+
 }  // namespace
 
 Sheet ThreadsSheet(const Profile& profile, const Measure& measure) {
@@ -63,6 +71,7 @@ Sheet ThreadsSheet(const Profile& profile, const Measure& measure) {
 
   std::vector<ThreadTotals> threads = TotalsByThread(profile);
   const std::vector<Weight> weights = WeightByThread(profile, measure);
+  AddThreadsWithoutTime(weights, threads);
   std::ranges::stable_sort(threads, std::greater(),
                            [&](const ThreadTotals& totals) { return weights[totals.thread]; });
   // The kernel's times have their columns already.
@@ -74,7 +83,8 @@ Sheet ThreadsSheet(const Profile& profile, const Measure& measure) {
   for (const ThreadTotals& totals : threads) {
     const Thread& thread = profile.threads[totals.thread];
     count += thread.count;
-    if (!DeservesRow(thread, totals.cpu_ns(), all.cpu_ns())) {
+    const bool has_own_weight = needs_column && weights[totals.thread] > 0;
+    if (!has_own_weight && !DeservesRow(thread, totals.cpu_ns(), all.cpu_ns())) {
       other_cpu_ns += totals.cpu_ns();
       continue;
     }

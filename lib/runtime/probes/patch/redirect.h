@@ -45,7 +45,9 @@ struct Shortcut {
   // Neighbouring addresses have neighbouring marks, and so share lines of the cache.
   static constexpr std::size_t kMarkCount = 65536;
   static constexpr int kMarkShift = 4;
-  static constexpr std::size_t MarkOf(Address address) { return (address >> kMarkShift) % kMarkCount; }
+  static constexpr std::size_t MarkOf(Address address) {
+    return (address >> kMarkShift) % kMarkCount;
+  }
 
   Kind kind = kNone;
   std::size_t argument = 0;
@@ -55,8 +57,8 @@ struct Shortcut {
 };
 
 struct Redirect {
-  std::string_view symbol;  // Mangled, without a version: all versions are redirected.
-  Address replacement = 0;  // 0 only has the function reported.
+  std::string_view symbol;            // Mangled, without a version: all versions are redirected.
+  Address replacement = 0;            // 0 only has the function reported.
   std::size_t original_argument = 0;  // Its index among the replacement's.
 
   // For a function that leaves no register free: where to store the way to the original. Only the

@@ -51,6 +51,7 @@ export const UNSAMPLED_FRAME = '[unsampled]';
  * @property {string} title
  * @property {string} unit
  * @property {boolean} is_level
+ * @property {boolean} is_peak A level whose moment any filter may move.
  * @property {string} note What it leaves out, or "".
  * @property {number} side Unless NONE, only the samples of this side count.
  * @property {number[]} states If it is the time of the samples in some states. Otherwise:

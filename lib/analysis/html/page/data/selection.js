@@ -108,7 +108,7 @@ function shareInRange(atNs, spanNs, {fromNs, toNs}) {
 
 /**
  * What a measure with rows of its own weighs in each stack. Null if they can't tell: they have no
- * core, section or state, and a level is not a sum over time.
+ * core, section or state, a level is not a sum over time, and a part has a peak of its own.
  * @param {{profile: Profile, activities: Activities, range: Range | null}} session
  * @param {import('page/data/format.js').Measure} measure
  * @param {Filters} filters
@@ -116,6 +116,8 @@ function shareInRange(atNs, spanNs, {fromNs, toNs}) {
 export function weighRows({profile, activities, range}, measure, filters) {
   if (filters.core !== null || filters.section !== null || filters.activity) return null;
   if (measure.is_level && (range || filters.phase !== null)) return null;
+  const picksStacks = filters.focus.length > 0 || filters.exclude.length > 0;
+  if (measure.is_peak && (picksStacks || filters.thread !== null || filters.busy)) return null;
   const stacks = matchingStacks(profile, filters);
   const byStack = new Float64Array(stacks.length);
   for (const [stack, thread, phase, timeNs, weight, spanNs] of measure.rows) {

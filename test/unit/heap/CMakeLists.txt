@@ -1,0 +1,1 @@
+sampler_test(DEPENDS sampler_runtime_recording)
