@@ -40,7 +40,7 @@ std::size_t LockWalkPlace(pid_t tid) {
   return tid % kWalkPlaceCount;
 }
 
-void WalkAndSend(void* erased) {
+SAMPLER_SIGNAL_SAFE void WalkAndSend(void* erased) {
   auto& [event, caller, place] = *static_cast<WalkJob*>(erased);
   const AddressRange stack = t_record != nullptr ? t_record->stack : AddressRange{};
   const Address top = TopAtEntry(caller.mark);

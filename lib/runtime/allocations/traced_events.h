@@ -3,14 +3,15 @@
 #pragma once
 
 #include "runtime/allocations/heap_events.h"
+#include "runtime/sys/annotations.h"
 
 namespace sampler::runtime {
 
 // Adds the calling thread, with its stack and sections.
-void SendWithStack(const HeapEvent& event);
+SAMPLER_SIGNAL_SAFE void SendWithStack(const HeapEvent& event);
 
 // Returns what SendHeapEvent does.
-Nanoseconds SendWithoutStack(const HeapEvent& event);
+SAMPLER_SIGNAL_SAFE Nanoseconds SendWithoutStack(const HeapEvent& event);
 
 // Returns false without memory.
 bool ReserveHeapWalks();
