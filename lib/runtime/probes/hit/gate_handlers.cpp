@@ -3,6 +3,7 @@
 #include "runtime/probes/hit/open_calls.h"
 #include "runtime/probes/hit/watches.h"
 #include "runtime/probes/patch/gates.h"
+#include "runtime/probes/patch/redirect.h"
 #include "runtime/probes/patch/return_thunks.h"
 #include "runtime/probes/patch/thunk_callers.h"
 
@@ -23,7 +24,10 @@ Address ThunkForCaller(ThreadCalls& thread, Address return_address) {
   Probe& probe = g_probes.storage[frame.probe];
   if (probe.watch != Watch::kNone) RunWatch(probe.watch, frame);
   if (probe.actions == 0 || DoesOwnWork()) return 0;
-  if (probe.called_by_runtime && g_probes.own_code.Contains(frame.return_address)) return 0;
+  if (probe.called_by_runtime && g_probes.own_code.Contains(frame.return_address) &&
+      !ReturnsFromOriginal(frame.return_address)) {
+    return 0;
+  }
   ThreadCalls* thread = OwnThreadCalls();
   if (thread == nullptr) return 0;
 

@@ -20,7 +20,21 @@
 
 #include "runtime/sys/safe_read.h"
 
+// Marks a function that calls an original and goes on afterwards. The original may end in a jump to
+// a probed function of glibc, which would otherwise take that for a call of our own and not count
+// it. It doesn't work on templates or lambdas.
+#define SAMPLER_CALLS_ORIGINAL __attribute__((section("sampler_calls_original"), noinline))
+
+// The linker's marks around those functions. Null if there are none.
+extern "C" [[gnu::weak, gnu::visibility("hidden")]] const char __start_sampler_calls_original[],
+    __stop_sampler_calls_original[];
+
 namespace sampler::runtime {
+
+inline bool ReturnsFromOriginal(Address return_address) {
+  return return_address >= AddressOf(__start_sampler_calls_original) &&
+         return_address < AddressOf(__stop_sampler_calls_original);
+}
 
 inline constexpr std::size_t kArgumentRegisters = 6;
 
