@@ -22,6 +22,7 @@ export interface Profile {
   call_totals?: CallTotals[];
   calls?: Call[];
   passes?: Pass;
+  heap_blocks?: HeapBlock;
 }
 
 export interface Process {
@@ -46,6 +47,7 @@ export interface Process {
   passes_from_ns?: number;
   children_user_ns?: number;
   children_system_ns?: number;
+  heap_every_bytes?: number;
   counters?: Counter[];
   notes?: Note[];
 }
@@ -73,6 +75,15 @@ export interface Phase {
   sampler_cpu_ns: number;
   lost_samples: number;
   peak_memory_bytes: number;
+  memory?: MemoryReading[];
+}
+
+export interface MemoryReading {
+  time_ns: number;
+  heap_bytes: number;
+  mapped_bytes: number;
+  resident_bytes: number;
+  profiler_bytes: number;
 }
 
 export interface Thread {
@@ -239,4 +250,19 @@ export interface Pass {
   phase: number[];
   time_ns: number[];
   duration_ns: number[];
+export interface HeapBlock {
+  thread: number[];
+  phase: number[];
+  stack: number[];
+  born_ns: number[];
+  freed_ns: number[];
+  size: number[];
+  bytes: number[];
+  count: number[];
+  samples?: number[];
+  core?: number[];
+  brief?: number[];
+  held_over?: number[];
+  mapping?: number[];
+  section_set?: number[];
 }

@@ -1,6 +1,8 @@
 #include "runtime/allocations/replacements.h"
 
+#include <array>
 #include <cstring>
+#include <optional>
 
 #include "runtime/allocations/countdown.h"
 #include "runtime/allocations/traced_events.h"
@@ -12,6 +14,7 @@ namespace {
 // Five arguments are passed on, whatever they mean, and so serve every variant of a function.
 using Word = std::uint64_t;
 using Original = Word (*)(Word, Word, Word, Word, Word);
+using Arguments = std::array<Word, kArgumentRegisters - 1>;
 
 constinit thread_local AddressRange t_latest_sampled_block;
 
@@ -44,29 +47,31 @@ class DueSample {
   Countdown before_;
 };
 
-Word OnSize(Word size, Word b, Word c, Word d, Word e, Original original) {
+SAMPLER_CALLS_ORIGINAL Word OnSize(Word size, Word b, Word c, Word d, Word e, Original original) {
   const DueSample sample(size);
   const Word block = original(size, b, c, d, e);
   sample.Take(block);
   return block;
 }
 
-Word OnAlignmentSize(Word alignment, Word size, Word c, Word d, Word e, Original original) {
+SAMPLER_CALLS_ORIGINAL Word OnAlignmentSize(Word alignment, Word size, Word c, Word d, Word e,
+                                            Original original) {
   const DueSample sample(size);
   const Word block = original(alignment, size, c, d, e);
   sample.Take(block);
   return block;
 }
 
-Word OnCountSize(Word count, Word size, Word c, Word d, Word e, Original original) {
+SAMPLER_CALLS_ORIGINAL Word OnCountSize(Word count, Word size, Word c, Word d, Word e,
+                                        Original original) {
   const DueSample sample(count * size);
   const Word block = original(count, size, c, d, e);
   sample.Take(block);
   return block;
 }
 
-Word OnResultAlignmentSize(Word result, Word alignment, Word size, Word d, Word e,
-                           Original original) {
+SAMPLER_CALLS_ORIGINAL Word OnResultAlignmentSize(Word result, Word alignment, Word size, Word d,
+                                                  Word e, Original original) {
   const DueSample sample(size);
   const Word error = original(result, alignment, size, d, e);
   if (static_cast<int>(error) == 0) sample.Take(*reinterpret_cast<const Address*>(result));
@@ -85,12 +90,13 @@ Word OnFree(Word block, Word b, Word c, Word d, Word e, Original original) {
 }
 
 // The old block dies and a new one is born, even at the same address.
-template <typename Call>
-[[gnu::noinline]] Word Reallocate(Address old_block, Word bytes, bool is_due, Call call) {
+SAMPLER_CALLS_ORIGINAL Word Reallocate(Address old_block, Word bytes, bool is_due,
+                                       const Arguments& arguments, Original original) {
   std::optional<DueSample> sample;
   if (is_due) sample.emplace(bytes);
   const Nanoseconds died_at = SendDeath(old_block);
-  const Address block = call();
+  const auto [a, b, c, d, e] = arguments;
+  const Address block = original(a, b, c, d, e);
   if (block == 0 && bytes != 0 && died_at != 0) {
     SendWithoutStack(
         {.range = {old_block, old_block}, .died_at = died_at, .kind = HeapEvent::kRevival});
@@ -102,14 +108,14 @@ template <typename Call>
 Word OnBlockSize(Word block, Word size, Word c, Word d, Word e, Original original) {
   const bool is_due = t_countdown.RunsOutBy(size);
   if (!is_due && !g_sampled_addresses.MayHold(block)) return original(block, size, c, d, e);
-  return Reallocate(block, size, is_due, [=] { return original(block, size, c, d, e); });
+  return Reallocate(block, size, is_due, {block, size, c, d, e}, original);
 }
 
 Word OnBlockCountSize(Word block, Word count, Word size, Word d, Word e, Original original) {
   Word bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes)) return original(block, count, size, d, e);
-  return Reallocate(block, bytes, t_countdown.RunsOutBy(bytes),
-                    [=] { return original(block, count, size, d, e); });
+  return Reallocate(block, bytes, t_countdown.RunsOutBy(bytes), {block, count, size, d, e},
+                    original);
 }
 
 template <bool kHasLength>
@@ -118,7 +124,7 @@ Word OnText(Word text, Word length, Word c, Word d, Word e, Original original) {
   if (letters == nullptr) return original(text, length, c, d, e);
   const Word bytes = 1 + (kHasLength ? strnlen(letters, length) : std::strlen(letters));
   if (!t_countdown.RunsOutBy(bytes)) return original(text, length, c, d, e);
-  return Reallocate(0, bytes, true, [=] { return original(text, length, c, d, e); });
+  return Reallocate(0, bytes, true, {text, length, c, d, e}, original);
 }
 
 Redirect WithCountdown(Redirect redirect, Shortcut::Kind kind, std::size_t argument) {

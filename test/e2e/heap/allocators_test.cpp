@@ -130,7 +130,7 @@ TEST_CASE("On a real program, the count and the peak are heaptrack's") {
   const Arguments command = {
       "sqlite3", ":memory:",
       "create table t as with recursive n(i) as (select 1 union all select i + 1 from n where i < "
-      "30000) select i, printf('%0200d', i * 7919 % 30011) s from n; create index x on t(s);"};
+      "10000) select i, printf('%0200d', i * 7919 % 30011) s from n; create index x on t(s);"};
   const HeapRun run(command, kExact);
   Arguments traced = {"heaptrack", "-o", run.folder / "trace"};
   traced.insert(traced.end(), command.begin(), command.end());

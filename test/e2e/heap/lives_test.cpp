@@ -66,7 +66,8 @@ TEST_CASE("A child has only its own blocks, and exec frees all") {
   CHECK(ValueOfRow(whole_run("live"), "in_worker") == 25 * kMiB);
   CHECK(Shares(whole_run("peak")) == std::vector<double>{30, 0, 20});
   CHECK(ValueOfRow(whole_run("peak"), "in_worker") == 0);
-  CHECK(Shares(ReportBy("live", run.folder.Find("*.exec1.json").at(0))) ==
+  const std::string before_exec = "*." + std::to_string(run.result.pid) + ".json";
+  CHECK(Shares(ReportBy("live", run.folder.Find(before_exec).at(0))) ==
         std::vector<double>{30, 0, 0});
 }
 

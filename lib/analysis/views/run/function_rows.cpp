@@ -81,8 +81,9 @@ std::vector<Weight> SelfErrors(const Profile& profile, const Measure& measure) {
   for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
     variances[LeafFunction(profile, stack)] += error.variance_by_stack[stack];
   }
-  std::ranges::transform(variances, errors.begin(),
-                         [&](double variance) { return std::llround(error.Of(variance)); });
+  std::ranges::transform(variances, errors.begin(), [&](double variance) {
+    return std::llround(error.deviations * std::sqrt(variance));
+  });
   return errors;
 }
 

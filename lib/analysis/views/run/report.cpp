@@ -57,7 +57,8 @@ std::string FunctionsText(const std::vector<FunctionRow>& rows, bool by_self,
     has_shares |= system_of(row).percent.has_value();
     has_causes |= !system_of(row).cause.empty();
   }
-  const bool has_errors = !rows.empty() && rows.front().self_error > 0;
+  const bool has_errors =
+      std::ranges::any_of(rows, [](const FunctionRow& row) { return row.self_error > 0; });
   Sheet sheet{
       .columns = {measure.ColumnOf(by_self ? "self" : "total"),
                   {.key = "%", .kind = Kind::kPercent, .bar = true},
