@@ -22,6 +22,9 @@ export interface Profile {
   call_totals?: CallTotals[];
   calls?: Call[];
   passes?: Pass;
+  path_steps?: PathStep;
+  path_marks?: PathMark[];
+  critical_path?: PathPiece;
   heap_blocks?: HeapBlock;
 }
 
@@ -250,6 +253,50 @@ export interface Pass {
   phase: number[];
   time_ns: number[];
   duration_ns: number[];
+}
+
+export interface PathStep {
+  id: number[];
+  previous: number[];
+  thread: number[];
+  phase: number[];
+  stack: number[];
+  state: number[];
+  time_ns: number[];
+  duration_ns: number[];
+  resolution_ns?: number[];
+  joined_ns?: number[];
+  count: number[];
+  core?: number[];
+  wait?: number[];
+  section_set?: number[];
+  timed_out?: number[];
+}
+
+export interface PathMark {
+  kind: string;
+  thread: number;
+  phase: number;
+  step: number;
+  time_ns: number;
+  child_pid?: number;
+  waited_ns?: number;
+}
+
+export interface PathPiece {
+  thread: number[];
+  phase: number[];
+  stack: number[];
+  cause: number[];
+  time_ns: number[];
+  duration_ns: number[];
+  resolution_ns?: number[];
+  count: number[];
+  core?: number[];
+  wait?: number[];
+  section_set?: number[];
+}
+
 export interface HeapBlock {
   thread: number[];
   phase: number[];

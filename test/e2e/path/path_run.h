@@ -10,7 +10,7 @@
 namespace sampler::test {
 
 inline RunOptions WithPath(RunOptions options = {}) {
-  options.env["SAMPLER_CRITICAL_PATH"] = "1";
+  options.env.emplace("SAMPLER_CRITICAL_PATH", "1");
   return options;
 }
 
