@@ -17,6 +17,12 @@ constexpr Nanoseconds kLongestUncheckedWaking = 30 * kNsPerMs;
 // A woken thread has picked up its token by then.
 constexpr Nanoseconds kLongestOffer = kNsPerSecond;
 
+// A sample delays its thread by some tens of microseconds. Where threads take turns about that
+// fast, the delay decides who is late, and so draws the path to the thread that was sampled.
+constexpr Nanoseconds kBriefTurn = 100 * kNsPerUs;
+constexpr std::int64_t kFewestSamplesToJudge = 50;
+constexpr std::int64_t kBriefTurnsWorthNotePct = 35;
+
 PathPosition PositionOf(const PathState& state) {
   constexpr int kTries = 1000;
   PathPosition position;
@@ -90,6 +96,8 @@ void PathBuilder::Read(LiveThread& thread, const PathMessage& message) {
   chain.taken_at = message.taken_at;
   const Sighting sample = trail.sample.time >= message.seen_from ? trail.sample : Sighting{};
   if (message.kind == PathMessage::kSampled) {
+    ++samples_;
+    if (message.seen_until - message.taken_at < kBriefTurn) ++samples_in_brief_turns_;
     Append(chain, ThreadState::kRunning, message.duration, sample);
   } else if (message.kind == PathMessage::kUnsampled) {
     Append(chain, ThreadState::kRunning, message.duration);
@@ -210,8 +218,17 @@ void PathBuilder::ReadPositions() {
 
 void PathBuilder::MakeOpenEnds() {
   if (!g_path_plan.is_followed) return;
+  NoteBriefTurns();
   recording_.path.open_ends = {};
   for (auto& [tid, thread] : threads_) AppendEnd(recording_.path.open_ends, thread);
+}
+
+void PathBuilder::NoteBriefTurns() {
+  if (samples_ < kFewestSamplesToJudge) return;
+  if (100 * samples_in_brief_turns_ < kBriefTurnsWorthNotePct * samples_) return;
+  recording_.notes.Add("path-brief-turns",
+                       "Threads take turns within about 0.1 ms, so a sample can decide which is "
+                       "late: work beside the critical path may get up to 10 points of it.");
 }
 
 void PathBuilder::EndThread(LiveThread& thread) {

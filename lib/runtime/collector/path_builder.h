@@ -40,6 +40,7 @@ class PathBuilder {
   void Append(Chain& chain, ThreadState state, Nanoseconds duration,
               const PathTrail::Sighting& where = {});
   void AppendWaits(Chain& chain, Nanoseconds duration, Nanoseconds from, Nanoseconds until);
+  void NoteBriefTurns();
   void AppendWaking(Chain& chain, const PathMessage& message);
   void AppendEnd(PathRows& rows, LiveThread& thread);
   void AddMark(LiveThread& thread, const PathMessage& message);
@@ -48,6 +49,8 @@ class PathBuilder {
   LiveThreads& threads_;
   ProcFiles& proc_;
   Nanoseconds not_before_ = 0;
+  std::int64_t samples_ = 0;
+  std::int64_t samples_in_brief_turns_ = 0;
 };
 
 }  // namespace sampler::runtime

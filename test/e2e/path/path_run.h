@@ -31,7 +31,7 @@ struct PathShares {
 
   explicit PathShares(const Recording& run) : truth(PrintedTruth(run.result.out)) {
     // The program counts no wait for a core.
-    const View report = PathReport(run.file(), {"--state", "running,sleep"});
+    const View report = PathReport(run.file(), {"--state", "running,blocked"});
     samples = report.summary.Number("samples");
     truth.erase("wall");
     for (const auto& [function, seconds] : truth) found[function] = TotalSeconds(report, function);

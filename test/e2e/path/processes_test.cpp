@@ -7,11 +7,25 @@
 namespace sampler::test {
 namespace {
 
+// A report's wall time leaves out the moments between two programs of a process.
+double SecondsFromFirstStartToLastEnd(const Recording& run) {
+  Nanoseconds first_ns = std::numeric_limits<Nanoseconds>::max();
+  Nanoseconds last_ns = 0;
+  for (const std::string& file : run.files()) {
+    const Profile profile = LoadProfile(file);
+    const Nanoseconds start_ns = profile.processes.front().start_unix_us * 1000;
+    first_ns = std::min(first_ns, start_ns);
+    last_ns = std::max(last_ns, start_ns + profile.phases.back().end_ns);
+  }
+  return static_cast<double>(last_ns - first_ns) / 1e9;
+}
+
 // All but side_job lie on the path.
 void CheckJobs(const Recording& run) {
   REQUIRE(run.result.exit_code == 0);
   const View report = PathReport(run.folder.path());
-  CHECK(report.summary.Number("total_s") == Approx(report.summary.Number("wall_s")).epsilon(0.02));
+  CHECK(report.summary.Number("total_s") ==
+        Approx(SecondsFromFirstStartToLastEnd(run)).epsilon(0.02));
   CHECK(report.summary.Number("path_unknown_waker_pct") < 5);
   for (const auto& [function, seconds] : PrintedTruth(run.result.out)) {
     CAPTURE(function);

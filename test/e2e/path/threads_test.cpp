@@ -55,6 +55,12 @@ TEST_CASE("The path holds for hand-offs far shorter and far longer than the look
   CheckPath(Recording({TestProgram("path_ping_pong"), "mixed", unit, "1.2"}, WithPath()));
 }
 
+TEST_CASE("The path says when turns are so brief that samples disturb them") {
+  const auto [unit, is_brief] = GENERATE(table<std::string, bool>({{"20", true}, {"700", false}}));
+  const Recording run({TestProgram("path_ping_pong"), "semaphore", unit, "0.4"}, WithPath());
+  CHECK(HasNote(run.profile(), "path-brief-turns") == is_brief);
+}
+
 TEST_CASE("A wait for the outside is on the path only where it holds things up") {
   CheckPath(Recording({TestProgram("path_ping_pong"), "remote", "3000", "1.5"}, WithPath()));
 }

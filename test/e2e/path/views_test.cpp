@@ -49,7 +49,7 @@ TEST_CASE("The report leads with the path, and names the stage that limits a pip
   for (const Arguments& view : std::vector<Arguments>{{"tree"},
                                                       {"stacks"},
                                                       {"callers", "squeeze"},
-                                                      {"export", "folded"},
+                                                      {"export", "--format", "folded"},
                                                       {"diff", run.file()}}) {
     Arguments command = view;
     command.insert(command.end(), {run.file(), "--measure", "critical"});
