@@ -103,7 +103,7 @@ template <const Measure* kMeasure>
 Blindness HeapBlindness(const Profile& profile) {
   constexpr double kAll = 100;
   if (!HasHeap(profile)) {
-    return {kAll, "The heap was not recorded: run with --heap, or SAMPLER_HEAP=1."};
+    return {kAll, "this profile has no heap; record one with --heap, or SAMPLER_HEAP=1"};
   }
   if (std::ranges::any_of(profile.processes, MissesAllocator)) {
     return {kAll, "These figures miss an allocator that the heap profile can't see."};

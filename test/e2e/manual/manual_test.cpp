@@ -85,6 +85,10 @@ TEST_CASE("The table of settings has each variable with its flag, and no other")
         expected);
 }
 
+TEST_CASE("No page holds a placeholder") {
+  CHECK(FindAll(WholeManual(), "(@[A-Z_]+@|TODO)").empty());
+}
+
 TEST_CASE("Links lead to files, and the README links every page") {
   const std::string readme = TextOf(SourcePath("README.md"));
   for (const fs::path& page : Pages()) {

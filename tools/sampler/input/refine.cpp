@@ -140,6 +140,9 @@ absl::Status Refinement::Apply(Input& input, CodeNeeds needs) const {
   if (no_inline_) FoldInlinedFrames(input.profile);
 
   SAMPLER_RETURN_IF_ERROR(ChoosePathByFlags(path_end_, filters, input.profile));
+  if (!input.measure->is_recorded(input.profile)) {
+    return Error(input.measure->blindness(input.profile).note);
+  }
   SAMPLER_ASSIGN_OR_RETURN(const FilterOutcome outcome, ApplyFilters(filters, input.profile));
   TellOfUnbalancedRegions(input);
   if (!outcome.steps.empty()) DropChains(input.profile);
