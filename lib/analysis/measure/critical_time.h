@@ -24,6 +24,6 @@ inline constexpr Measure kCriticalTime{.name = "critical",
                                        .unit = &kTime,
                                        .weigh = WeighCriticalPath,
                                        .blindness = GapInCriticalPath,
- .is_recorded = HasCriticalPath};
+                                       .is_recorded = HasCriticalPath};
 
 }  // namespace sampler

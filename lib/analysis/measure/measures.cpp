@@ -7,8 +7,8 @@ namespace sampler {
 
 std::span<const Measure* const> AllMeasures() {
   static constexpr std::array kMeasures = {
-      &kCpuTime,     &kWallTime,  &kUserTime,  &kSystemTime, &kCriticalTime,  &kAllocatedBytes,
-      &kAllocations, &kPeakBytes, &kLiveBytes, &kMappedBytes,
+      &kCpuTime,        &kWallTime,    &kUserTime,  &kSystemTime, &kCriticalTime,
+      &kAllocatedBytes, &kAllocations, &kPeakBytes, &kLiveBytes,  &kMappedBytes,
   };
   return kMeasures;
 }

@@ -45,7 +45,7 @@ std::vector<Character> CharactersOf(std::string_view text) {
 }
 
 // The bytes of as many characters as fit in `cells`.
-std::size_t BytesThatFit(auto character, auto end, std::size_t cells) {
+std::size_t BytesThatFit(auto character, const auto& end, std::size_t cells) {
   std::size_t bytes = 0;
   for (std::size_t used = 0; character != end; ++character) {
     used += std::max(character->cells, 0);

@@ -55,7 +55,7 @@ struct Limits {
   std::size_t tally_bytes;
   std::size_t passes;
   std::size_t section_sets;
-  std::size_t path_rows = 0;  // Their memory is set aside first, if the path is followed.
+  std::size_t path_rows = 0;    // Their memory is set aside first, if the path is followed.
   std::size_t heap_blocks = 0;  // Alive.
   std::size_t heap_rows = 0;    // Freed.
 };

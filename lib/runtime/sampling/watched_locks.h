@@ -40,7 +40,8 @@ class WatchedLocks {
 
   // For the collector. A new lock takes the place of the one that nobody has wanted for longest.
   void Watch(Address owner_word, Nanoseconds now) {
-    std::size_t place = std::find(owner_words_.begin(), owner_words_.end(), owner_word) - owner_words_.begin();
+    std::size_t place =
+        std::find(owner_words_.begin(), owner_words_.end(), owner_word) - owner_words_.begin();
     if (place == kMost) place = std::min_element(until_.begin(), until_.end()) - until_.begin();
     owner_words_[place] = owner_word;
     until_[place] = now + kWatchTime;

@@ -89,7 +89,9 @@ TEST_CASE("The gate fails on more memory, also where all of it grew") {
 TEST_CASE("Without the setting there is no heap, and a heap measure says how to get it") {
   const HeapRun run("relatives", With(kExact, "SAMPLER_HEAP", " Off "));
   CHECK(run.profile().heap_blocks.empty());
-  CHECK_THAT(Sampler({"report", run.file(), "--measure", "live"}).out, HasText("--heap"));
+  const auto refused = Sampler({"report", run.file(), "--measure", "live"});
+  CHECK(refused.exit_code != 0);
+  CHECK_THAT(refused.err, HasText("--heap"));
   CHECK_THAT(Sampler({"report", run.file()}).out, !HasText("Heap"));
 }
 

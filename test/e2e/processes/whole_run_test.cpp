@@ -18,10 +18,10 @@ struct WholeRun {
 };
 
 TEST_CASE_METHOD(WholeRun, "Every short child counts, by its command line, in a handful of files") {
-  const Result result = Here({"run", "sh", "-c",
-                              "for i in $(seq 300); do \"$0\" work 0.001; \"$0\" idle; done; "
-                              "for i in $(seq 12); do \"$0\" work 0.02; done",
-                              program});
+  const std::string script =
+      "for i in $(seq 300); do \"$0\" work 0.001; \"$0\" idle; done; "
+      "for i in $(seq 12); do \"$0\" work 0.02; done";
+  const Result result = Here({"run", "sh", "-c", script, program});
   CHECK_THAT(result.err, HasText("615 processes"));
   CHECK(folder.Find("*").size() == 2);
   CHECK(folder.Find("sampler.sh.*.children.json").size() == 1);

@@ -155,10 +155,9 @@ TEST_CASE_METHOD(Database, "PostgreSQL adds up, in a window too, and is followed
 
 TEST_CASE("make -j2 of this project's own base library adds up, compiler by compiler") {
   const TempFolder folder;
-  folder.Write(
-      "Makefile",
-      "VPATH = " + SourcePath("lib/base") + "\nCXXFLAGS = -std=c++20 -I" + SourcePath("lib") +
-          "\nbase.a: values.o near_names.o\n\tar rc $@ $^\n");
+  folder.Write("Makefile", "VPATH = " + SourcePath("lib/base") + "\nCXXFLAGS = -std=c++20 -I" +
+                               SourcePath("lib") +
+                               "\nbase.a: values.o near_names.o\n\tar rc $@ $^\n");
   const Result plain = Run({"make", "-j2"}, Preloaded({.folder = folder.path()}));
   REQUIRE(plain.exit_code == 0);
   CheckAddsUp(folder, plain);

@@ -4,6 +4,7 @@
 #include <cstddef>
 
 #define SAMPLER_LIBUNWIND_CPU "x86_64"
+// NOLINTNEXTLINE(bugprone-macro-parentheses): A file name.
 #define SAMPLER_LIBUNWIND_HEADER <libunwind-x86_64.h>
 
 namespace sampler::runtime {
