@@ -81,6 +81,7 @@ struct LiveThread {
   Nanoseconds sampled_at = 0;
   std::int64_t sample_count = 0;
   bool sampled_since_look = false;
+  RowHandle unbooked_sample;  // Its last, unless a settlement has come since.
   std::array<Hold, WatchedLocks::kMost> holds;
 
   Nanoseconds looked_at = 0;

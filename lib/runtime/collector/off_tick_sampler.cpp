@@ -22,9 +22,32 @@ constexpr Nanoseconds kPatienceBeforeRelease = 2 * kNsPerSecond;
 constexpr Nanoseconds kLongestTally = 10 * kNsPerSecond;
 constexpr Nanoseconds kSamplesPerTaskClock = 50;
 
-Nanoseconds OddPeriod() {
-  const Nanoseconds spread = g_sampling.timer_period / 4;
-  return g_sampling.timer_period - spread / 2 + RandomBelow(spread, Now());
+// 0 if samples at this period soon return to the same points of a loop, and more the better they
+// spread over it.
+double SpreadOver(Nanoseconds cycle_ns, Nanoseconds period) {
+  constexpr Nanoseconds kSamplesTried = 16;
+  Nanoseconds closest = kNever;
+  for (Nanoseconds samples = 1; samples <= kSamplesTried; ++samples) {
+    const Nanoseconds offset = samples * period % cycle_ns;
+    closest = std::min(closest, samples * std::min(offset, cycle_ns - offset));
+  }
+  return static_cast<double>(closest) / static_cast<double>(cycle_ns);
+}
+
+// Near the timer's period, and out of step with the thread's CPU time from one sleep to the next.
+Nanoseconds OddPeriod(const OffTick& state) {
+  constexpr int kDraws = 8;
+  const OffTick::Reading& first = state.readings.front();
+  const OffTick::Reading& last = state.readings.back();
+  const Nanoseconds cycle_ns =
+      1 + (last.cpu_ns - first.cpu_ns) / std::max<std::int64_t>(last.sleeps - first.sleeps, 1);
+  const Nanoseconds range = g_sampling.timer_period / 4;
+  std::array<Nanoseconds, kDraws> periods{};
+  Nanoseconds seed = Now();
+  for (Nanoseconds& period : periods)
+    period = g_sampling.timer_period - range / 2 + RandomBelow(range, ++seed);
+  return std::ranges::max(periods, {},
+                          [&](Nanoseconds period) { return SpreadOver(cycle_ns, period); });
 }
 
 Registers RegistersAt(const KernelStop& stop) {
@@ -104,7 +127,7 @@ void OffTickSampler::VaryTaskClock(LiveThread& thread) {
       last.cpu_ns - changed_at < kSamplesPerTaskClock * g_sampling.timer_period)
     return;
   changed_at = last.cpu_ns;
-  thread.events.wanted_period = OddPeriod();
+  thread.events.wanted_period = OddPeriod(thread.off_tick);
   PerfEvents::ChangePeriod(thread);
 }
 
@@ -140,7 +163,7 @@ bool OffTickSampler::SleepsWithSignalOpen(const LiveThread& thread) const {
 
 bool OffTickSampler::UseTaskClock(LiveThread& thread) {
   if (thread.events.task_clock.is_open()) return true;
-  thread.events.wanted_period = OddPeriod();
+  thread.events.wanted_period = OddPeriod(thread.off_tick);
   perf_events_.Update(thread);
   if (thread.events.task_clock.is_open()) {
     DropTickSamples(thread);

@@ -111,6 +111,10 @@ void ThreadTracker::RefreshNames() {
 }
 
 void ThreadTracker::Book(LiveThread& thread) {
+  // Ticks skipped after a slow walk wait for the next sample, which would now come too late.
+  if (Row* last_sample = recording_.samples.Find(std::exchange(thread.unbooked_sample, {})))
+    last_sample->duration += thread.record->put_off_ns.exchange(0);
+
   Totals growth = thread.booked.AdvanceTo(thread.totals);
   explained_cpu_ns_ += growth[Totals::kCpuNs];
   if (g_sampling.collects_inside_probes) growth = TakeCollectedPart(thread, growth);

@@ -144,14 +144,15 @@ void ThreadTracker::ReadSamples(LiveThread& thread) {
                            .time = sample.time};
     if (!g_sampling.recording) continue;
     thread.totals[Totals::kUnseenNs] += sample.unseen;
-    recording_.AddRow(thread.thread, {.time = sample.time - sample.weight,
-                                      .duration = sample.weight,
-                                      .seen_at = sample.time,
-                                      .count = 1,
-                                      .stack = stack,
-                                      .section_set = thread.latest_section_set,
-                                      .core = sample.core,
-                                      .mode = sample.mode});
+    const Row row{.time = sample.time - sample.weight,
+                  .duration = sample.weight,
+                  .seen_at = sample.time,
+                  .count = 1,
+                  .stack = stack,
+                  .section_set = thread.latest_section_set,
+                  .core = sample.core,
+                  .mode = sample.mode};
+    thread.unbooked_sample = recording_.AddRow(thread.thread, row);
   }
 }
 

@@ -145,9 +145,9 @@ void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& 
 bool PutOffWhileResting(ThreadRecord& record, SampleHeader& sample) {
   record.rest_owed_ns =
       std::max<Nanoseconds>(record.rest_owed_ns - sample.weight - sample.unseen, 0);
-  sample.weight += std::exchange(record.put_off_ns, 0);
+  sample.weight += record.put_off_ns.exchange(0, std::memory_order_relaxed);
   if (record.rest_owed_ns <= kMostRestOwed) return false;
-  record.put_off_ns = sample.weight;
+  record.put_off_ns.store(sample.weight, std::memory_order_relaxed);
   record.lost_ns += sample.unseen;
   return true;
 }

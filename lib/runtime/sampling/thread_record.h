@@ -79,6 +79,7 @@ struct ThreadRecord {
   std::atomic<std::int64_t> minor_faults{0};
   std::atomic<std::int64_t> major_faults{0};
   std::atomic<bool> nudge_met_transfer{false};
+  std::atomic<Nanoseconds> put_off_ns{0};  // Of the ticks skipped since its last, slow walk.
   TickHistory ticks;
 
   // From the collector.
@@ -100,7 +101,6 @@ struct ThreadRecord {
   TickTime previous_ticks;
   ModeFinder modes;
   Nanoseconds lost_ns = 0;
-  Nanoseconds put_off_ns = 0;
   Nanoseconds rest_owed_ns = 0;
   std::uint32_t previous_unload_count = 0;
   bool previous_complete = false;

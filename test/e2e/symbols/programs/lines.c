@@ -11,6 +11,7 @@ void unused(void) { TIMES_8(TIMES_8(TIMES_8(unused_step(); sink = 1; unused_step
 
 static inline __attribute__((always_inline)) void inlined_loop(void) { SPIN(); /* The hot line. */ }
 
-static OWN_FRAME void hot(void) { inlined_loop(); }
+/* Not static, or GCC puts it first and ends its DWARF 4 range list with an empty range at 0. */
+OWN_FRAME void hot(void) { inlined_loop(); }
 
 int main(void) { FOR_MS(200) hot(); }
