@@ -52,6 +52,17 @@ pageSuite('diff', {
     assert.deepEqual(await viewer.valuesOf('Intervals', 'name', 'verdict'), ['cache faster']);
   },
 
+  async 'the flame graph agrees with the header when everything slowed down'(viewer) {
+    const slowed = Object.entries(steady).map(([name, ms]) => [name, 1.2 * ms]);
+    const runs = [saveRuns(steady), saveRuns(Object.fromEntries(slowed))];
+    const slowedPage = newPath('html');
+    sampler('diff', ...runs, '--format', 'html', '-o', slowedPage);
+    await viewer.open(slowedPage, 'view=flame');
+    for (const row of [0, 2]) {
+      assert.match(await viewer.hoverFrame(row, 0.1), /As measured \+(19|20)\.\d%/);
+    }
+  },
+
   async 'the flame graph colours what changed, and shows what is gone'(viewer) {
     await viewer.open(page);
     await viewer.switchTo('Flame graph');

@@ -14,13 +14,13 @@ pageSuite('figures', {
   async 'on both clocks'(viewer) {
     await viewer.open(page);
     await assertFunctionsAsReported(viewer, profile);
-    await viewer.press('Wall time');
+    await viewer.measure('Wall time');
     await assertFunctionsAsReported(viewer, profile, '--clock', 'wall');
   },
 
   async 'of system time, which this profile lacks'(viewer) {
     await viewer.open(page, 'view=functions');
-    await viewer.press('System time');
+    await viewer.measure('System time');
     assert.match(await viewer.textOf(viewer.page.locator('body')), /are unknown for 100/);
     assert.match(await viewer.textOf(viewer.main), /No sample here is known to be of system time/);
   },
@@ -51,7 +51,7 @@ pageSuite('figures', {
     await viewer.press('Focus');
     await assertFunctionsAsReported(viewer, profile, ...excluded, '--focus', 'parse');
 
-    await viewer.open(page, `${new URLSearchParams({exclude: PRICE})}&exclude=load`);
+    await viewer.open(page, `${new URLSearchParams({exclude: `=${PRICE}`})}&exclude==load`);
     await assertFunctionsAsReported(viewer, profile, '--exclude', `${PRICE},load`);
   },
 
@@ -62,7 +62,7 @@ pageSuite('figures', {
     assert.ok(Math.abs(Number(state.get('from')) - 0.26) < 0.01, String(state));
     assert.ok(Math.abs(Number(state.get('to')) - 1.56) < 0.01, String(state));
     await assertFunctionsAsReported(viewer, profile, ...(await viewer.rangeFlags()));
-    await viewer.press('Wall time');
+    await viewer.measure('Wall time');
     await assertFunctionsAsReported(
       viewer,
       profile,
@@ -119,14 +119,9 @@ pageSuite('figures', {
 
   async 'of callers and callees, where recursion counts once'(viewer) {
     await viewer.open(page, 'view=functions&search=parse&from=0&to=0.59');
-    assert.deepEqual(await viewer.valuesOf('Called by', 'name', 'time'), [
-      'load 380000000',
-      'parse 80000000',
-    ]);
-    assert.deepEqual(await viewer.valuesOf('Calls', 'name', 'time'), [
-      'parse 80000000',
-      'libz.so.1+0x40 80000000',
-    ]);
+    assert.deepEqual(await viewer.valuesOf('Called by', 'name', 'time'), ['load 380000000']);
+    assert.match(await viewer.textOf(viewer.main), /recurs/);
+    assert.deepEqual(await viewer.valuesOf('Calls', 'name', 'time'), ['libz.so.1+0x40 80000000']);
   },
 
   async 'of sections and calls in a range'(viewer) {

@@ -41,7 +41,7 @@ pageSuite('interaction', {
     assert.match(await viewer.hoverFrame(1, 0.7), /^multiply .* 750 ms \(75.0%\)/);
     assert.match(await viewer.hoverFrame(2, 0.7), /^load .* 300 ms \(30.0%\)/);
     await viewer.press('Top-down');
-    await viewer.press('Wall time');
+    await viewer.measure('Wall time');
     assert.match(await viewer.hoverFrame(2, 0.1), /^save .* 1.10 s \(55.0%\).* On a CPU 100 ms/);
     await viewer.clickFrame(2, 0.1);
     await viewer.press('Exclude');
@@ -132,15 +132,9 @@ pageSuite('interaction', {
   async 'the keyboard alone selects, zooms and focuses'(viewer) {
     await viewer.open(simple);
     await viewer.type('2');
-    const tabTo = async (/** @type {string} */ label) => {
-      const focused = viewer.page.locator(`[aria-label="${label}"]:focus`);
-      for (let tabs = 0; tabs < 30 && !(await focused.count()); tabs++) await viewer.type('Tab');
-    };
-    await tabTo('Timeline');
-    await viewer.type('ArrowRight', ...Array(6).fill('Shift+ArrowRight'), 'ArrowRight');
+    await viewer.type('t', 'ArrowRight', ...Array(6).fill('Shift+ArrowRight'), 'ArrowRight');
     assert.equal(String(await viewer.fragment()), 'view=flame&from=0.1&to=0.8');
-    await tabTo('Flame graph');
-    await viewer.type('ArrowDown', 'ArrowDown', 'ArrowRight');
+    await viewer.type('2', 'ArrowDown', 'ArrowDown', 'ArrowRight');
     assert.match(await viewer.textOf(viewer.tooltip), /^load .* 200 ms/);
     await viewer.type('Enter', 'f', '3');
     assert.deepEqual(await viewer.valuesOf('Functions', 'name'), ['multiply', 'main', 'load']);
@@ -153,8 +147,8 @@ pageSuite('interaction', {
     /** @type {[finding: RegExp, evidence: RegExp][]} */
     const cases = [
       [/Hottest path 50.4% .* serve › shop::Cart<>::Price/, /Zoom out shop::Cart<>::Price/],
-      [/Contended mutex .* stock_mutex, above all in commit .* in reindex/, /Waiter .* Holder/],
-      [/Longest wait 200 ms blocked \(pipe\) in main › load › read/, /Zoom out read/],
+      [/Contended mutex .* stock_mutex, above all in commit.* held in reindex/, /Waiter .* Holder/],
+      [/Longest wait 200 ms blocked \(pipe\) in main › load /, /Zoom out load/],
       [/Starved of a core 2 threads waited 765 ms/, /state ready × 765 ms/],
       [/Longest section order took 1.24 s in 80 passes/, /Median/],
     ];

@@ -20,8 +20,8 @@ const HELD = {
   side: -1,
   states: [],
   rows: [
-    [MAIN, 0, 0, 0, MIB],
-    [MAIN_LOAD, 1, 0, 0, 3 * MIB],
+    [MAIN, 0, 0, 0, -1, -1, -1, 0, 0, MIB],
+    [MAIN_LOAD, 1, 0, 0, -1, -1, -1, 0, 0, 3 * MIB],
   ],
 };
 
@@ -44,13 +44,13 @@ async function functionsShown(viewer) {
 pageSuite('another measure', {
   async 'gets a switch and its own unit, and follows the filters'(viewer) {
     await viewer.open(page, 'view=functions');
-    await viewer.press('Held memory');
+    await viewer.measure('Held memory');
     assert.deepEqual(await functionsShown(viewer), [
-      'load, 3.00 MiB, 3.00 MiB',
-      'main, 1.00 MiB, 4.00 MiB',
+      'load, 3.0 MiB, 3.0 MiB',
+      'main, 1.0 MiB, 4.0 MiB',
     ]);
-    await viewer.open(page, 'view=functions&clock=held&thread=0');
-    assert.deepEqual(await functionsShown(viewer), ['main, 1.00 MiB, 1.00 MiB']);
+    await viewer.open(page, 'view=functions&clock=held&thread=shop');
+    assert.deepEqual(await functionsShown(viewer), ['main, 1.0 MiB, 1.0 MiB']);
   },
 
   async 'is not summed over a range if it is a level'(viewer) {

@@ -33,10 +33,13 @@ pageSuite('a recorded run', {
   async 'has a page beside its profile, with the figures of the report'(viewer) {
     assert.equal(page, profile.replace(/json$/, 'html'));
     await viewer.open(page);
-    assert.match(await viewer.textOf(viewer.main), /stock_mutex, above all in sell .* in restock/);
+    assert.match(
+      await viewer.textOf(viewer.main),
+      /stock_mutex, above all in sell.* held in restock/,
+    );
     await assertFunctionsAsReported(viewer, profile);
     await viewer.dragRange(0.3, 0.8);
-    await viewer.press('Wall time');
+    await viewer.measure('Wall time');
     await assertFunctionsAsReported(
       viewer,
       profile,
@@ -49,7 +52,7 @@ pageSuite('a recorded run', {
   async 'shows user time as the command line does'(viewer) {
     await viewer.open(page);
     await viewer.dragRange(0.3, 0.8);
-    await viewer.press('User time');
+    await viewer.measure('User time');
     const range = await viewer.rangeFlags();
     await assertFunctionsAsReported(viewer, profile, '--clock', 'user', ...range);
   },
@@ -73,7 +76,7 @@ pageSuite('a recorded run', {
     await viewer.press('Inlined frames');
     await assertFunctionsAsReported(viewer, profile, '--inline');
     for (const filter of ['focus', 'exclude']) {
-      await viewer.open(page, `clock=wall&${filter}=count_items`);
+      await viewer.open(page, `clock=wall&${filter}==count_items`);
       await assertFunctionsAsReported(
         viewer,
         profile,

@@ -8,7 +8,16 @@ import {newPath, sampler, save, writePage} from './support/product.js';
 import {shopProfile} from './support/shop.js';
 import {MS, SyntheticProfile} from './support/synthetic.js';
 
-const VIEWS = ['Overview', 'Flame graph', 'Functions', 'Locks', 'Sections', 'Calls'];
+const VIEWS = [
+  'Overview',
+  'Flame graph',
+  'Functions',
+  'Locks',
+  'Sections',
+  'Calls',
+  'Threads',
+  'Processes',
+];
 
 /** @param {string} kind */
 const hostile = (kind) => `</script><img src=x onerror=alert(1)>"'&amp;<!-- data -->${kind}`;
@@ -59,12 +68,13 @@ pageSuite('robustness', {
     for (const kind of ['thread', 'section']) assert.ok(tooltip.includes(hostile(kind)), tooltip);
 
     const text = Object.values(await tour(viewer)).join();
-    for (const kind of 'program command note thread function lock section reason'.split(' ')) {
+    assert.ok(text.includes(hostile('command').replace("'", "'\\''")), 'the command, quoted');
+    for (const kind of 'program note thread function lock section reason'.split(' ')) {
       assert.ok(text.includes(hostile(kind)), kind);
     }
     await viewer.switchTo('Functions');
     await viewer.press('Focus');
-    assert.equal((await viewer.fragment()).get('focus'), hostile('function'));
+    assert.equal((await viewer.fragment()).get('focus'), `=${hostile('function')}`);
     assert.deepEqual(await viewer.valuesOf('Functions', 'name'), [hostile('function'), 'main']);
   },
 
@@ -131,6 +141,6 @@ pageSuite('robustness', {
     writeFileSync(path, readFileSync(path, 'utf8').replace(/(id="profile">.{99}).{400}/, '$1'));
     await viewer.open(path);
     assert.match(await viewer.textOf(viewer.page.locator('#app')), /can't be shown/);
-    assert.equal(viewer.incidents.splice(0).length, 1);
+    assert.ok(viewer.incidents.splice(0).some((incident) => incident.startsWith('exception')));
   },
 });

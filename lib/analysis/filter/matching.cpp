@@ -88,6 +88,12 @@ bool MatchesGeneratedName(std::string_view item, std::string_view name) {
   return base::MatchesGlob(item, name);
 }
 
+// "=NAME" and "MODULE+0xOFFSET" single out a function where a pattern would take its namesakes too.
+bool IsSingledOut(const Profile& profile, const Function& function, std::string_view item) {
+  if (item.starts_with('=')) return base::WithoutCloneSuffix(function.name) == item.substr(1);
+  return item.find("+0x") != std::string_view::npos && PlaceOfFunction(profile, function) == item;
+}
+
 std::string FunctionMiss(const Profile& profile, const std::string& item) {
   base::NearNames near(item);
   for (const Function& function : profile.functions) near.Consider(function.name);
@@ -101,6 +107,11 @@ std::string FunctionMiss(const Profile& profile, const std::string& item) {
 bool IsGenerated(const Profile& profile, const Function& function) {
   return function.module != kNone &&
          profile.modules[function.module].name == format::kGeneratedCode;
+}
+
+std::string PlaceOfFunction(const Profile& profile, const Function& function) {
+  if (function.module == kNone || function.offset == 0) return "";
+  return absl::StrCat(profile.modules[function.module].name, "+0x", absl::Hex(function.offset));
 }
 
 std::optional<NumberRange> NumberRange::Parse(std::string_view text) {
@@ -130,6 +141,8 @@ Match MatchFunctions(const Profile& profile, const std::vector<std::string>& ite
       const auto matches_alias = [&](const std::string& alias) {
         return elf::MatchesSymbol(pattern, elf::Demangle(alias), alias);
       };
+      if (IsSingledOut(profile, function, item)) return true;
+      if (item.starts_with('=')) return false;
       return elf::MatchesSymbol(pattern, function.name, function.symbol) ||
              std::ranges::any_of(function.aliases, matches_alias) ||
              (IsGenerated(profile, function) && MatchesGeneratedName(item, function.name));

@@ -14,6 +14,9 @@ namespace sampler {
 // Whether a JIT compiler made the function.
 bool IsGenerated(const Profile& profile, const Function& function);
 
+// "app+0x11a0". Empty if the function has no code of its own, as when it was only ever inlined.
+std::string PlaceOfFunction(const Profile& profile, const Function& function);
+
 struct Match {
   std::vector<bool> rows;
   bool any = false;
@@ -23,7 +26,7 @@ struct Match {
 // The items of comma-separated lists.
 std::vector<std::string> ListItems(const std::vector<std::string>& lists);
 
-// By base::NamePattern.
+// By base::NamePattern, by "=" and the whole name, or by PlaceOfFunction.
 Match MatchFunctions(const Profile& profile, const std::vector<std::string>& items);
 
 // By name, glob or tid. "main" is also the first thread of each process.

@@ -100,18 +100,6 @@ void SplitAsKeptSamples(const Profile& profile, const Account& account,
   totals.user_ns = cpu_ns - totals.system_ns;
 }
 
-// The stack of [unsampled], which is added if the profile has none.
-Ref<Stack> UnsampledStack(Profile& profile) {
-  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
-    const Location& location = profile.locations[profile.stacks[stack].location];
-    if (profile.functions[location.function].name == format::kUnsampledFrame) return stack;
-  }
-  profile.functions.push_back({.name = std::string(format::kUnsampledFrame)});
-  profile.locations.push_back({.function = profile.functions.size() - 1});
-  profile.stacks.push_back({.location = profile.locations.size() - 1});
-  return profile.stacks.size() - 1;
-}
-
 void TrimSamples(Profile& profile, const Account& account, Nanoseconds excess_ns) {
   std::vector<Nanoseconds> durations;
   durations.reserve(account.samples.size());
@@ -123,6 +111,17 @@ void TrimSamples(Profile& profile, const Account& account, Nanoseconds excess_ns
 }
 
 }  // namespace
+
+Ref<Stack> UnsampledStack(Profile& profile) {
+  for (Ref<Stack> stack = 0; stack < std::ssize(profile.stacks); ++stack) {
+    const Location& location = profile.locations[profile.stacks[stack].location];
+    if (profile.functions[location.function].name == format::kUnsampledFrame) return stack;
+  }
+  profile.functions.push_back({.name = std::string(format::kUnsampledFrame)});
+  profile.locations.push_back({.function = profile.functions.size() - 1});
+  profile.stacks.push_back({.location = profile.locations.size() - 1});
+  return profile.stacks.size() - 1;
+}
 
 void ShrinkThreadTotals(Profile& profile, std::span<const Nanoseconds> kept_ns) {
   for (const Pool& pool : GatherPools(profile)) {

@@ -10,6 +10,9 @@
 
 namespace sampler {
 
+// The stack of [unsampled], which is added if the profile has none.
+Ref<Stack> UnsampledStack(Profile& profile);
+
 // Shrinks thread_totals to what is left once each sample has the duration in `kept_ns`. What
 // remains of the surpluses goes to the deficits. Counts of events shrink in proportion.
 void ShrinkThreadTotals(Profile& profile, std::span<const Nanoseconds> kept_ns);

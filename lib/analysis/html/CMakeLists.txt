@@ -12,4 +12,5 @@ add_library(sampler_page_files STATIC page_files.cpp)
 sampler_configure_target(sampler_page_files)
 
 sampler_folder_library(sampler_html DEPENDS
-  sampler_page_files sampler_diff sampler_export sampler_filter sampler_run_views sampler_render)
+  sampler_page_files sampler_call_views sampler_diff sampler_export sampler_filter sampler_path
+  sampler_run_views sampler_render)

@@ -31,10 +31,11 @@ absl::StatusOr<std::string> BuildPage(const std::vector<PageData>& data) {
   }
 
   std::string blocks;
-  for (const auto& [id, json] : data) {
-    SAMPLER_ASSIGN_OR_RETURN(const std::string compressed, exporting::Gzip(json));
-    absl::StrAppend(&blocks, R"(<script type="application/gzip" id=")", std::string(id), "\">",
-                    absl::Base64Escape(compressed), "</script>\n");
+  for (const auto& [id, bytes, bytes_per_number] : data) {
+    SAMPLER_ASSIGN_OR_RETURN(const std::string compressed, exporting::Gzip(bytes));
+    absl::StrAppend(&blocks, R"(<script data-width=")", bytes_per_number,
+                    R"(" type="application/gzip" id=")", id, "\">", absl::Base64Escape(compressed),
+                    "</script>\n");
   }
 
   const std::string modules = absl::StrCat(R"(<script type="importmap">{"imports": {)",

@@ -9,10 +9,11 @@
 
 namespace sampler {
 
-// What the page's readEmbedded(id) returns.
+// What page/data/embedded.js reads: JSON, or a column of a table, whose id is "TABLE.COLUMN".
 struct PageData {
-  std::string_view id;
-  std::string_view json;
+  std::string id;
+  std::string bytes;
+  std::size_t bytes_per_number = 0;  // Of a column.
 };
 
 // The data is compressed and written in base64, so no name in it can end an element.

@@ -1,69 +1,28 @@
 #include "analysis/html/profile_page.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <functional>
 
-#include "analysis/filter/time_window.h"
+#include "analysis/filter/matching.h"
 #include "analysis/html/json_pieces.h"
 #include "analysis/html/page.h"
+#include "analysis/html/page_tables.h"
+#include "analysis/measure/critical_time.h"
+#include "analysis/measure/heap.h"
+#include "analysis/path/choose.h"
+#include "analysis/profile/origins.h"
 #include "analysis/profile/write.h"
 #include "analysis/render/names.h"
-#include "analysis/views/run/holders.h"
-#include "analysis/views/run/lock_kinds.h"
+#include "analysis/render/render.h"
+#include "analysis/views/calls/views.h"
 #include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/system_code.h"
-#include "analysis/views/run/thread_totals.h"
 #include "base/function_name.h"
 
 namespace sampler {
 namespace {
-
-// The type Samples of page/data/format.js. In order of thread and time, and with each start counted
-// from the end of the row before, most columns repeat themselves and so compress well.
-std::string SamplesJson(const Profile& profile) {
-  struct PackedRow {
-    Sample sample;
-    TimeSpan span;
-    Nanoseconds gap_ns = 0;
-  };
-  std::vector<PackedRow> rows;
-  rows.reserve(profile.samples.size());
-  for (const Sample& sample : profile.samples) rows.push_back({sample, SpanOf(profile, sample)});
-  std::ranges::stable_sort(rows, {}, [](const PackedRow& row) {
-    return std::pair(row.sample.thread, row.span.start_ns);
-  });
-  const PackedRow* before = nullptr;
-  for (PackedRow& row : rows) {
-    const bool follows = before != nullptr && before->sample.thread == row.sample.thread;
-    row.gap_ns = row.span.start_ns - (follows ? before->span.end_ns : 0);
-    before = &row;
-  }
-
-  const auto column = [&](auto Sample::*member) {
-    return JsonArray(
-        rows, [=](const PackedRow& row) { return static_cast<std::int64_t>(row.sample.*member); });
-  };
-  const auto slack_ns = [](const PackedRow& row) {
-    return row.span.length_ns() - row.sample.duration_ns;
-  };
-  const auto side = [&](const PackedRow& row) {
-    return static_cast<int>(SideOf(profile, row.sample));
-  };
-  return JsonObject({
-      {"thread", column(&Sample::thread)},
-      {"phase", column(&Sample::phase)},
-      {"stack", column(&Sample::stack)},
-      {"state", column(&Sample::state)},
-      {"side", JsonArray(rows, side)},
-      {"count", column(&Sample::count)},
-      {"core", column(&Sample::core)},
-      {"wait", column(&Sample::wait)},
-      {"section_set", column(&Sample::section_set)},
-      {"duration_ns", column(&Sample::duration_ns)},
-      {"gap_ns", JsonArray(rows, [](const PackedRow& row) { return row.gap_ns; })},
-      {"slack_ns", JsonArray(rows, slack_ns)},
-  });
-}
 
 // The type Summary of page/data/format.js.
 std::string SummaryJson(const RunSummary& run) {
@@ -80,23 +39,36 @@ std::string SummaryJson(const RunSummary& run) {
   });
 }
 
+// The page weighs these from the blocks, since a filter moves the moment of a level.
+bool IsOfBlocks(const Measure& measure) {
+  const std::string_view family = measure.family;
+  return family == kPeakBytes.family || family == kMappedBytes.family;
+}
+
 // The type Measure of page/data/format.js.
 std::string MeasureJson(const Profile& profile, const Measure& measure) {
   std::vector<std::string> rows;
-  if (measure.states.empty()) {
+  if (measure.states.empty() && !IsOfBlocks(measure)) {
     measure.weigh(profile, [&](const Sample& where, Weight weight) {
-      std::vector<std::int64_t> row = {where.stack, where.thread, where.phase, where.time_ns,
-                                       weight};
-      if (measure.unit == &kTime) row.push_back(std::max(where.duration_ns, where.resolution_ns));
+      const Nanoseconds span_ns =
+          measure.unit == &kTime ? std::max(where.duration_ns, where.resolution_ns) : 0;
+      const std::vector<std::int64_t> row = {
+          where.stack,   where.thread, where.phase,       static_cast<int>(where.state),
+          where.core,    where.wait,   where.section_set, span_ns,
+          where.time_ns, weight};
       rows.push_back(JsonArray(row, std::identity()));
     });
   }
+  const bool threads_choose =
+      &measure == &kCriticalTime && !profile.path_steps.empty() && !HasEndsOfItsOwn(profile);
   return JsonObject({
       {"name", JsonString(measure.name)},
       {"title", JsonString(measure.title)},
       {"unit", JsonString(measure.unit->name)},
       {"is_level", JsonBool(measure.is_level)},
       {"is_peak", JsonBool(measure.is_peak)},
+      {"is_of_blocks", JsonBool(IsOfBlocks(measure))},
+      {"ends_with_thread", JsonBool(threads_choose)},
       {"states",
        JsonArray(measure.states, [](ThreadState state) { return static_cast<int>(state); })},
       {"side", std::to_string(static_cast<int>(measure.side.value_or(CpuSide::kUnknown)))},
@@ -105,64 +77,67 @@ std::string MeasureJson(const Profile& profile, const Measure& measure) {
   });
 }
 
-std::vector<Index> IdleThreadIndexes(const Profile& profile) {
-  std::vector<Index> idle;
-  for (const auto& [thread, life_ns] : IdleThreads(profile)) idle.push_back(thread);
-  return idle;
-}
+// The type FunctionDetails of page/data/format.js.
+std::string FunctionsJson(const Profile& profile) {
+  constexpr std::size_t kLongestTyped = 120;
+  absl::flat_hash_map<std::string, int> namesakes;
+  for (const Function& function : profile.functions) ++namesakes[function.name];
 
-std::string LockKindsJson(const Profile& profile) {
-  std::vector<std::string_view> of_lock(profile.locks.size());
-  const std::vector<const LockKind*> kinds = LockKindsOfSamples(profile);
-  for (std::size_t row = 0; row < kinds.size(); ++row) {
-    const Ref<Wait> wait = profile.samples[row].wait;
-    if (wait == kNone || profile.waits[wait].lock == kNone || kinds[row] == nullptr) continue;
-    if (kinds[row]->is_exclusive && kinds[row]->has_address)
-      of_lock[profile.waits[wait].lock] = kinds[row]->name;
-  }
-  return JsonArray(of_lock, JsonString);
-}
-
-std::string HolderPathsJson(const Profile& profile) {
-  const Holders holders(profile, OwnPaths(profile));
-  return JsonArray(profile.waits, [&](const Wait& wait) {
-    const Index group = holders.GroupOf(&wait - profile.waits.data());
-    return JsonArray(holders.Functions(group), std::identity());
+  return JsonArray(profile.functions, [&](const Function& function) {
+    const std::string original(base::WithoutCloneSuffix(function.name));
+    const std::string by_name = "=" + original;
+    const std::string place = PlaceOfFunction(profile, function);
+    const bool name_will_do = namesakes[function.name] == 1 && by_name.size() <= kLongestTyped &&
+                              Printable(by_name) == by_name &&
+                              base::SplitNameList(by_name) == std::vector{by_name};
+    return JsonObject({
+        {"short_name", JsonString(ShortName(function.name))},
+        {"cloned_from", JsonString(original == function.name ? "" : original)},
+        {"place", JsonString(place)},
+        {"goes_by_place", JsonBool(!name_will_do && !place.empty())},
+        {"is_system", JsonBool(IsSystemFunction(profile, function))},
+        {"starts_program", JsonBool(StartsTheProgram(function))},
+    });
   });
 }
 
+std::string LockKindJson(const LockKind* kind) {
+  return JsonObject({{"name", JsonString(kind->name)},
+                     {"is_exclusive", JsonBool(kind->is_exclusive)},
+                     {"has_address", JsonBool(kind->has_address)}});
+}
+
+std::string WordsJson(const std::vector<std::string>& words) {
+  return JsonArray(words, JsonString);
+}
+
 // The type Details of page/data/format.js.
-std::string DetailsJson(const Profile& profile, const ProfilePageOptions& options) {
-  const auto short_name = [](const Function& function) {
-    return JsonString(ShortName(function.name));
-  };
-  const auto cloned_from = [](const Function& function) {
-    const std::string_view original = base::WithoutCloneSuffix(function.name);
-    return JsonString(original == function.name ? "" : original);
-  };
-  const auto is_system = [&](const Function& function) {
-    return JsonBool(IsSystemFunction(profile, function));
-  };
+std::string DetailsJson(const Profile& profile, const ProfilePageOptions& options,
+                        const std::vector<const LockKind*>& lock_kinds) {
   const auto measure_json = [&](const Measure* measure) { return MeasureJson(profile, *measure); };
+  const auto short_name = [](const Probe& probe) { return JsonString(ShortName(probe.name)); };
   std::vector<const Measure*> measures(AllMeasures().begin(), AllMeasures().end());
   std::erase_if(measures, [&](const Measure* measure) { return !measure->is_recorded(profile); });
   if (std::ranges::count(measures, options.measure) == 0) measures.push_back(options.measure);
   std::vector<std::string> notes = ProfileNotes(profile);
   notes.insert(notes.end(), options.notes.begin(), options.notes.end());
   std::erase(notes, options.measure->blindness(profile).note);  // It shows with its measure.
+  std::vector<bool> inlined_probes = options.inlined_probes;
+  inlined_probes.resize(profile.probes.size());
   return JsonObject({
       {"measure", JsonString(options.measure->name)},
       {"measures", JsonArray(measures, measure_json)},
       {"show_inlined", JsonBool(options.show_inlined)},
       {"with_source", JsonBool(options.with_source)},
+      {"paths", WordsJson(options.paths)},
+      {"flags", JsonArray(options.flags, WordsJson)},
       {"summary", SummaryJson(Summarize(profile, *AllMeasures().front()))},
-      {"notes", JsonArray(notes, JsonString)},
-      {"idle_threads", JsonArray(IdleThreadIndexes(profile), std::identity())},
-      {"lock_kinds", LockKindsJson(profile)},
-      {"holder_paths", HolderPathsJson(profile)},
-      {"short_names", JsonArray(profile.functions, short_name)},
-      {"is_system", JsonArray(profile.functions, is_system)},
-      {"cloned_from", JsonArray(profile.functions, cloned_from)},
+      {"notes", WordsJson(notes)},
+      {"process_start_ns", JsonArray(OffsetsInRun(profile), std::identity())},
+      {"lock_kinds", JsonArray(lock_kinds, LockKindJson)},
+      {"functions", FunctionsJson(profile)},
+      {"calls", RenderJson(CallTotalsSheet(profile, inlined_probes))},
+      {"probe_short_names", JsonArray(profile.probes, short_name)},
   });
 }
 
@@ -172,15 +147,19 @@ absl::StatusOr<std::string> ProfilePage(Profile profile, const ProfilePageOption
   if (!options.with_source) {
     for (SourceFile& file : profile.files) file.lines.clear();
   }
-  const std::string samples = SamplesJson(profile);
-  const std::string details = DetailsJson(profile, options);
+  AddSpareSamples(profile);
+  std::vector<PageData> data;
+  std::vector<const LockKind*> lock_kinds;
+  PackSamples(profile, lock_kinds, data);
+  PackHeapBlocks(profile, data);
+  data.push_back({"details", DetailsJson(profile, options, lock_kinds)});
+
   profile.samples.clear();
-  profile.path_steps.clear();
-  profile.path_marks.clear();
   profile.critical_path.clear();
   profile.heap_blocks.clear();
-  return BuildPage(
-      {{"profile", ProfileToJson(profile)}, {"samples", samples}, {"details", details}});
+  DropChains(profile);
+  data.push_back({"profile", ProfileToJson(profile)});
+  return BuildPage(data);
 }
 
 }  // namespace sampler

@@ -16,6 +16,11 @@ struct ProfilePageOptions {
 
   bool with_source = true;         // If not, source text that the profile holds is left out.
   std::vector<std::string> notes;  // Shown in the overview.
+  std::vector<bool> inlined_probes;
+
+  // What the profile was read from, and with which flags. The page's command line starts so.
+  std::vector<std::string> paths;
+  std::vector<std::vector<std::string>> flags;
 };
 
 absl::StatusOr<std::string> ProfilePage(Profile profile, const ProfilePageOptions& options);

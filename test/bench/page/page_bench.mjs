@@ -9,7 +9,7 @@
 import {readFileSync, statSync} from 'node:fs';
 import {pathToFileURL} from 'node:url';
 
-import {launchChromium, VIEWPORT} from '../../browser/support/browser.js';
+import {launchBrowser, VIEWPORT} from '../../browser/support/browser.js';
 import {save, writePage} from '../../browser/support/product.js';
 import {largeProfile} from './large_profile.mjs';
 
@@ -97,11 +97,11 @@ const pagePath = writePage(profilePath);
 const megabytes = (/** @type {string} */ path) => (statSync(path).size / 1e6).toFixed(1);
 console.log(`profile ${megabytes(profilePath)} MB, page ${megabytes(pagePath)} MB`);
 
-const browser = await launchChromium();
+const browser = await launchBrowser();
 try {
   const page = await browser.newPage({viewport: VIEWPORT});
   const parseMs = await page.evaluate(
-    (json) => {
+    (/** @type {string} */ json) => {
       const startMs = performance.now();
       JSON.parse(json);
       return performance.now() - startMs;

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict';
 
-import {samplerJson} from './product.js';
+import {inShell, samplerJson} from './product.js';
 
 /**
  * @param {string} ns
@@ -25,6 +25,12 @@ export async function assertFunctionsAsReported(viewer, ...args) {
   const more = viewer.page.getByRole('button', {name: 'Show more'});
   while (await more.count()) await more.click();
   const shown = await viewer.rowsOf('Functions');
+
+  const repeated = JSON.parse(inShell(`${await viewer.command()} --format json`)).rows;
+  assert.deepEqual(
+    repeated.filter((/** @type {any} */ row) => row.total_s > 0),
+    reported,
+  );
 
   assert.ok(reported.length > 0);
   const figures = (/** @type {(string | number)[][]} */ rows) => rows.map(String).sort();

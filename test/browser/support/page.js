@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import {after, before, describe, it} from 'node:test';
 import {pathToFileURL} from 'node:url';
 
-import {launchChromium, VIEWPORT} from './browser.js';
+import {IS_FIREFOX, launchBrowser, VIEWPORT} from './browser.js';
 
 /** @import {Browser, Page} from 'playwright-core' */
 
@@ -12,12 +12,13 @@ import {launchChromium, VIEWPORT} from './browser.js';
 const PLOT_LEFT_PX = 232;
 const PLOT_MARGIN_PX = 12;
 const FLAME_ROW_PX = 20;
+const LONGEST_ACTION_MS = 15_000;
 
 export class Viewer {
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
-    this.timeline = page.getByLabel('Timeline');
+    this.timeline = page.getByLabel('Timeline', {exact: true});
     this.flame = page.getByLabel('Flame graph');
     this.tooltip = page.getByRole('tooltip');
     this.main = page.locator('main');
@@ -63,6 +64,16 @@ export class Viewer {
   /** @param {string} name */
   switchTo(name) {
     return this.page.getByRole('navigation').getByText(name).click();
+  }
+
+  /** @param {string} label */
+  async measure(label) {
+    await this.page.getByLabel('Measure').selectOption({label});
+  }
+
+  /** The command line that the page shows. */
+  async command() {
+    return (await this.page.getByLabel('Command line').textContent()) ?? '';
   }
 
   /** @param {...string} keys */
@@ -191,8 +202,9 @@ export function pageSuite(name, tests) {
     /** @type {Viewer} */
     let viewer;
     before(async () => {
-      browser = await launchChromium();
-      viewer = new Viewer(await browser.newPage({viewport: VIEWPORT, offline: true}));
+      browser = await launchBrowser();
+      viewer = new Viewer(await browser.newPage({viewport: VIEWPORT, offline: !IS_FIREFOX}));
+      viewer.page.setDefaultTimeout(LONGEST_ACTION_MS);
     });
     after(() => browser?.close());
     for (const [title, test] of Object.entries(tests)) {

@@ -35,6 +35,15 @@ export function samplerJson(...args) {
   return JSON.parse(sampler(...args, '--format', 'json'));
 }
 
+/**
+ * Runs a command line that a page shows, as a user would paste it.
+ * @param {string} line
+ */
+export function inShell(line) {
+  const env = {...process.env, PATH: BUILD_DIR};
+  return execFileSync('/bin/sh', ['-c', line], {cwd: folder, env, stdio: 'pipe'}).toString();
+}
+
 /** @param {object} profile */
 export function save(profile, path = newPath('json')) {
   writeFileSync(path, JSON.stringify(profile));

@@ -1,5 +1,7 @@
 // Builds profiles in the format of docs/format.md, sample by sample.
 
+import {createHash} from 'node:crypto';
+
 export const MS = 1e6;
 const SAMPLE_PERIOD_NS = 4 * MS;
 const NONE = -1;
@@ -10,6 +12,16 @@ const NONE = -1;
  */
 export function seededRandom(seed) {
   return () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+}
+
+/**
+ * The same in every profile, as for one binary. What is only inlined has none.
+ * @param {string} name
+ * @param {string} [kind]
+ */
+function offsetOf(name, kind) {
+  if (kind === 'inline ') return 0;
+  return createHash('sha1').update(`${kind}${name}`).digest().readUInt32LE();
 }
 
 /** A table that holds each entry once. */
@@ -30,7 +42,7 @@ class Table {
  * @param {any[]} rows
  * @param {string[]} keys
  */
-function columnsOf(rows, keys) {
+export function columnsOf(rows, keys) {
   return Object.fromEntries(keys.map((key) => [key, rows.map((row) => row[key])]));
 }
 
@@ -92,17 +104,19 @@ export class SyntheticProfile {
 
   /**
    * @param {string} frame "name", "name@module" or either with "#file:line"; or "[unsampled]".
+   *   After "inline " it was inlined. Namesakes are told apart by "static " before one of them.
    * @param {number} parent
    */
   stackBelow(frame, parent) {
     const {modules, functions, files, locations, stacks} = this.#tables;
-    const [, name, library, path, line = 0] =
-      frame.match(/^(.*?)(?:@(\S+?))?(?:#(.*):(\d+))?$/s) ?? [];
+    const [, kind, name, library, path, line = 0] =
+      frame.match(/^(inline |static )?(.*?)(?:@(\S+?))?(?:#(.*):(\d+))?$/s) ?? [];
     const entry = {name: library ?? 'app', path: '', build_id: '', is_program: !library};
     const module = name.startsWith('[') ? NONE : modules.indexOf(entry);
-    const fn = functions.indexOf({name, module, named: !name.includes('+0x')});
+    const fn = functions.indexOf({name, module, named: !name.includes('+0x'), kind});
     const file = path ? files.indexOf({path}) : NONE;
-    const location = locations.indexOf({function: fn, offset: +line, file, line: +line});
+    const inlined = Number(kind === 'inline ');
+    const location = locations.indexOf({function: fn, offset: +line, file, line: +line, inlined});
     return stacks.indexOf({parent, location});
   }
 
@@ -202,6 +216,7 @@ export class SyntheticProfile {
     return [...totals.values()];
   }
 
+  /** @returns {any} */
   toJSON() {
     const {threads, phases, samples} = this.#lists;
     const {locations, stacks, functions} = this.#tables;
@@ -218,8 +233,11 @@ export class SyntheticProfile {
       phases: closed,
       threads: threads.map((thread) => ({...thread, start_ns: 0, end_ns: this.#endNs})),
       thread_totals: this.#threadTotals(),
-      functions: functions.entries.map((fn, offset) => ({...fn, offset})),
-      locations: columnsOf(locations.entries, ['function', 'offset', 'file', 'line']),
+      functions: functions.entries.map(({kind, ...fn}) => ({
+        ...fn,
+        offset: offsetOf(fn.name, kind),
+      })),
+      locations: columnsOf(locations.entries, ['function', 'offset', 'file', 'line', 'inlined']),
       stacks: columnsOf(stacks.entries, ['parent', 'location']),
       samples: columnsOf(samples, sampleKeys.split(' ')),
       deadlocks: this.deadlocks,

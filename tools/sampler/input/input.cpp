@@ -66,7 +66,7 @@ bool InputFlags::MeasuresCriticalPath() const { return measure_ == kCriticalTime
 
 absl::StatusOr<Input> InputFlags::Load(const std::vector<std::string>& paths, CodeNeeds needs,
                                        Reach reach) const {
-  Input input;
+  Input input{.typed_paths = paths, .typed_flags = refinement_.TypedFlags()};
   if (refinement_.SelectsWaiting()) input.measure = input.measure->with_waiting;
   for (const Measure* measure : AllMeasures()) {
     if (measure->name == measure_) input.measure = measure;

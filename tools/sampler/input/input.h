@@ -19,6 +19,10 @@ struct Input {
   std::vector<std::string> files;
   std::string filters;  // The flags that selected a part of the profile, such as "--thread main".
 
+  // To repeat the input: the files and folders, and each flag of the Refinement with its value.
+  std::vector<std::string> typed_paths;
+  std::vector<std::vector<std::string>> typed_flags;
+
   // What the steps have to tell, such as what a filter removed. Views add both to their table.
   std::vector<std::string> notes;
   std::vector<Field> summary;

@@ -99,6 +99,31 @@ void Refinement::Declare(Flags& flags) {
   flags.Heading("Options");
 }
 
+std::vector<std::vector<std::string>> Refinement::TypedFlags() const {
+  const std::pair<const char*, const std::vector<std::string>&> lists[] = {
+      {"--exclude", filters_.exclude},
+      {"--focus", filters_.focus},
+      {"--hide", filters_.hide},
+      {"--process", filters_.processes},
+      {"--thread", filters_.threads},
+      {"--core", filters_.cores},
+      {"--phase", filters_.phases},
+      {"--section", filters_.sections},
+      {"--state", filters_.states},
+      {"--slower-than", filters_.slower_than},
+      {"--module", filters_.modules},
+      {"--path-end", path_end_},
+      {"--debug-dir", symbols_.debug_dirs()}};
+  std::vector<std::vector<std::string>> flags;
+  for (const auto& [flag, values] : lists) {
+    for (const std::string& value : values) flags.push_back({flag, value});
+  }
+  if (from_) flags.push_back({"--from", *from_});
+  if (to_) flags.push_back({"--to", *to_});
+  if (no_inline_) flags.push_back({"--no-inline"});
+  return flags;
+}
+
 bool Refinement::SelectsWaiting() const {
   if (filters_.states.empty()) return !filters_.slower_than.empty();
   return std::ranges::any_of(ListItems(filters_.states), [](const std::string& state) {

@@ -41,6 +41,9 @@ class Refinement {
   // Changes input.profile, and says in input.notes and input.summary what it did.
   absl::Status Apply(Input& input, CodeNeeds needs) const;
 
+  // Those that change the figures, each with its value, but for --inline.
+  std::vector<std::vector<std::string>> TypedFlags() const;
+
   const SymbolFlags& symbols() const { return symbols_; }
 
  private:

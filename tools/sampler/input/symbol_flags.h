@@ -22,6 +22,8 @@ class SymbolFlags {
   // One for all the profiles that a command reads.
   Symbolizer& symbolizer() const;
 
+  const std::vector<std::string>& debug_dirs() const { return debug_dirs_; }
+
  private:
   std::vector<std::string> debug_dirs_;
   std::vector<std::string> source_dirs_;

@@ -2,6 +2,7 @@
 // Its shape is built once, so that a new selection costs one pass over the nodes.
 
 import {NONE} from 'page/data/format.js';
+import {Pairs} from 'page/data/pairs.js';
 
 /** Stands above every stack. A node's parent always has a lower index. */
 export const ROOT = 0;
@@ -21,37 +22,24 @@ export class CallTree {
   constructor(stackParents, stackFunctions, functionCount) {
     this.functionCount = functionCount;
     this.nodeOfStack = new Int32Array(stackParents.length);
-    this.parent = [NONE];
-    this.fn = [NONE];
-    this.firstChild = [NONE];
-    this.nextSibling = [NONE];
+    const nodes = new Pairs(stackParents.length + 1);
+    nodes.numberOf(NONE, NONE);
+    for (let stack = 0; stack < stackParents.length; stack++) {
+      const parent = stackParents[stack] === NONE ? ROOT : this.nodeOfStack[stackParents[stack]];
+      const fn = stackFunctions[stack];
+      this.nodeOfStack[stack] = fn === NONE ? parent : nodes.numberOf(parent, fn);
+    }
+    this.size = nodes.size;
+    this.parent = nodes.first;
+    this.fn = nodes.second;
 
-    /** @type {Map<number, number>} */
-    const nodeOfEdge = new Map();
-    stackParents.forEach((stackParent, stack) => {
-      const parent = stackParent === NONE ? ROOT : this.nodeOfStack[stackParent];
-      const edge = parent * functionCount + stackFunctions[stack];
-      let node = stackFunctions[stack] === NONE ? parent : nodeOfEdge.get(edge);
-      if (node === undefined)
-        nodeOfEdge.set(edge, (node = this.#add(parent, stackFunctions[stack])));
-      this.nodeOfStack[stack] = node;
-    });
-    this.size = this.parent.length;
+    this.firstChild = new Int32Array(this.size).fill(NONE);
+    this.nextSibling = new Int32Array(this.size).fill(NONE);
+    for (let node = ROOT + 1; node < this.size; node++) {
+      this.nextSibling[node] = this.firstChild[this.parent[node]];
+      this.firstChild[this.parent[node]] = node;
+    }
     this.isOutermost = this.#findOutermost();
-  }
-
-  /**
-   * @param {number} parent
-   * @param {number} fn
-   */
-  #add(parent, fn) {
-    const node = this.parent.length;
-    this.parent.push(parent);
-    this.fn.push(fn);
-    this.firstChild.push(NONE);
-    this.nextSibling.push(this.firstChild[parent]);
-    this.firstChild[parent] = node;
-    return node;
   }
 
   /** Marks the nodes whose function is not above them too, so that recursion counts once. */
@@ -131,31 +119,30 @@ export class CallTree {
   }
 
   /**
-   * The time that a function spent under each caller, and in each callee.
+   * A function's time by the caller of its outermost call, and by the callee of its innermost, as
+   * in `sampler callers`. So each adds up to its total, with `rootNs` and its self time.
    * @param {number} fn
    * @param {NodeTimes} times
    */
-  neighbours(fn, {totalNs}) {
+  neighbours(fn, {selfNs, totalNs}) {
     const callerNs = new Float64Array(this.functionCount);
     const calleeNs = new Float64Array(this.functionCount);
+    const calleeOfNode = new Int32Array(this.size).fill(NONE);
+    let rootNs = 0;
+    let isRecursive = false;
     for (let node = ROOT + 1; node < this.size; node++) {
-      const caller = this.fn[this.parent[node]];
-      const callee = this.fn[node];
-      if (totalNs[node] === 0 || caller === NONE || (caller !== fn && callee !== fn)) continue;
-      if (this.#repeatsOuterCall(node)) continue;
-      if (callee === fn) callerNs[caller] += totalNs[node];
-      if (caller === fn) calleeNs[callee] += totalNs[node];
+      const parent = this.parent[node];
+      if (this.fn[node] !== fn) {
+        calleeOfNode[node] = this.fn[parent] === fn ? this.fn[node] : calleeOfNode[parent];
+        if (calleeOfNode[node] !== NONE) calleeNs[calleeOfNode[node]] += selfNs[node];
+      } else if (!this.isOutermost[node]) {
+        isRecursive ||= totalNs[node] > 0;
+      } else if (parent === ROOT) {
+        rootNs += totalNs[node];
+      } else {
+        callerNs[this.fn[parent]] += totalNs[node];
+      }
     }
-    return {callerNs, calleeNs};
-  }
-
-  /** @param {number} node */
-  #repeatsOuterCall(node) {
-    if (this.isOutermost[node]) return false;
-    const caller = this.fn[this.parent[node]];
-    for (let outer = this.parent[node]; outer !== ROOT; outer = this.parent[outer]) {
-      if (this.fn[outer] === this.fn[node] && this.fn[this.parent[outer]] === caller) return true;
-    }
-    return false;
+    return {callerNs, calleeNs, rootNs, isRecursive};
   }
 }

@@ -38,8 +38,43 @@ export function rank(values) {
 }
 
 /**
+ * The position of the first largest value, or -1 if none is above 0.
+ * @param {Float64Array} values
+ */
+export function positionOfLargest(values) {
+  let best = -1;
+  let bestValue = 0;
+  for (let i = 0; i < values.length; i++) {
+    if (values[i] <= bestValue) continue;
+    best = i;
+    bestValue = values[i];
+  }
+  return best;
+}
+
+/**
+ * @template T, K
+ * @param {Iterable<T>} items
+ * @param {(item: T) => K} keyOf
+ */
+export function groupBy(items, keyOf) {
+  /** @type {Map<K, T[]>} */
+  const groups = new Map();
+  for (const item of items) getOrCreate(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/**
+ * The positions that are marked.
+ * @param {boolean[]} marks
+ */
+export function marked(marks) {
+  return [...marks.keys()].filter((position) => marks[position]);
+}
+
+/**
  * @template K, V
- * @param {Map<K, V>} map
+ * @param {{get(key: K): V | undefined, set(key: K, value: V): unknown}} map
  * @param {K} key
  * @param {() => V} create
  */

@@ -9,6 +9,9 @@ export const P99 = 0.99;
 /** Of the longest to the shortest length in a bucket that the page makes itself. */
 const BUCKET_RATIO = 1.005;
 
+/** @type {Durations} */
+export const NO_DURATIONS = {total_ns: 0, min_ns: 0, max_ns: 0, histogram: []};
+
 /** @param {Durations} durations */
 export function countOf(durations) {
   return sumOf(durations.histogram, ([, , count]) => count);
@@ -67,7 +70,7 @@ export function percentile(durations, fraction) {
   for (const [lowNs, highNs, count] of histogram) {
     if (rank <= count) {
       const [fromNs, toNs] = [Math.max(lowNs, minNs), Math.min(highNs, maxNs)];
-      return fromNs + Math.trunc(((rank - 0.5) / count) * (toNs - fromNs));
+      return Math.min(fromNs + Math.trunc(((rank - 0.5) / count) * (toNs - fromNs)), maxNs);
     }
     rank -= count;
   }

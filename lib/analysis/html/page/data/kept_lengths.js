@@ -1,67 +1,94 @@
 // Which part of a histogram of lengths a selection keeps, as in
 // lib/analysis/filter/kept_lengths.cpp. Each doubling of length is judged on its own.
 
-import {getOrCreate, sumOf} from 'page/data/collections.js';
+import {groupBy, sumOf} from 'page/data/collections.js';
+import {NO_DURATIONS} from 'page/data/durations.js';
+import {apportion, shareOf} from 'page/data/shares.js';
 
 /** @import {Bucket, Durations} from 'page/data/format.js' */
+/** @import {Share} from 'page/data/shares.js' */
 
 /**
  * @typedef {object} Witness
- * @property {string} kind A call's `kept_as`, or "pass".
+ * @property {'first' | 'slowest' | 'sampled' | 'pass'} kind
  * @property {number} lengthNs
  * @property {boolean} isKept
  */
 
-/** @typedef {{number: number, buckets: Bucket[], witnesses: Witness[]}} Octave */
+class Octave {
+  /** @type {Record<Witness['kind'], Share>} */
+  shares = {
+    first: {part: 0, whole: 0},
+    slowest: {part: 0, whole: 0},
+    sampled: {part: 0, whole: 0},
+    pass: {part: 0, whole: 0},
+  };
+  /** @type {number[]} */
+  keptPassesNs = [];
 
-const octaveOf = (/** @type {Bucket} */ [lowNs]) => (lowNs === 0 ? 0 : lowNs.toString(2).length);
-const keptOf = (/** @type {Witness[]} */ witnesses) => witnesses.filter(({isKept}) => isKept);
+  /**
+   * @param {number} number
+   * @param {Bucket[]} buckets
+   */
+  constructor(number, buckets) {
+    this.number = number;
+    this.buckets = buckets;
+    this.lowNs = buckets[0][0];
+    this.count = sumOf(buckets, ([, , count]) => count);
+  }
 
-/** @type {(octave: Octave, ...kinds: string[]) => Witness[]} */
-const ofKinds = (octave, ...kinds) => octave.witnesses.filter(({kind}) => kinds.includes(kind));
-const singledOut = (/** @type {Octave} */ octave) => ofKinds(octave, 'first', 'slowest');
+  /** @param {Witness} witness */
+  add({kind, lengthNs, isKept}) {
+    this.shares[kind].whole++;
+    if (isKept) this.shares[kind].part++;
+    if (isKept && kind === 'pass') this.keptPassesNs.push(lengthNs);
+  }
 
-/** @param {Octave} octave */
-function fair(octave) {
-  const [passes, sampled] = [ofKinds(octave, 'pass'), ofKinds(octave, 'sampled')];
-  return passes.length > sampled.length ? passes : sampled;
+  get fair() {
+    const {pass, sampled} = this.shares;
+    return pass.whole > sampled.whole ? pass : sampled;
+  }
+
+  get singledOut() {
+    const {first, slowest} = this.shares;
+    return {part: first.part + slowest.part, whole: first.whole + slowest.whole};
+  }
 }
+
+/** @type {(a: Bucket, b: Bucket) => number} */
+const byLowEnd = (a, b) => a[0] - b[0];
 
 /**
  * @param {Bucket[]} histogram
  * @param {Witness[]} witnesses
  */
 function sortIntoOctaves(histogram, witnesses) {
-  const buckets = [...histogram].sort((a, b) => a[0] - b[0]);
-  /** @type {Map<number, Octave>} */
-  const octaves = new Map();
-  for (const bucket of buckets) {
-    const number = octaveOf(bucket);
-    getOrCreate(octaves, number, () => ({number, buckets: [], witnesses: []})).buckets.push(bucket);
-  }
-  const sorted = [...octaves.values()];
+  const bitWidth = (/** @type {Bucket} */ [lowNs]) => (lowNs === 0 ? 0 : lowNs.toString(2).length);
+  const groups = groupBy([...histogram].sort(byLowEnd), bitWidth);
+  const octaves = [...groups].map(([number, buckets]) => new Octave(number, buckets));
   for (const witness of witnesses) {
-    const octave = sorted.filter(({buckets: [[lowNs]]}) => lowNs <= witness.lengthNs).at(-1);
-    (octave ?? sorted[0]).witnesses.push(witness);
+    let place = octaves.length - 1;
+    while (place > 0 && octaves[place].lowNs > witness.lengthNs) place--;
+    octaves[place].add(witness);
   }
-  return sorted;
+  return octaves;
 }
 
 /**
- * Those that stand for the lengths of an octave that were not singled out.
+ * For the lengths of an octave that were not singled out.
  * @param {Octave[]} octaves
  * @param {Octave} own
+ * @returns {Share}
  */
-function witnessesOfOthers(octaves, own) {
-  const slowest = ofKinds(own, 'slowest');
-  if (fair(own).length === 0 && slowest.length > 0) return slowest;
+function shareOfOthers(octaves, own) {
+  if (own.fair.whole === 0 && own.shares.slowest.whole > 0) return own.shares.slowest;
   const distance = (/** @type {Octave} */ {number}) => Math.abs(number - own.number);
   const nearestFirst = [...octaves].sort((a, b) => distance(a) - distance(b));
-  for (const choose of [fair, singledOut]) {
-    const nearest = nearestFirst.find((octave) => choose(octave).length > 0);
-    if (nearest) return choose(nearest);
-  }
-  return [];
+  const candidates = [
+    ...nearestFirst.map((one) => one.fair),
+    ...nearestFirst.map((one) => one.singledOut),
+  ];
+  return candidates.find(({whole}) => whole > 0) ?? {part: 1, whole: 1};
 }
 
 /**
@@ -70,21 +97,27 @@ function witnessesOfOthers(octaves, own) {
  * @returns {Bucket[]}
  */
 function keptBuckets(octaves, octave) {
-  const count = sumOf(octave.buckets, (bucket) => bucket[2]);
-  const passes = ofKinds(octave, 'pass');
-  if (passes.length === count) return keptOf(passes).map(({lengthNs: ns}) => [ns, ns, 1]);
+  const {count, buckets, singledOut} = octave;
+  if (octave.shares.pass.whole === count) return octave.keptPassesNs.map((ns) => [ns, ns, 1]);
+  const {part, whole} = shareOfOthers(octaves, octave);
+  const estimate = singledOut.part + shareOf(Math.max(count - singledOut.whole, 0), part, whole);
+  return withCount(buckets, Math.min(estimate, count));
+}
 
-  const others = Math.max(count - singledOut(octave).length, 0);
-  const witnesses = witnessesOfOthers(octaves, octave);
-  const keptOthers = Math.round((others * keptOf(witnesses).length) / witnesses.length);
-  const estimate = Math.min(keptOf(singledOut(octave)).length + keptOthers, count);
-  let [soFar, given] = [0, 0];
-  return octave.buckets.map(([lowNs, highNs, inBucket]) => {
-    soFar += inBucket;
-    const piece = Math.round((estimate * soFar) / count) - given;
-    given += piece;
-    return [lowNs, highNs, piece];
-  });
+/**
+ * Buckets of the same shape that hold so many lengths.
+ * @param {Bucket[]} buckets
+ * @param {number} count
+ * @returns {Bucket[]}
+ */
+export function withCount(buckets, count) {
+  const counts = apportion(
+    count,
+    buckets.map((bucket) => bucket[2]),
+  );
+  return buckets.flatMap(([lowNs, highNs], i) =>
+    counts[i] > 0 ? [[lowNs, highNs, counts[i]]] : [],
+  );
 }
 
 /**
@@ -95,18 +128,16 @@ function keptBuckets(octaves, octave) {
  */
 export function estimateKeptLengths(all, witnesses) {
   const octaves = sortIntoOctaves(all.histogram, witnesses);
-  const histogram = octaves
-    .flatMap((octave) => keptBuckets(octaves, octave))
-    .filter((bucket) => bucket[2] > 0)
-    .sort((a, b) => a[0] - b[0]);
-  if (histogram.length === 0) return {total_ns: 0, min_ns: 0, max_ns: 0, histogram};
+  const histogram = octaves.flatMap((octave) => keptBuckets(octaves, octave)).sort(byLowEnd);
+  if (histogram.length === 0) return NO_DURATIONS;
 
-  const within = (/** @type {number} */ ns) => Math.max(Math.min(ns, all.max_ns), all.min_ns);
+  const within = (/** @type {number} */ ns) =>
+    all.max_ns === 0 ? ns : Math.max(Math.min(ns, all.max_ns), all.min_ns);
   const timeOf = (/** @type {Bucket[]} */ buckets) =>
     sumOf(buckets, ([low, high, count]) => Math.floor((within(low) + within(high)) / 2) * count);
   const maxNs = within(histogram[histogram.length - 1][1]);
   // A share, not a sum, since recursive calls overlap.
-  const shareNs = Math.round((all.total_ns * timeOf(histogram)) / (timeOf(all.histogram) || 1));
+  const shareNs = shareOf(all.total_ns, timeOf(histogram), timeOf(all.histogram));
   const totalNs = Math.min(Math.max(shareNs, maxNs), all.total_ns);
   return {total_ns: totalNs, min_ns: within(histogram[0][0]), max_ns: maxNs, histogram};
 }

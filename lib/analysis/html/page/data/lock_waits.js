@@ -1,7 +1,9 @@
-// Who waited for which lock, and for how long.
+// Who waited for which lock, and for how long, as in lib/analysis/views/run/locks.cpp.
 
 import {getOrCreate, positionsByGroup, rank} from 'page/data/collections.js';
-import {BLOCKED, NONE} from 'page/data/format.js';
+import {NONE} from 'page/data/format.js';
+import {groupHolders} from 'page/data/holders.js';
+import {Pairs} from 'page/data/pairs.js';
 
 /** @import {Profile} from 'page/data/profile.js' */
 /** @import {Selection} from 'page/data/selection.js' */
@@ -12,7 +14,7 @@ const SAME_WAIT_GAP_NS = 1000;
 /**
  * The time that one call path waited while another held the lock.
  * @typedef {object} Contention
- * @property {number} waiterStack
+ * @property {number[]} waiterPath
  * @property {number[]} holderPath Empty if it is unknown.
  * @property {Set<number>} holderThreads
  * @property {number} ns
@@ -21,40 +23,76 @@ const SAME_WAIT_GAP_NS = 1000;
 export class LockWaits {
   /** @param {Profile} profile */
   constructor(profile) {
-    const {samples, waits, locks, tree} = profile;
+    const {samples, waits, details} = profile;
     this.profile = profile;
-    const lockOfWait = waits.map(({lock = NONE}) => (profile.lockKinds[lock] ? lock : NONE));
-    this.lockOfRow = samples.wait.map((wait) => lockOfWait[wait] ?? NONE);
-    this.rowsOfLock = positionsByGroup(this.lockOfRow, locks.length);
-    this.rows = profile.rowsOfState[BLOCKED].filter((row) => this.lockOfRow[row] !== NONE);
-    const holderOfRow = samples.wait.map((wait) =>
-      wait === NONE ? NONE : (waits[wait].holder_thread ?? NONE),
-    );
-    /** For each thread, the samples of those that waited for a lock that it held. */
-    this.rowsOfHolder = positionsByGroup(holderOfRow, profile.threads.length);
+    const rows = [];
+    for (let row = 0; row < samples.lockKind.length; row++) {
+      if (samples.lockKind[row] !== NONE) rows.push(row);
+    }
+    /** The samples that wait for a lock, a semaphore or a futex. */
+    this.rows = new Int32Array(rows);
 
-    /** @type {Map<string, number>} */
-    const holders = new Map();
-    const holderOfWait = profile.holderPaths.map((path) =>
-      getOrCreate(holders, String(path), () => holders.size),
-    );
-    /** Numbers each lock's pairs of a waiter's and a holder's call path. */
-    this.pairOfRow = new Int32Array(profile.sampleCount);
-    this.pairCounts = this.rowsOfLock.map((rows) => {
-      /** @type {Map<number, number>} */
-      const pairs = new Map();
-      for (const row of rows) {
-        const holder = holderOfWait[samples.wait[row]];
-        const key = holder * tree.size + tree.nodeOfStack[samples.stack[row]];
-        this.pairOfRow[row] = getOrCreate(pairs, key, () => pairs.size);
-      }
-      return pairs.size;
-    });
+    const pairs = new Pairs(rows.length);
+    /** Indexes `locks`, where it isn't NONE in lockKind. */
+    this.lockOfRow = new Int32Array(samples.lockKind.length);
+    for (const row of rows) {
+      const kind = samples.lockKind[row];
+      const lock = details.lock_kinds[kind].has_address ? waits[samples.wait[row]]?.lock : NONE;
+      this.lockOfRow[row] = pairs.numberOf(lock ?? NONE, kind);
+    }
+    /** All locks of a kind that has no address count as one. */
+    this.locks = Array.from({length: pairs.size}, (_, lock) => ({
+      name: profile.locks[pairs.first[lock]]?.name ?? '[unknown]',
+      kind: details.lock_kinds[pairs.second[lock]],
+      address: pairs.first[lock],
+    }));
+
+    /** @type {(count: number, groupOf: (row: number) => number) => Int32Array[]} */
+    const rowsBy = (count, groupOf) =>
+      positionsByGroup(this.rows.map(groupOf), count).map((group) =>
+        group.map((i) => this.rows[i]),
+      );
+    this.rowsOfLock = rowsBy(pairs.size, (row) => this.lockOfRow[row]);
+    /** For each thread, the samples of those that waited for a lock that it held. */
+    this.rowsOfHolder = rowsBy(profile.threads.length, (row) => this.#holderThreadOf(row));
   }
 
-  /** @param {Selection} selection */
-  nsByLock(selection) {
-    return selection.sumBy(this.lockOfRow, this.rowsOfLock.length, this.rows);
+  /** @param {number} row */
+  #holderThreadOf(row) {
+    const wait = this.profile.samples.wait[row];
+    return wait === NONE ? NONE : (this.profile.waits[wait].holder_thread ?? NONE);
+  }
+
+  /**
+   * The locks that were waited for, longest first. Semaphores and futexes, on which a thread may as
+   * well be waiting for work, come last.
+   * @param {Selection} selection
+   */
+  ranked(selection) {
+    const ns = selection.sumBy(this.lockOfRow, this.locks.length, this.rows);
+    const isExclusive = (/** @type {number} */ lock) => Number(this.locks[lock].kind.is_exclusive);
+    return {ns, locks: rank(ns).sort((a, b) => isExclusive(b) - isExclusive(a))};
+  }
+
+  /**
+   * @param {Selection} selection
+   * @param {number} lock
+   */
+  #holderPaths({rowNs}, lock) {
+    const {samples, waits, ownPaths} = this.profile;
+    const nsOfWait = new Float64Array(waits.length);
+    const {address} = this.locks[lock];
+    this.locks.forEach((other, i) => {
+      if (other.address !== address) return;
+      for (const row of this.rowsOfLock[i]) {
+        if (samples.wait[row] !== NONE) nsOfWait[samples.wait[row]] += rowNs[row];
+      }
+    });
+    const members = rank(nsOfWait).flatMap((wait) => {
+      const stack = waits[wait].holder_stack ?? NONE;
+      return stack === NONE ? [] : [{wait, rest: ownPaths.ofStack[stack], ns: nsOfWait[wait]}];
+    });
+    return groupHolders(members, ownPaths);
   }
 
   /**
@@ -64,24 +102,58 @@ export class LockWaits {
    * @param {number} most
    */
   contentions(selection, lock, most) {
-    const {samples, waits} = this.profile;
-    const rows = this.rowsOfLock[lock];
-    const ns = selection.sumBy(this.pairOfRow, this.pairCounts[lock], rows);
+    const {samples, waits, ownPaths} = this.profile;
+    const pathOfWait = this.#holderPaths(selection, lock);
+    /** @type {Map<number[] | number, number>} Without a path, the thread tells holders apart. */
+    const holderNumbers = new Map();
+    const holderOfWait = waits.map(({holder_thread: thread = NONE}, wait) =>
+      getOrCreate(holderNumbers, pathOfWait.get(wait) ?? thread, () => holderNumbers.size),
+    );
+
+    const rows = this.rowsOfLock[lock].filter((row) => selection.rowNs[row] > 0);
+    const pairs = new Pairs(rows.length);
+    const ns = new Float64Array(rows.length);
+    const pairOfRow = rows.map((row) => {
+      const holder = samples.wait[row] === NONE ? NONE : holderOfWait[samples.wait[row]];
+      const pair = pairs.numberOf(ownPaths.ofStack[samples.stack[row]], holder);
+      ns[pair] += selection.rowNs[row];
+      return pair;
+    });
+
     /** @type {Map<number, Contention>} */
     const longest = new Map();
     for (const pair of rank(ns).slice(0, most)) {
-      const holderThreads = new Set();
-      longest.set(pair, {waiterStack: NONE, holderPath: [], holderThreads, ns: ns[pair]});
+      const waiterPath = ownPaths.functionsOf(pairs.first[pair]);
+      longest.set(pair, {waiterPath, holderPath: [], holderThreads: new Set(), ns: ns[pair]});
     }
-    for (const row of rows) {
-      const contention = longest.get(this.pairOfRow[row]);
-      if (!contention || selection.rowNs[row] === 0) continue;
-      const wait = waits[samples.wait[row]];
-      contention.waiterStack = samples.stack[row];
-      contention.holderPath = this.profile.holderPaths[samples.wait[row]];
-      if (wait.holder_thread !== undefined) contention.holderThreads.add(wait.holder_thread);
-    }
+    rows.forEach((row, i) => {
+      const contention = longest.get(pairOfRow[i]);
+      if (!contention) return;
+      contention.holderPath = pathOfWait.get(samples.wait[row]) ?? [];
+      if (this.#holderThreadOf(row) !== NONE)
+        contention.holderThreads.add(this.#holderThreadOf(row));
+    });
     return [...longest.values()];
+  }
+
+  /**
+   * A lock's time by the function that waited, and by the one that held it.
+   * @param {Selection} selection
+   * @param {number} lock
+   */
+  blame(selection, lock) {
+    const {samples, waits, functions, ownPaths} = this.profile;
+    const holderOfWait = waits.map(({holder_stack: stack = NONE}) =>
+      stack === NONE ? NONE : ownPaths.fn[ownPaths.ofStack[stack]],
+    );
+    const waiterNs = new Float64Array(functions.length);
+    const holderNs = new Float64Array(functions.length);
+    for (const row of this.rowsOfLock[lock]) {
+      const holder = samples.wait[row] === NONE ? NONE : holderOfWait[samples.wait[row]];
+      waiterNs[ownPaths.fn[ownPaths.ofStack[samples.stack[row]]]] += selection.rowNs[row];
+      if (holder !== NONE) holderNs[holder] += selection.rowNs[row];
+    }
+    return {waiterNs, holderNs};
   }
 
   /**

@@ -1,153 +1,144 @@
 // Applies the filters to the samples, by the rules of lib/analysis/filter, and sums what is left.
 
-import {ROOT} from 'page/data/call_tree.js';
-import {sumOf} from 'page/data/collections.js';
-import {BLOCKED, NONE, READY, RUNNING} from 'page/data/format.js';
+import {cacheLast, getOrCreate} from 'page/data/collections.js';
+import {BLOCKED, READY, RUNNING, SYSTEM} from 'page/data/format.js';
+import {shareOf} from 'page/data/shares.js';
+import {Weights} from 'page/data/weights.js';
 
-/** @import {Activities} from 'page/data/activities.js' */
+/** @import {Sieve} from 'page/data/filters.js' */
+/** @import {Column, Range} from 'page/data/format.js' */
 /** @import {Profile} from 'page/data/profile.js' */
 
-/**
- * All filters but the range of time. Null or empty lets everything pass.
- * @typedef {object} Filters
- * @property {string[]} focus
- * @property {string[]} exclude
- * @property {number | null} thread
- * @property {number | null} core
- * @property {number | null} phase
- * @property {number | null} section
- * @property {string} activity
- * @property {number} busy
- */
+/** The stages of a selection start with these. Then each of the sieve's steps makes one. */
+const WHOLE = 0;
+export const IN_RANGE = 1;
 
-/** @typedef {{fromNs: number, toNs: number}} Range */
-
-/**
- * Marks the stacks that pass focus and exclude. Inlined frames count, be they shown or not.
- * @param {Profile} profile
- * @param {Filters} filters
- */
-export function matchingStacks(profile, {focus, exclude}) {
-  const {parent} = profile.stacks;
-  const through = (/** @type {string[]} */ names) => {
-    const isNamed = profile.named(names);
-    const marks = new Uint8Array(parent.length);
-    profile.stackFunctions.forEach((fn, stack) => {
-      if (isNamed[fn] || (parent[stack] !== NONE && marks[parent[stack]])) marks[stack] = 1;
-    });
-    return marks;
-  };
-  const [focused, excluded] = [through(focus), through(exclude)];
-  return focused.map((mark, stack) => Number((mark || focus.length === 0) && !excluded[stack]));
-}
-
-/**
- * Marks the samples that pass the filters.
- * @param {Profile} profile
- * @param {Activities} activities
- * @param {Filters} filters
- */
-export function matchingRows(profile, activities, filters) {
-  const {samples} = profile;
-  const matches = new Uint8Array(profile.sampleCount);
-  const stacks = matchingStacks(profile, filters);
-  for (let row = 0; row < matches.length; row++) matches[row] = stacks[samples.stack[row]];
-
+/** The samples under all filters but the range, which changes more often. */
+export class SiftedSamples {
   /**
-   * @param {ArrayLike<number>} column
-   * @param {(value: number) => boolean} passes
+   * @param {Profile} profile
+   * @param {Sieve} sieve
    */
-  const keep = (column, passes) => {
-    for (let row = 0; row < matches.length; row++) if (!passes(column[row])) matches[row] = 0;
-  };
-  const {thread, core, phase, section, activity, busy} = filters;
-  if (busy) keep(samples.thread, (value) => !activities.isIdle[value]);
-  if (thread !== null) keep(samples.thread, (value) => value === thread);
-  if (core !== null) keep(samples.core, (value) => value === core);
-  if (phase !== null) keep(samples.phase, (value) => value === phase);
-  if (activity) keep(activities.ofRow, (value) => activities.list[value].name === activity);
-  if (section !== null) {
-    const holdsSection = profile.sectionSets.map((set) => set.includes(section));
-    keep(samples.sectionSet, (set) => set !== NONE && holdsSection[set]);
+  constructor(profile, sieve) {
+    const {samples, accounts} = profile;
+    this.sieve = sieve;
+    this.passed = sieve.stepsPassed(samples);
+    this.matches = sieve.matches(samples, {passed: this.passed});
+    /** Of each sample of the kept threads and phases. */
+    this.durationNs = samples.durationNs;
+    if (sieve.takesAllAccounts) return;
+
+    const {threads, phases} = sieve;
+    const {thread, phase} = samples;
+    const keptNs = (this.durationNs = samples.durationNs.slice());
+    for (let row = 0; row < keptNs.length; row++) {
+      if (!threads[thread[row]] || !phases[phase[row]]) keptNs[row] = 0;
+    }
+    if (sieve.filters.thread.length > 0) {
+      accounts.fitSamples(profile, keptAccounts(profile, threads, phases), keptNs);
+    }
   }
-  return matches;
 }
 
 /**
- * The part of each sample's duration that lies in a range; 0 for those that don't match.
- * @param {Profile['samples']} samples
- * @param {Range | null} range
- * @param {Uint8Array} [matches]
+ * @param {Profile} profile
+ * @param {boolean[]} threads
+ * @param {boolean[]} phases
  */
-export function nsByRow({startNs, endNs, durationNs}, range, matches) {
-  const {fromNs, toNs} = range ?? {fromNs: -Infinity, toNs: Infinity};
-  const ns = new Float64Array(startNs.length);
+function keptAccounts({accounts}, threads, phases) {
+  return Array.from(accounts.thread, (thread, i) => threads[thread] && phases[accounts.phase[i]]);
+}
+
+/**
+ * The part of each duration that lies in a range.
+ * @param {Profile['samples']} samples
+ * @param {Float64Array} keptNs
+ * @param {Range} range
+ * @param {boolean[]} phases
+ */
+function cutToRange(
+  {startNs, endNs, durationNs, leastSpanNs, phase},
+  keptNs,
+  {fromNs, toNs},
+  phases,
+) {
+  const ns = new Float64Array(keptNs.length);
   for (let row = 0; row < ns.length; row++) {
     const start = startNs[row];
-    const end = endNs[row];
-    if (end <= fromNs || start >= toNs || (matches && !matches[row])) continue;
-    if (start >= fromNs && end <= toNs) {
-      ns[row] = durationNs[row];
-    } else {
-      const insideNs = Math.min(end, toNs) - Math.max(start, fromNs);
-      ns[row] = Math.round(durationNs[row] * (insideNs / (end - start)));
+    let end = endNs[row];
+    if (end <= fromNs || start >= toNs || keptNs[row] === 0 || !phases[phase[row]]) continue;
+    if (start >= fromNs && end <= toNs && start < end) {
+      ns[row] = keptNs[row];
+      continue;
     }
+    if (keptNs[row] < durationNs[row]) {
+      end = Math.min(end, start + Math.max(keptNs[row], leastSpanNs[row]));
+    }
+    const insideNs = Math.min(end, toNs) - Math.max(start, fromNs);
+    if (insideNs > 0) ns[row] = shareOf(keptNs[row], insideNs, end - start);
   }
   return ns;
 }
 
 /**
- * @param {number} atNs
- * @param {number | undefined} spanNs The time that a row is spread over, unless it is a moment.
- * @param {Range} range
+ * @param {Float64Array} ns
+ * @param {Uint8Array} marks
  */
-function shareInRange(atNs, spanNs, {fromNs, toNs}) {
-  if (!spanNs) return atNs >= fromNs && atNs < toNs ? 1 : 0;
-  return Math.max(Math.min(atNs + spanNs, toNs) - Math.max(atNs, fromNs), 0) / spanNs;
-}
-
-/**
- * What a measure with rows of its own weighs in each stack. Null if they can't tell: they have no
- * core, section or state, a level is not a sum over time, and a part has a peak of its own.
- * @param {{profile: Profile, activities: Activities, range: Range | null}} session
- * @param {import('page/data/format.js').Measure} measure
- * @param {Filters} filters
- */
-export function weighRows({profile, activities, range}, measure, filters) {
-  if (filters.core !== null || filters.section !== null || filters.activity) return null;
-  if (measure.is_level && (range || filters.phase !== null)) return null;
-  const picksStacks = filters.focus.length > 0 || filters.exclude.length > 0;
-  if (measure.is_peak && (picksStacks || filters.thread !== null || filters.busy)) return null;
-  const stacks = matchingStacks(profile, filters);
-  const byStack = new Float64Array(stacks.length);
-  for (const [stack, thread, phase, timeNs, weight, spanNs] of measure.rows) {
-    const atNs = profile.threadStartNs[thread] + timeNs;
-    if (!stacks[stack] || (filters.busy && activities.isIdle[thread])) continue;
-    if ((filters.thread ?? thread) !== thread || (filters.phase ?? phase) !== phase) continue;
-    byStack[stack] += range ? Math.round(weight * shareInRange(atNs, spanNs, range)) : weight;
-  }
-  return byStack;
+function onlyMarked(ns, marks) {
+  const kept = new Float64Array(ns.length);
+  for (let row = 0; row < ns.length; row++) kept[row] = ns[row] * marks[row];
+  return kept;
 }
 
 /** The samples that pass the filters, cut to the range. Its sums are made when first asked for. */
 export class Selection {
+  /** @type {Map<string, Weights>} */
+  #weights = new Map();
+
   /**
    * @param {Profile} profile
-   * @param {Activities} activities
-   * @param {Uint8Array} matches
+   * @param {SiftedSamples} sifted
    * @param {Range | null} range
    */
-  constructor(profile, activities, matches, range) {
+  constructor(profile, sifted, range) {
+    const {sieve, durationNs} = sifted;
     this.profile = profile;
-    this.activities = activities;
+    this.sifted = sifted;
+    this.sieve = sieve;
     this.range = range;
+    this.phases = sieve.phases.map((isKept, phase) => {
+      const {fromNs, toNs} = this.clipped(profile.phaseSpan(phase));
+      return isKept && (!range || fromNs < toNs);
+    });
+    this.inRangeNs = range
+      ? cutToRange(profile.samples, durationNs, range, this.phases)
+      : durationNs;
     /** The time that each sample adds to the selection. */
-    this.rowNs = nsByRow(profile.samples, range, matches);
+    this.rowNs =
+      sieve.steps.length > 0 ? onlyMarked(this.inRangeNs, sifted.matches) : this.inRangeNs;
+    this.cutsThreads = range !== null || sieve.steps.length > 0;
+  }
+
+  /**
+   * The part of a span inside the range. If there is none, it may end before it starts.
+   * @param {Range} span
+   */
+  clipped(span) {
+    const {fromNs, toNs} = this.range ?? span;
+    return {fromNs: Math.max(span.fromNs, fromNs), toNs: Math.min(span.toNs, toNs)};
+  }
+
+  /**
+   * Whether a row of measured totals is of a kept thread and phase.
+   * @param {{thread: number, phase: number}} row
+   */
+  holds({thread, phase}) {
+    return this.sieve.threads[thread] && this.phases[phase];
   }
 
   /**
    * Sums the selected time by a column of numbers below `size`.
-   * @param {Int32Array} column
+   * @param {Column} column
    * @param {number} size
    * @param {Int32Array} rows The samples to look at.
    */
@@ -158,23 +149,67 @@ export class Selection {
     return sums;
   }
 
-  /** @param {Int32Array} rows */
-  byStack(rows) {
-    return this.sumBy(this.profile.samples.stack, this.profile.stacks.parent.length, rows);
+  /**
+   * The same for each stage, since the command estimates its totals anew after each filter.
+   * @param {Int32Array} column
+   * @param {number} size
+   */
+  sumByStage(column, size) {
+    const {inRangeNs} = this;
+    const {durationNs, passed} = this.sifted;
+    const count = IN_RANGE + 1 + this.sieve.steps.length;
+    const sums = new Float64Array(count * size);
+    for (let row = 0; row < column.length; row++) {
+      sums[WHOLE * size + column[row]] += durationNs[row];
+      sums[(IN_RANGE + passed[row]) * size + column[row]] += inRangeNs[row];
+    }
+    for (let i = sums.length - size - 1; i >= IN_RANGE * size; i--) sums[i] += sums[i + size];
+    return Array.from({length: count}, (_, stage) =>
+      sums.subarray(stage * size, (stage + 1) * size),
+    );
   }
 
-  /** @param {number} state */
-  byThread(state) {
-    const {samples, threads, rowsOfState} = this.profile;
-    return this.sumBy(samples.thread, threads.length, rowsOfState[state]);
+  #stagesOfAccounts = cacheLast(() => {
+    const {cellOfRow, cellCount} = this.profile.accounts;
+    return this.cutsThreads ? this.sumByStage(cellOfRow, cellCount) : [];
+  });
+
+  /** @param {Float64Array[]} stages */
+  #threadTimesAfter(stages) {
+    const isKept = keptAccounts(this.profile, this.sieve.threads, this.phases);
+    return this.profile.accounts.threadTimes(isKept, stages);
+  }
+
+  /** Those of `sampler threads`. */
+  threadTimes = cacheLast(() => this.#threadTimesAfter(this.#stagesOfAccounts()));
+
+  /** The same, as if no filter looked at stacks, states, cores or sections. */
+  threadTimesInRange = cacheLast(() =>
+    this.sieve.steps.length > 0
+      ? this.#threadTimesAfter(this.#stagesOfAccounts().slice(0, IN_RANGE + 1))
+      : this.threadTimes(),
+  );
+
+  /** Those that were seen before the range ends, in a thread with time in the selection. */
+  deadlocks() {
+    const {deadlocks, threadStartNs} = this.profile;
+    const endNs = this.range?.toNs ?? Infinity;
+    return deadlocks.filter(({time_ns: timeNs, members}) => {
+      const {byState} = this.threadTimes();
+      const isSeen = members.some(({thread}) => threadStartNs[thread] + timeNs < endNs);
+      const isFiltered = this.cutsThreads || !this.sieve.takesAllAccounts;
+      return (
+        isSeen && (!isFiltered || members.some(({thread}) => byState.some((ns) => ns[thread] > 0)))
+      );
+    });
   }
 
   byActivity() {
-    const {ofRow, list} = this.activities;
-    const blockedRows = this.profile.rowsOfState[BLOCKED];
-    const ns = this.sumBy(ofRow, list.length, blockedRows);
-    ns[RUNNING] = this.cpu.ns;
-    ns[READY] = this.wall.ns - sumOf(ns, (part) => part);
+    const {activities, rowsOfState} = this.profile;
+    const ns = this.sumBy(activities.ofRow, activities.list.length, rowsOfState[BLOCKED]);
+    for (const state of [RUNNING, READY]) {
+      ns[state] = this.threadTimes().byState[state].reduce((sum, part) => sum + part, 0);
+    }
     return ns;
   }
 
@@ -182,38 +217,38 @@ export class Selection {
     return this.inStates([RUNNING]);
   }
 
-  get wall() {
-    return this.inStates([RUNNING, READY, BLOCKED]);
-  }
-
   /** @param {number[]} states */
   inStates(states) {
-    let sums = this.#known.get(String(states));
-    if (!sums) {
-      const [ns, ...more] = states.map((state) => this.byStack(this.profile.rowsOfState[state]));
-      for (const moreNs of more) {
-        for (let stack = 0; stack < ns.length; stack++) ns[stack] += moreNs[stack];
-      }
-      this.#known.set(String(states), (sums = this.sums(ns)));
-    }
-    return sums;
+    return getOrCreate(this.#weights, String(states), () => {
+      const {profile} = this;
+      const byStack = addedUp(states.map((state) => this.#byStack(profile.rowsOfState[state])));
+      const byThread = () => addedUp(states.map((state) => this.threadTimes().byState[state]));
+      return new Weights(profile.tree, byStack, byThread);
+    });
   }
 
   /** @param {number} side */
   onSide(side) {
-    const key = `side ${side}`;
-    const sums = this.#known.get(key) ?? this.sums(this.byStack(this.profile.rowsOfSide(side)));
-    this.#known.set(key, sums);
-    return sums;
+    return getOrCreate(this.#weights, `side ${side}`, () => {
+      const {samples, rowsOfState, tree} = this.profile;
+      const rows = rowsOfState[RUNNING].filter((row) => samples.side[row] === side);
+      const byThread = () => {
+        const {byState, systemNs} = this.threadTimes();
+        return side === SYSTEM ? systemNs : byState[RUNNING].map((ns, i) => ns - systemNs[i]);
+      };
+      return new Weights(tree, this.#byStack(rows), byThread);
+    });
   }
 
-  /** @type {Map<string, ReturnType<Selection['sums']>>} */
-  #known = new Map();
-
-  /** @param {Float64Array} byStack */
-  sums(byStack) {
-    const {tree} = this.profile;
-    const byNode = tree.times(byStack);
-    return {byStack, byNode, byFunction: tree.byFunction(byNode), ns: byNode.totalNs[ROOT]};
+  /** @param {Int32Array} rows */
+  #byStack(rows) {
+    return this.sumBy(this.profile.samples.stack, this.profile.stacks.parent.length, rows);
   }
+}
+
+/** @param {Float64Array[]} parts */
+function addedUp([first, ...rest]) {
+  const sums = first.slice();
+  for (const part of rest) for (let i = 0; i < sums.length; i++) sums[i] += part[i];
+  return sums;
 }

@@ -8,7 +8,7 @@ import {directionChoice, FlameGraph} from 'page/flame/flame_graph.js';
 import {flameRoot} from 'page/flame/nodes.js';
 import {button, choice, facts, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
-import {searchMatches} from 'page/ui/frame.js';
+import {cutName, searchMatches} from 'page/ui/names.js';
 import {formatChange, formatterOf, percentOf} from 'page/ui/units.js';
 
 /** @import {DiffAddress} from 'page/diff/diff_page.js' */
@@ -40,13 +40,16 @@ export class DiffFlameView {
   /** @param {HTMLElement} panel */
   render(panel) {
     const {address, diff} = this;
-    const {widths, direction, zoom, search} = address.state;
+    const {widths, changes, direction, zoom, search} = address.state;
     const sides = {new: 'New widths', old: 'Old widths'};
+    const kinds = {measured: 'As measured', own: 'Without the common factor'};
     const toolbar = el(
       'div',
       {class: 'toolbar'},
       directionChoice(direction, (change) => address.go(change)),
       choice('Widths', sides, widths, (side) => address.go({widths: side})),
+      diff.common_ratio !== 1 &&
+        choice('Changes', kinds, changes, (kind) => address.go({changes: kind})),
       zoom && button('Zoom out', () => address.go({zoom: ''})),
       legend(),
     );
@@ -54,36 +57,55 @@ export class DiffFlameView {
     this.graph.show({
       zoom,
       root: this.#root(widths, direction),
-      found: searchMatches(diff.functions, search),
+      found: searchMatches(
+        diff.functions.map((fn) => fn.short_name),
+        search,
+      ),
       labelOf: (node) => this.#labelOf(node),
       colourOf: (node) => this.#colourOf(node),
       describe: ({node}) => this.#describe(node),
     });
   }
 
+  /** What a frame's new time is divided by. As measured, the frames add up to the header. */
+  get #factor() {
+    return this.address.state.changes === 'own' ? this.diff.common_ratio : 1;
+  }
+
   /** @param {FlameNode} node */
-  #times({ns, otherNs}) {
-    const [oldNs, newNs] = this.address.state.widths === 'old' ? [ns, otherNs] : [otherNs, ns];
-    return {oldNs, newNs, addedNs: newNs / this.diff.common_ratio - oldNs};
+  #times({fn, ns, otherNs}) {
+    const {whole, per_number: scale} = this.diff;
+    if (fn === NONE) return {oldNs: whole.old_cost * scale, newNs: whole.new_cost * scale};
+    return this.address.state.widths === 'old'
+      ? {oldNs: ns, newNs: otherNs}
+      : {oldNs: otherNs, newNs: ns};
   }
 
   /** @param {FlameNode} node */
   #step(node) {
-    const percent = percentOf(this.#times(node).addedNs, this.old.totalNs[ROOT]);
+    const {oldNs, newNs} = this.#times(node);
+    const percent = percentOf(newNs / this.#factor - oldNs, this.old.totalNs[ROOT]);
     return Math.sign(percent) * STEPS.filter((step) => Math.abs(percent) >= step).length;
   }
 
-  /** @param {FlameNode} node */
-  #changeText(node) {
-    const {oldNs, newNs, addedNs} = this.#times(node);
+  /**
+   * @param {FlameNode} node
+   * @param {number} factor
+   */
+  #changeText(node, factor) {
+    if (node.fn === NONE && factor === 1) return this.diff.whole.change_text;
+    const {oldNs, newNs} = this.#times(node);
     if (oldNs === 0) return 'new';
-    return newNs === 0 ? 'gone' : formatChange(percentOf(addedNs, oldNs));
+    return newNs === 0 ? 'gone' : formatChange(percentOf(newNs / factor - oldNs, oldNs));
   }
 
   /** @param {FlameNode} node */
   #labelOf(node) {
-    const name = node.fn === NONE ? 'The mean run' : this.diff.functions[node.fn].short_name;
-    return this.#step(node) === 0 ? name : `${name}  ${this.#changeText(node)}`;
+    const change = this.#changeText(node, this.#factor);
+    if (node.fn === NONE)
+      return `The mean run  ${change}${this.#factor === 1 ? '' : ' without the common factor'}`;
+    const name = cutName(this.diff.functions[node.fn].short_name);
+    return this.#step(node) === 0 ? name : `${name}  ${change}`;
   }
 
   /** @param {FlameNode} node */
@@ -93,7 +115,7 @@ export class DiffFlameView {
 
   /** @param {FlameNode} node */
   #describe(node) {
-    const {functions, rows, inclusive} = this.diff;
+    const {functions, rows, inclusive, common_ratio: commonRatio} = this.diff;
     const format = formatterOf(this.diff.unit);
     const {oldNs, newNs} = this.#times(node);
     const name = functions[node.fn]?.name;
@@ -103,7 +125,8 @@ export class DiffFlameView {
       el('div', {class: 'symbol full-name'}, name ?? 'The mean run'),
       facts('pairs', [
         ['This frame', `${format(oldNs)} → ${format(newNs)}`],
-        ['Without the common factor', this.#changeText(node)],
+        ['As measured', this.#changeText(node, 1)],
+        ['Without the common factor', commonRatio !== 1 && this.#changeText(node, commonRatio)],
         [tested, row && [`${row.change_text} (${row.interval_text}) `, verdictBadge(row)]],
       ]),
     ];

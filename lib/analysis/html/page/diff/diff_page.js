@@ -17,7 +17,14 @@ const TABS = {
   flame: {label: 'Flame graph', searches: true},
 };
 
-const DEFAULTS = {...FRAME_DEFAULTS, view: 'intervals', widths: 'new', direction: 'down', zoom: ''};
+const DEFAULTS = {
+  ...FRAME_DEFAULTS,
+  view: 'intervals',
+  widths: 'new',
+  changes: 'measured',
+  direction: 'down',
+  zoom: '',
+};
 
 /** @typedef {Address<typeof DEFAULTS>} DiffAddress */
 
@@ -54,10 +61,8 @@ export async function showDiff(root) {
   const flameView = new DiffFlameView(diff, address);
   fill(root, frame.header, summary(diff), frame.tabBar, frame.panel);
 
-  address.onChange = () => {
-    frame.update();
+  frame.show(() => {
     if (address.state.view === 'flame') flameView.render(frame.panel);
     else fill(frame.panel, intervalsView(diff, address));
-  };
-  address.onChange();
+  });
 }

@@ -3,7 +3,7 @@
 import {clamp} from 'page/data/collections.js';
 import {emptyState} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
-import {searchMatches} from 'page/ui/frame.js';
+import {cutName, isScoped, nameLine, searchMatches} from 'page/ui/names.js';
 import {sortableTable} from 'page/ui/table.js';
 import {formatterOf} from 'page/ui/units.js';
 
@@ -51,7 +51,10 @@ function intervalPlot(row, reach) {
  * @param {DiffAddress} address
  */
 export function intervalsView(diff, address) {
-  const found = searchMatches(diff.rows, address.state.search);
+  const found = searchMatches(
+    diff.rows.map(({label}) => label),
+    address.state.search,
+  );
   const rows = diff.rows.filter((_, i) => !found || found[i]);
   if (rows.length === 0) return emptyState(found ? 'No row matches' : 'No row to compare');
 
@@ -75,7 +78,8 @@ export function intervalsView(diff, address) {
       heading: 'Name',
       kind: 'name',
       value: (row) => row.name,
-      show: (row) => el('span', {title: row.name}, row.label),
+      sortBy: (row) => row.label,
+      show: (row) => nameLine(cutName(row.label), isScoped(row.label)),
     },
     {key: 'kind', heading: 'Kind', kind: 'text', value: (row) => row.kind},
     costColumn('old', 'Old'),
@@ -110,5 +114,5 @@ export function intervalsView(diff, address) {
     },
   ];
   const table = sortableTable('Intervals', columns, rows, address);
-  return el('div', {class: 'list intervals', 'data-key': 'list'}, table);
+  return el('div', {class: 'list wide intervals', 'data-key': 'list'}, table);
 }

@@ -4,6 +4,7 @@
 import {cacheLast} from 'page/data/collections.js';
 import {follow, layOut, pathTo} from 'page/flame/layout.js';
 import {choice} from 'page/ui/controls.js';
+import {isScoped} from 'page/ui/names.js';
 import {Surface} from 'page/ui/surface.js';
 import {hideTooltip, showTooltip} from 'page/ui/tooltip.js';
 
@@ -69,7 +70,7 @@ export class FlameGraph {
       tabindex: 0,
       role: 'application',
       'aria-label': 'Flame graph',
-      'data-key': 'flame',
+      'data-key': 'flame graph',
       keydown: (/** @type {KeyboardEvent} */ event) => this.#onKey(event),
       blur: hideTooltip,
     };
@@ -138,7 +139,8 @@ export class FlameGraph {
     surface.pen.globalAlpha = 1;
     if (span < LABELLED_FROM_PX) return;
     const textBox = {...box, height: box.height - (stripeOf ? STRIPE_PX : 0)};
-    surface.label(labelOf(node), isAboveZoom ? '--text' : surface.textOn(colour), textBox);
+    const label = labelOf(node);
+    surface.label(label, isAboveZoom ? '--text' : surface.textOn(colour), textBox, isScoped(label));
   }
 
   /** @param {MouseEvent} event */

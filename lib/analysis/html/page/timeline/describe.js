@@ -4,9 +4,10 @@ import {largest} from 'page/data/collections.js';
 import {NONE} from 'page/data/format.js';
 import {stripe, swatch} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
-import {formatDuration, formatInstant, plural} from 'page/ui/units.js';
+import {cutName} from 'page/ui/names.js';
+import {formatInstant, plural} from 'page/ui/units.js';
 
-/** @import {Range} from 'page/data/selection.js' */
+/** @import {Range} from 'page/data/format.js' */
 /** @import {Session} from 'page/session.js' */
 /** @import {Lane} from 'page/timeline/lanes.js' */
 
@@ -19,23 +20,18 @@ const FRAMES_SHOWN = 8;
  */
 export function describeLaneAt(session, lane, {fromNs, toNs}) {
   const {profile} = session;
-  const {startNs, endNs} = profile.samples;
+  const {startNs, endNs, isPlaced} = profile.samples;
   /** @type {(start: number, length: number) => number} */
   const overlap = (start, length) => Math.min(start + length, toNs) - Math.max(start, fromNs);
   const when = formatInstant((fromNs + toNs) / 2, toNs - fromNs);
-  const heading = el('div', {class: 'muted'}, `${lane.label} at ${when}`);
+  const heading = el('div', {class: 'muted'}, `${cutName(lane.label)} at ${when}`);
 
-  const call = largest(lane.calls ?? [], (c) =>
-    overlap(profile.callStartNs(c), c.duration_ns || 1),
-  );
-  if (call) {
-    const length = call.duration_ns === undefined ? '' : ` of ${formatDuration(call.duration_ns)}`;
-    const text = `A call${length} by ${profile.threadName(call.thread)}`;
-    return [heading, el('b', {}, text), innermostFrames(session, call.stack)];
-  }
-  const rowOverlap = (/** @type {number} */ r) => overlap(startNs[r], endNs[r] - startNs[r]);
-  const row = largest(lane.rows, rowOverlap);
-  const heldUp = lane.heldUp?.filter((r) => rowOverlap(r) > 0) ?? new Int32Array();
+  if (lane.describe) return [heading, ...[lane.describe({fromNs, toNs})].flat()];
+
+  const rowOverlap = (/** @type {number} */ r) =>
+    isPlaced[r] * overlap(startNs[r], endNs[r] - startNs[r]);
+  const row = largest(lane.rows(), rowOverlap);
+  const heldUp = lane.heldUp?.().filter((r) => rowOverlap(r) > 0) ?? new Int32Array();
   return [
     heading,
     heldUp.length > 0 && describeHold(session, heldUp),
@@ -48,9 +44,8 @@ export function describeLaneAt(session, lane, {fromNs, toNs}) {
  * @param {Int32Array} waiting Samples of the threads that a holder keeps waiting.
  */
 function describeHold({profile, lockWaits}, waiting) {
-  const lock = lockWaits.lockOfRow[waiting[0]];
+  const {name} = lockWaits.locks[lockWaits.lockOfRow[waiting[0]]];
   const waiters = new Set(waiting.map((row) => profile.samples.thread[row]));
-  const name = profile.locks[lock]?.name ?? 'a mutex';
   return el(
     'div',
     {},
@@ -64,8 +59,8 @@ function describeHold({profile, lockWaits}, waiting) {
  * @param {number} row
  */
 function describeSample(session, lane, row) {
-  const {profile, activities} = session;
-  const {samples} = profile;
+  const {profile} = session;
+  const {samples, activities} = profile;
   const activity = activities.list[activities.ofRow[row]];
   const {lock = NONE, holder_thread: holder = NONE} = profile.waits[samples.wait[row]] ?? {};
   const thread = profile.threadName(samples.thread[row]);
@@ -88,9 +83,9 @@ function describeSample(session, lane, row) {
  * @param {Session} session
  * @param {number} stack
  */
-function innermostFrames({profile}, stack) {
+export function innermostFrames({profile}, stack) {
   const frames = profile.pathOf(stack).reverse();
-  const names = frames.slice(0, FRAMES_SHOWN).map((fn) => profile.functions[fn].shortName);
+  const names = frames.slice(0, FRAMES_SHOWN).map((fn) => cutName(profile.functions[fn].shortName));
   if (frames.length > FRAMES_SHOWN) names.push('…');
   const lines = names.map((name) => el('div', {}, name));
   return el('div', {class: 'frames'}, lines);

@@ -1,12 +1,11 @@
 // Turns a lane's samples into pixels. A column of pixels stands for a stretch of time, and is
 // shared among the colours as that time was, so a short event is neither lost nor exaggerated.
 
-import {clamp, getOrCreate} from 'page/data/collections.js';
+import {clamp} from 'page/data/collections.js';
 import {channelsOf} from 'page/ui/surface.js';
 
+/** @import {Column, Range} from 'page/data/format.js' */
 /** @import {Profile} from 'page/data/profile.js' */
-/** @import {Range} from 'page/data/selection.js' */
-/** @import {Lane} from 'page/timeline/lanes.js' */
 
 /** Narrower columns would show more of the samples' jitter than of the program. */
 const COLUMN_PX = 3;
@@ -18,53 +17,39 @@ const FAINT = 0.16;
 const SOLID_SHARE = 0.9;
 
 /**
- * @typedef {object} LanePicture
- * @property {ImageData} image
- * @property {{ink: number, from: number, to: number}[]} stretches Pixels of one colour.
+ * Some rows of a table of times, to be painted.
+ * @typedef {object} Strokes
+ * @property {{startNs: Float64Array, endNs: Float64Array, durationNs: Float64Array, isPlaced?: Column}} table
+ * @property {Int32Array} rows
+ * @property {(row: number) => number} inkOf
+ * @property {Uint8Array | null} matches Marks the rows that are not faint.
+ * @property {boolean} isGapless
  */
 
-/**
- * A lane's samples side by side, since a core's lie all over the profile and are slow to gather.
- * @param {Profile} profile
- * @param {Lane} lane
- */
-function strokes({samples}, {rows, inkOf}) {
-  const [startNs, endNs, density] = [0, 0, 0].map(() => new Float64Array(rows.length));
-  rows.forEach((row, i) => {
-    startNs[i] = samples.startNs[row];
-    endNs[i] = samples.endNs[row];
-    density[i] = samples.durationNs[row] / (endNs[i] - startNs[i]);
-  });
-  return {startNs, endNs, density, ink: rows.map(inkOf)};
-}
-
-/** @type {Map<Lane, ReturnType<typeof strokes>>} */
-const strokesOfLane = new Map();
+/** @typedef {{window: Range, colours: string[], background: string}} View */
+/** @typedef {{ink: number, from: number, to: number}} Stretch Pixels of one colour. */
 
 /**
- * For each column, the share of its time in each ink: first of samples that match, then of others.
- * @param {Profile} profile
- * @param {Lane} lane
- * @param {Uint8Array} matches
- * @param {Range} window
+ * For each column, the share of its time in each ink: first of rows that match, then of others.
+ * @param {Strokes} strokes
+ * @param {View} view
  * @param {number} columns The last may be partial.
  */
-function coverage(profile, lane, matches, {fromNs, toNs}, columns) {
-  const {rows, inks} = lane;
-  const {startNs, endNs, density, ink} = getOrCreate(strokesOfLane, lane, () =>
-    strokes(profile, lane),
-  );
-  const stride = 2 * inks.length;
-  const shares = new Float32Array(Math.ceil(columns) * stride);
+function coverage({table, rows, inkOf, matches}, {window: {fromNs, toNs}, colours}, columns) {
+  const {startNs, endNs, durationNs, isPlaced} = table;
+  const inks = colours.length;
+  const shares = new Float32Array(Math.ceil(columns) * 2 * inks);
   const columnsPerNs = columns / (toNs - fromNs);
   for (let i = 0; i < rows.length; i++) {
-    const from = Math.max((startNs[i] - fromNs) * columnsPerNs, 0);
-    const to = Math.min((endNs[i] - fromNs) * columnsPerNs, columns);
-    if (from >= to) continue;
-    const slot = ink[i] + (matches[rows[i]] ? 0 : inks.length);
+    const row = rows[i];
+    const from = Math.max((startNs[row] - fromNs) * columnsPerNs, 0);
+    const to = Math.min((endNs[row] - fromNs) * columnsPerNs, columns);
+    if (from >= to || (isPlaced && !isPlaced[row])) continue;
+    const slot = inkOf(row) + (matches && matches[row] ? 0 : inks);
+    const density = durationNs[row] / (endNs[row] - startNs[row]);
     for (let column = Math.floor(from); column < to; column++) {
-      shares[column * stride + slot] +=
-        density[i] * (Math.min(to, column + 1) - Math.max(from, column));
+      shares[column * 2 * inks + slot] +=
+        density * (Math.min(to, column + 1) - Math.max(from, column));
     }
   }
   return shares;
@@ -83,31 +68,54 @@ function blend(colour, background, strength) {
 }
 
 /**
- * @param {Profile} profile
- * @param {Lane} lane
- * @param {{matches: Uint8Array, window: Range, colours: string[], background: string}} view
- * @param {{width: number, height: number}} size In the screen's pixels.
- * @returns {LanePicture}
+ * The first pixel from a time on.
+ * @param {number} ns
+ * @param {Range} window
+ * @param {number} width
  */
-export function paintLane(profile, lane, {matches, window, colours, background}, {width, height}) {
+function pixelAt(ns, {fromNs, toNs}, width) {
+  return clamp(Math.round(((ns - fromNs) * width) / (toNs - fromNs)), 0, width);
+}
+
+/**
+ * Fills a stretch of time from top to bottom, however short it is.
+ * @param {ImageData} image
+ * @param {Range} range
+ * @param {{window: Range, colour: string}} view
+ */
+export function fillRange({data, width, height}, {fromNs, toNs}, {window, colour}) {
+  if (toNs < window.fromNs || fromNs > window.toNs) return;
+  const from = Math.min(pixelAt(fromNs, window, width), width - 1);
+  const to = Math.max(pixelAt(toNs, window, width), from + 1);
+  const pixels = new Uint32Array(data.buffer);
+  const ink = blend(colour, colour, 1);
+  for (let y = 0; y < height; y++) pixels.fill(ink, y * width + from, y * width + to);
+}
+
+/**
+ * @param {ImageData} image In the screen's pixels.
+ * @param {Strokes} strokes
+ * @param {View} view
+ */
+export function paintStrokes({data, width, height}, strokes, view) {
+  const {colours, background} = view;
   const columnPx = Math.round(COLUMN_PX * devicePixelRatio);
   const columns = width / columnPx;
-  const shares = coverage(profile, lane, matches, window, columns);
+  const shares = coverage(strokes, view, columns);
   const palette = [1, FAINT].flatMap((strength) =>
     colours.map((hex) => blend(hex, background, strength)),
   );
-  const image = new ImageData(width, height);
-  const pixels = new Uint32Array(image.data.buffer).fill(blend(background, background, 1));
-  /** @type {LanePicture['stretches']} */
+  const pixels = new Uint32Array(data.buffer);
+  /** @type {Stretch[]} */
   const stretches = [];
 
   for (let column = 0; column < columns; column++) {
     const from = column * columnPx;
     const to = Math.min(from + columnPx, width);
     const parts = shares.subarray(column * palette.length, (column + 1) * palette.length);
-    const sum = parts.reduce((a, b) => a + b);
+    const sum = parts.reduce((a, b) => a + b, 0);
     // The sum passes 1 where a lane holds several threads.
-    const rowsPerShare = height / (lane.isGapless ? sum : Math.max(sum, (to - from) / columnPx));
+    const rowsPerShare = height / (strokes.isGapless ? sum : Math.max(sum, (to - from) / columnPx));
     let level = 0;
     let filled = 0;
     parts.forEach((share, slot) => {
@@ -123,7 +131,7 @@ export function paintLane(profile, lane, {matches, window, colours, background},
       else stretches.push({ink: slot, from, to});
     });
   }
-  return {image, stretches};
+  return stretches;
 }
 
 /**
@@ -134,15 +142,16 @@ export function paintLane(profile, lane, {matches, window, colours, background},
  * @param {{window: Range, colour: string}} view
  */
 export function underline({data, width, height}, {samples}, rows, {window, colour}) {
-  const pixelsPerNs = width / (window.toNs - window.fromNs);
-  const xOf = (/** @type {number} */ ns) =>
-    clamp(Math.round((ns - window.fromNs) * pixelsPerNs), 0, width);
-  const isCovered = new Uint8Array(width);
-  for (const row of rows) isCovered.fill(1, xOf(samples.startNs[row]), xOf(samples.endNs[row]));
-
+  const changes = new Int32Array(width + 1);
+  for (let i = 0; i < rows.length; i++) {
+    changes[pixelAt(samples.startNs[rows[i]], window, width)]++;
+    changes[pixelAt(samples.endNs[rows[i]], window, width)]--;
+  }
   const pixels = new Uint32Array(data.buffer);
   const ink = blend(colour, colour, 1);
-  for (let y = height - Math.round(STRIPE_PX * devicePixelRatio); y < height; y++) {
-    for (let x = 0; x < width; x++) if (isCovered[x]) pixels[y * width + x] = ink;
+  const top = height - Math.round(STRIPE_PX * devicePixelRatio);
+  for (let x = 0, waiters = 0; x < width; x++) {
+    waiters += changes[x];
+    for (let y = top; y < height && waiters > 0; y++) pixels[y * width + x] = ink;
   }
 }

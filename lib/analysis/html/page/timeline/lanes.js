@@ -1,17 +1,18 @@
 // Decides which lanes the timeline has, and which samples each one shows in which colour.
 
-import {getOrCreate, positionsByGroup, rank, sumOf} from 'page/data/collections.js';
+import {cacheLast, groupBy, positionsByGroup, rank, sumOf} from 'page/data/collections.js';
 import {NONE, RUNNING} from 'page/data/format.js';
+import {poolsOf, threadItems} from 'page/data/pools.js';
+import {processTree} from 'page/data/process_tree.js';
 import {formatDuration} from 'page/ui/units.js';
 
-/** @import {Call} from 'page/data/format.js' */
+/** @import {Range} from 'page/data/format.js' */
 /** @import {Session, State} from 'page/session.js' */
+/** @import {TimelineDrawing} from 'page/timeline/drawing.js' */
+/** @import {Content} from 'page/ui/dom.js' */
 
-const LANE_PX = 22;
-const MARK_LANE_PX = 16;
+export const LANE_PX = 22;
 const THREAD_COLOURS = 7;
-/** Lanes of sections, and of calls, above the threads. Any more follow below them. */
-const LEADING_MARKS = 2;
 /** A legend leaves out what has less than this share of the time, since it can't be seen. */
 const VISIBLE_SHARE = 0.001;
 /** The most unsampled time, beside the sampled time, that a gapless lane may have. */
@@ -21,159 +22,196 @@ const GAPLESS_UNPLACED_SHARE = 0.1;
  * @typedef {object} Ink
  * @property {string} name
  * @property {string} colour
- * @property {boolean} [isStripe] It underlines a lane, and doesn't fill it.
+ * @property {boolean} [isStripe] It is a line, and doesn't fill a lane.
  * @property {Partial<State>} [filter] Selects the samples of this colour.
  */
 
 /**
+ * What is costly to find is a function, since few lanes are ever in view.
  * @typedef {object} Lane
  * @property {string} label
- * @property {string} figure Stands at the right of the label.
+ * @property {number} [depth] By which the label is indented.
  * @property {number} height
- * @property {Int32Array} rows
+ * @property {number[]} [threads] Whose cost stands at the right of the label. Otherwise:
+ * @property {() => string} [figure]
+ * @property {() => Int32Array} rows Of the samples.
  * @property {Ink[]} inks
  * @property {(row: number) => number} inkOf
- * @property {boolean} [isGapless] Its samples cover the thread's life, so gaps are only jitter.
- * @property {Int32Array} [heldUp] Samples of threads that waited for a mutex that this one held.
- * @property {Call[]} [calls]
- * @property {Partial<State>} [filter] Selects the lane's samples.
+ * @property {Range} [life] It has a track only then.
+ * @property {() => boolean} [isGapless] Its samples cover the thread's life, so gaps are only jitter.
+ * @property {() => Int32Array} [heldUp] Samples of threads that waited for a lock that it held.
+ * @property {() => Partial<State>} [filter] Selects the lane's samples.
+ * @property {(drawing: TimelineDrawing, band: {y: number, height: number}) => void} [draw] Adds to the samples.
+ * @property {(range: Range) => Content | undefined} [describe] Tells what that shows at a time.
+ * @property {(range: Range) => Partial<State> | undefined} [open] What a click at that time does.
  */
 
-/** @typedef {{lanes: Lane[], legend: Ink[]}} LaneSet */
-
-/**
- * Sorts the samples that have a place in time into groups.
- * @param {Session} session
- * @param {number} groupCount
- * @param {(row: number) => number} groupOf NONE leaves a sample out.
- */
-function groupRows({profile}, groupCount, groupOf) {
-  const groupOfRow = profile.samples.count.map((count, row) => (count > 0 ? groupOf(row) : NONE));
-  return positionsByGroup(groupOfRow, groupCount);
+/** @param {Int32Array[]} parts */
+function joinRows(parts) {
+  if (parts.length === 1) return parts[0];
+  const rows = new Int32Array(sumOf(parts, (part) => part.length));
+  let filled = 0;
+  for (const part of parts) {
+    rows.set(part, filled);
+    filled += part.length;
+  }
+  return rows;
 }
 
 /**
- * A lane for each thread, coloured by what it was doing. Idle threads come last.
  * @param {Session} session
- * @returns {LaneSet}
+ * @param {number} thread
  */
+function isGapless({profile}, thread) {
+  const {isPlaced, durationNs} = profile.samples;
+  const ns = [0, 0];
+  for (const row of profile.rowsOfThread[thread]) ns[isPlaced[row]] += durationNs[row];
+  const [unplacedNs, placedNs] = ns;
+  const sawWaits = profile.processes[profile.threads[thread].process].wait_hz > 0;
+  return sawWaits && unplacedNs < GAPLESS_UNPLACED_SHARE * placedNs;
+}
+
+/**
+ * A lane of some threads, coloured by what they were doing.
+ * @param {Session} session
+ * @param {string} label
+ * @param {number[]} threads
+ * @returns {Lane}
+ */
+function laneOfThreads(session, label, threads) {
+  const {profile, lockWaits} = session;
+  return {
+    label,
+    threads,
+    height: LANE_PX,
+    rows: cacheLast(() => joinRows(threads.map((thread) => profile.rowsOfThread[thread]))),
+    inks: profile.activities.list,
+    inkOf: (row) => profile.samples.activity[row],
+    isGapless: cacheLast(() => threads.length === 1 && isGapless(session, threads[0])),
+    heldUp: cacheLast(() => joinRows(threads.map((thread) => lockWaits.rowsOfHolder[thread]))),
+    filter: cacheLast(() => ({thread: threadItems(profile, threads)})),
+  };
+}
+
+/**
+ * In order of their start, but for the idle ones, which come last.
+ * @param {Session} session
+ */
+function sampledThreads(session) {
+  const {threads, rowsOfThread, samples} = session.profile;
+  const isIdle = session.idleThreads().map(Number);
+  return [...threads.keys()]
+    .filter(
+      (thread) =>
+        threads[thread].tid !== 0 || rowsOfThread[thread].some((row) => samples.isPlaced[row]),
+    )
+    .sort((a, b) => isIdle[a] - isIdle[b]);
+}
+
+/** @param {Session} session */
 export function threadLanes(session) {
-  const {profile, activities} = session;
-  const cpuNs = activities.cpuNsByThread;
-  const inks = activities.list.map((activity) => ({
-    ...activity,
-    filter: {activity: activity.name, ...(activity.name !== 'running' && {clock: 'wall'})},
+  return sampledThreads(session).map((thread) =>
+    laneOfThreads(session, session.profile.threadName(thread), [thread]),
+  );
+}
+
+/** @param {Session} session */
+export function poolLanes(session) {
+  return poolsOf(session.profile, sampledThreads(session)).map(({name, threads}) =>
+    laneOfThreads(session, threads.length > 1 ? `${name} × ${threads.length}` : name, threads),
+  );
+}
+
+/**
+ * Each under its parent, in order of their start.
+ * @param {Session} session
+ * @returns {Lane[]}
+ */
+export function processLanes(session) {
+  const {profile, everything} = session;
+  const threadsOf = groupBy(profile.threads.keys(), (thread) => profile.threads[thread].process);
+  const noCosts = new Float64Array(profile.threads.length);
+  return processTree(profile, everything.phases, noCosts).map(({process, depth, life}) => ({
+    ...laneOfThreads(session, profile.processName(process), threadsOf.get(process) ?? []),
+    depth,
+    life,
+    filter: () => ({process: [String(profile.processes[process].pid)]}),
   }));
-  const rows = groupRows(session, profile.threads.length, (row) => profile.samples.thread[row]);
-  const isIdle = (/** @type {number} */ thread) => Number(activities.isIdle[thread]);
-  const {count, thread: threadOfRow, durationNs} = profile.samples;
-  const unplacedNs = new Float64Array(profile.threads.length);
-  count.forEach((n, row) => n === 0 && (unplacedNs[threadOfRow[row]] += durationNs[row]));
-  const isGapless = (/** @type {number} */ thread) =>
-    profile.processes[profile.threads[thread].process].wait_hz > 0 &&
-    unplacedNs[thread] < GAPLESS_UNPLACED_SHARE * sumOf(rows[thread], (row) => durationNs[row]);
-  const lanes = [...profile.threads.keys()]
-    .filter((thread) => rows[thread].length > 0)
-    .sort((a, b) => isIdle(a) - isIdle(b))
-    .map((thread) => ({
-      label: profile.threadName(thread),
-      figure: formatDuration(cpuNs[thread]),
-      height: LANE_PX,
-      rows: rows[thread],
-      inks,
-      inkOf: (/** @type {number} */ row) => activities.ofRow[row],
-      isGapless: isGapless(thread),
-      heldUp: session.lockWaits.rowsOfHolder[thread],
-      filter: {thread},
-    }));
-  const seen = inks.filter((_, activity) => activities.totalNs[activity] > 0);
+}
+
+/**
+ * The legend of all those.
+ * @param {Session} session
+ */
+export function activityLegend({profile: {activities}, lockWaits}) {
+  const {list, totalNs} = activities;
+  const isOther = (/** @type {number} */ activity) => list[activity].colour === '--wait-other';
+  const seen = [...list.keys()].filter((activity) => totalNs[activity] > 0);
   /** @type {Ink[]} */
-  const legend = seen.filter(({colour}) => colour !== '--wait-other');
-  const otherNs = sumOf(inks.keys(), (i) => (legend.includes(inks[i]) ? 0 : activities.totalNs[i]));
-  if (otherNs > VISIBLE_SHARE * activities.wallNs)
+  const legend = seen
+    .filter((activity) => !isOther(activity))
+    .map((activity) => {
+      const {name, colour} = list[activity];
+      const filter = {activity: [name], ...(activity !== RUNNING && {clock: 'wall'})};
+      return {name, colour, filter: activities.canSelect(name) ? filter : undefined};
+    });
+  const nsOf = (/** @type {number[]} */ some) => sumOf(some, (activity) => totalNs[activity]);
+  if (nsOf(seen.filter(isOther)) > VISIBLE_SHARE * nsOf(seen)) {
     legend.push({name: 'other waits', colour: '--wait-other'});
-  if (lanes.some(({heldUp}) => heldUp.length > 0))
-    legend.push({name: 'holds a wanted mutex', colour: '--mutex', isStripe: true});
-  return withMarks(session, lanes, legend);
+  }
+  if (lockWaits.rowsOfHolder.some((rows) => rows.length > 0)) {
+    legend.push({name: 'holds a wanted lock', colour: '--mutex', isStripe: true});
+  }
+  return legend;
 }
 
 /**
  * A lane for each core of each host, coloured by the thread that ran there.
  * @param {Session} session
- * @returns {LaneSet}
+ * @returns {{lanes: Lane[], legend: Ink[]}}
  */
 export function coreLanes(session) {
-  const {profile} = session;
-  const {thread, core, state, durationNs} = profile.samples;
-  const {cpuNsByThread, totalNs} = session.activities;
-  const busiest = rank(cpuNsByThread).filter(
-    (i) => cpuNsByThread[i] > VISIBLE_SHARE * totalNs[RUNNING],
-  );
+  const {profile, everything} = session;
+  const {thread, core} = profile.samples;
+  const cpuNs = everything.threadTimes().byState[RUNNING];
+  const allNs = sumOf(cpuNs, (ns) => ns);
+  const busiest = rank(cpuNs)
+    .filter((one) => cpuNs[one] > VISIBLE_SHARE * allNs)
+    .slice(0, THREAD_COLOURS);
   /** @type {Ink[]} */
-  const inks = busiest.slice(0, THREAD_COLOURS).map((index, place) => ({
+  const inks = busiest.map((index, place) => ({
     name: profile.threadName(index),
     colour: `--thread-${place + 1}`,
-    filter: {thread: index},
+    filter: {thread: threadItems(profile, [index])},
   }));
   const inkOfThread = new Int32Array(profile.threads.length).fill(inks.length);
-  inks.forEach((_, place) => (inkOfThread[busiest[place]] = place));
-  const colouredNs = sumOf(inks.keys(), (place) => cpuNsByThread[busiest[place]]);
+  busiest.forEach((index, place) => (inkOfThread[index] = place));
   inks.push({name: 'other threads', colour: '--wait-other'});
-  const legend = colouredNs < (1 - VISIBLE_SHARE) * totalNs[RUNNING] ? inks : inks.slice(0, -1);
+  const hasOthers = sumOf(busiest, (index) => cpuNs[index]) < (1 - VISIBLE_SHARE) * allNs;
 
   const hosts = [...new Set(profile.processes.map(({host}) => host))];
   const hostOf = profile.threads.map(({process}) => hosts.indexOf(profile.processes[process].host));
-  const cores = core.reduce((a, b) => Math.max(a, b), 0) + 1;
-  const groups = groupRows(session, hosts.length * cores, (row) =>
-    state[row] === RUNNING && core[row] !== NONE ? hostOf[thread[row]] * cores + core[row] : NONE,
-  );
-  const lanes = groups.map((rows, group) => ({
-    label:
-      `${hosts.length > 1 ? hosts[Math.floor(group / cores)] : ''} core ${group % cores}`.trim(),
-    figure: formatDuration(rows.reduce((ns, row) => ns + durationNs[row], 0)),
-    height: LANE_PX,
-    rows,
-    inks,
-    inkOf: (/** @type {number} */ row) => inkOfThread[thread[row]],
-    filter: {core: group % cores},
-  }));
-  const used = lanes.filter(({rows}) => rows.length > 0);
-  return withMarks(session, used, legend);
-}
-
-/**
- * Adds a lane for each section, and one for each function whose calls were caught.
- * @param {Session} session
- * @param {Lane[]} lanes
- * @param {Ink[]} legend
- * @returns {LaneSet}
- */
-function withMarks({profile}, lanes, legend) {
-  const mark = {height: MARK_LANE_PX, inkOf: () => 0, inks: [{name: '', colour: '--mark'}]};
-
-  /** @type {number[][]} */
-  const rowsOfSection = profile.sections.map(() => []);
-  profile.samples.sectionSet.forEach((set, row) => {
-    if (set === NONE || profile.samples.count[row] === 0) return;
-    for (const section of profile.sectionSets[set]) rowsOfSection[section].push(row);
+  const running = profile.rowsOfState[RUNNING];
+  const cores = running.reduce((most, row) => Math.max(most, core[row]), 0) + 1;
+  const groupOfRow = new Int32Array(core.length).fill(NONE);
+  for (const row of running) {
+    if (core[row] !== NONE) groupOfRow[row] = hostOf[thread[row]] * cores + core[row];
+  }
+  const lanes = positionsByGroup(groupOfRow, hosts.length * cores).flatMap((rows, group) => {
+    const host = hosts.length > 1 ? `${hosts[Math.floor(group / cores)]} ` : '';
+    const selectedNs = cacheLast((/** @type {Float64Array} */ rowNs) =>
+      rows.reduce((ns, row) => ns + rowNs[row], 0),
+    );
+    const lane = {
+      label: `${host}core ${group % cores}`,
+      figure: () => formatDuration(selectedNs(session.selection.rowNs)),
+      height: LANE_PX,
+      rows: () => rows,
+      inks,
+      inkOf: (/** @type {number} */ row) => inkOfThread[thread[row]],
+      filter: () => ({core: [String(group % cores)]}),
+    };
+    return rows.length > 0 ? [lane] : [];
   });
-  const sections = profile.sections
-    .map(({name}, section) => ({...mark, label: name, figure: 'section', filter: {section}}))
-    .map((lane, section) => ({...lane, rows: new Int32Array(rowsOfSection[section])}))
-    .filter(({rows}) => rows.length > 0)
-    .sort((a, b) => b.rows.length - a.rows.length);
-
-  /** @type {Map<number, Call[]>} */
-  const callsOfProbe = new Map();
-  for (const call of profile.calls) getOrCreate(callsOfProbe, call.probe, () => []).push(call);
-  const probes = [...callsOfProbe].map(([probe, calls]) => ({
-    ...mark,
-    label: profile.probes[probe].name,
-    figure: 'calls',
-    rows: new Int32Array(),
-    calls,
-  }));
-
-  const leading = [...sections.splice(0, LEADING_MARKS), ...probes.splice(0, LEADING_MARKS)];
-  return {lanes: [...leading, ...lanes, ...sections, ...probes], legend};
+  return {lanes, legend: hasOthers ? inks : inks.slice(0, -1)};
 }

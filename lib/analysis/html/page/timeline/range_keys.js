@@ -3,7 +3,7 @@
 import {clamp} from 'page/data/collections.js';
 import {toSeconds} from 'page/session.js';
 
-/** @import {Range} from 'page/data/selection.js' */
+/** @import {Range} from 'page/data/format.js' */
 /** @import {Session, State} from 'page/session.js' */
 
 const STEPS_PER_WINDOW = 20;

@@ -1,17 +1,19 @@
 // The timeline above every view, and what the mouse and the keyboard do to it.
 
-import {cacheLast, clamp} from 'page/data/collections.js';
+import {clamp} from 'page/data/collections.js';
 import {describeLaneAt} from 'page/timeline/describe.js';
-import {LABELS_PX, TimelineDrawing} from 'page/timeline/drawing.js';
-import {coreLanes, threadLanes} from 'page/timeline/lanes.js';
+import {TimelineDrawing} from 'page/timeline/drawing.js';
+import {LANE_ORDERS, LaneList} from 'page/timeline/lane_list.js';
+import {describePhase, phaseChangeFor, selectingPhase} from 'page/timeline/phases.js';
 import {rangeChangeFor, selecting, showing, zooming} from 'page/timeline/range_keys.js';
-import {button, choice, stripe, swatch} from 'page/ui/controls.js';
+import {button, choice, menu, stripe, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
+import {cutName} from 'page/ui/names.js';
 import {Surface} from 'page/ui/surface.js';
 import {hideTooltip, showTooltip} from 'page/ui/tooltip.js';
 import {formatDuration, formatRange} from 'page/ui/units.js';
 
-/** @import {Range} from 'page/data/selection.js' */
+/** @import {Range} from 'page/data/format.js' */
 /** @import {Session, State} from 'page/session.js' */
 /** @import {Ink} from 'page/timeline/lanes.js' */
 
@@ -22,9 +24,12 @@ const WHEEL_PX_PER_DOUBLING = 300;
 
 /** @type {import('page/ui/frame.js').KeyHelp} */
 export const TIMELINE_KEYS = [
+  ['t', 'Go to the timeline'],
+  ['n', 'Find threads and processes by name'],
   ['', 'In the timeline'],
   ['← →', 'Select a range, and move it'],
   ['Shift+← →', 'Resize the range'],
+  ['p P', 'Select the next phase, or the one before'],
   ['z + −', 'Zoom to the range, in and out (or Ctrl+wheel)'],
   ['↑ ↓ Enter', 'Show one lane alone'],
   ['Esc', 'Clear the range, then the zoom'],
@@ -35,17 +40,17 @@ export class Timeline {
   #pressX = null;
   /** @type {number | null} The lane that the keyboard is on. */
   #cursor = null;
-  #threadLanes = cacheLast(() => threadLanes(this.session));
-  #coreLanes = cacheLast(() => coreLanes(this.session));
 
   /** @param {Session} session */
   constructor(session) {
     this.session = session;
+    this.list = new LaneList(session);
     const props = {
       class: 'lanes',
       tabindex: 0,
       role: 'application',
       'aria-label': 'Timeline',
+      'data-key': 'timeline',
       keydown: (/** @type {KeyboardEvent} */ event) => this.#onKey(event),
       blur: () => this.#moveCursor(null),
     };
@@ -53,8 +58,17 @@ export class Timeline {
     this.drawing = new TimelineDrawing(session, this.surface);
     this.rangeBox = el('div', {class: 'range', hidden: true});
     this.surface.sheet.append(this.rangeBox);
-    this.toolbar = el('div', {class: 'toolbar'});
-    this.element = el('section', {class: 'timeline'}, this.toolbar, this.surface.element);
+    this.finder = el('input', {
+      type: 'search',
+      placeholder: 'Find by name  n',
+      'aria-label': 'Find by name',
+      input: () => session.address.amend({find: this.finder.value}),
+    });
+    // The finder stays in place, so that typing in it is not disturbed.
+    this.kindTools = el('div', {class: 'parts'});
+    this.rangeTools = el('div', {class: 'parts'});
+    const toolbar = el('div', {class: 'toolbar'}, this.kindTools, this.finder, this.rangeTools);
+    this.element = el('section', {class: 'timeline'}, toolbar, this.surface.element);
 
     const {sheet} = this.surface;
     sheet.addEventListener('pointerdown', (event) => this.#onPress(event));
@@ -65,23 +79,36 @@ export class Timeline {
     sheet.addEventListener('wheel', (event) => this.#onWheel(event), {passive: false});
   }
 
-  get #laneSet() {
-    return this.session.state.lanes === 'cores' ? this.#coreLanes() : this.#threadLanes();
-  }
-
   get #lanes() {
-    return this.#laneSet.lanes;
+    return this.list.lanes;
   }
 
   update() {
-    const {session} = this;
-    const {address, state, range} = session;
-    const kinds = {threads: 'Threads', cores: 'Cores'};
-    const legend = this.#laneSet.legend.map((ink) => this.#legendEntry(ink));
+    const {session, list} = this;
+    const {address, profile, state, range} = session;
+    const hasThreads = profile.threads.filter(({tid}) => tid !== 0).length > 1;
+    const kinds = {
+      ...(profile.processes.length > 1 && {processes: 'Processes'}),
+      ...(hasThreads && {pools: 'Pools'}),
+      threads: 'Threads',
+      cores: 'Cores',
+    };
     fill(
-      this.toolbar,
+      this.kindTools,
       choice('Lanes', kinds, state.lanes, (lanes) => address.go({lanes})),
-      el('div', {class: 'legend'}, legend),
+      hasThreads &&
+        list.canBeOrdered &&
+        menu('Order of the lanes', LANE_ORDERS, state.order, (order) => address.go({order})),
+    );
+    this.finder.hidden = !hasThreads && !state.find;
+    if (this.finder.value !== state.find) this.finder.value = state.find;
+    fill(
+      this.rangeTools,
+      el(
+        'div',
+        {class: 'legend'},
+        list.legend.map((ink) => this.#legendEntry(ink)),
+      ),
       range
         ? button('Zoom to range', () => address.go(showing(session, range)))
         : el('span', {class: 'muted'}, 'Drag to select a range'),
@@ -105,7 +132,10 @@ export class Timeline {
 
   #draw() {
     const cursorLane = this.#lanes[this.#cursor ?? -1];
-    this.drawing.draw(this.#lanes, (lane) => lane === cursorLane || this.#isApplied(lane.filter));
+    this.drawing.draw(
+      this.#lanes,
+      (lane) => lane === cursorLane || this.#isApplied(lane.filter?.()),
+    );
     this.#showRange(this.session.range);
   }
 
@@ -113,10 +143,11 @@ export class Timeline {
   #showRange(range) {
     this.rangeBox.hidden = !range;
     if (!range) return;
-    const from = this.drawing.xOf(range.fromNs) - LABELS_PX;
-    const to = this.drawing.xOf(range.toNs) - LABELS_PX;
-    const after = this.surface.width - LABELS_PX - to;
-    this.rangeBox.style.left = `${LABELS_PX}px`;
+    const {labelsWidth} = this.drawing;
+    const from = this.drawing.xOf(range.fromNs) - labelsWidth;
+    const to = this.drawing.xOf(range.toNs) - labelsWidth;
+    const after = this.surface.width - labelsWidth - to;
+    this.rangeBox.style.left = `${labelsWidth}px`;
     this.rangeBox.style.borderWidth = `0 ${after}px 0 ${from}px`;
   }
 
@@ -161,27 +192,32 @@ export class Timeline {
     const dragged = this.#draggedTo(x);
     const lane = drawing.laneAt(y);
     const phase = drawing.phaseAt({x, y});
-    const isOnLabel = x < LABELS_PX;
-    const isClickable = phase !== undefined || (isOnLabel && lane?.filter);
+    const isOnLabel = x < drawing.labelsWidth;
+    const isClickable =
+      phase !== undefined || (isOnLabel ? lane?.filter : lane?.open?.(this.#timeAround(x)));
     this.surface.sheet.style.cursor = isClickable ? 'pointer' : isOnLabel ? '' : 'text';
     if (dragged) {
       this.#showRange(dragged);
       const length = formatDuration(dragged.toNs - dragged.fromNs);
       showTooltip(event, `${formatRange(dragged)} (${length})`);
     } else if (phase !== undefined) {
-      const span = formatRange(session.profile.phaseSpan(phase));
-      showTooltip(event, `${session.profile.phaseName(phase)}: ${span}`);
+      showTooltip(event, describePhase(session, phase));
     } else if (!lane) {
       hideTooltip();
     } else if (isOnLabel) {
       const hint = lane.filter && el('div', {class: 'muted'}, 'Click to show it alone');
-      showTooltip(event, [el('b', {}, lane.label), hint]);
+      showTooltip(event, [el('b', {}, cutName(lane.label)), hint]);
     } else {
-      const [fromNs, toNs] = [x - POINTER_REACH_PX, x + POINTER_REACH_PX].map((end) =>
-        drawing.nsAt(end),
-      );
-      showTooltip(event, describeLaneAt(session, lane, {fromNs, toNs}));
+      showTooltip(event, describeLaneAt(session, lane, this.#timeAround(x)));
     }
+  }
+
+  /** @param {number} x */
+  #timeAround(x) {
+    const [fromNs, toNs] = [x - POINTER_REACH_PX, x + POINTER_REACH_PX].map((end) =>
+      this.drawing.nsAt(end),
+    );
+    return {fromNs: Math.max(Math.min(fromNs, toNs - 1), 0), toNs};
   }
 
   /** @param {PointerEvent} event */
@@ -190,12 +226,13 @@ export class Timeline {
     const point = this.surface.pointOf(event);
     const dragged = this.#draggedTo(point.x);
     const phase = this.drawing.phaseAt(point);
+    const lane = this.drawing.laneAt(point.y);
     this.#pressX = null;
     this.#showRange(this.session.range);
     if (dragged) this.session.address.go(selecting(dragged));
-    else if (phase !== undefined) this.#toggle({phase});
-    else if (point.x < LABELS_PX) this.#toggle(this.drawing.laneAt(point.y)?.filter);
-    else this.session.address.go({from: null, to: null});
+    else if (phase !== undefined) this.#toggle(selectingPhase(this.session, phase, event.shiftKey));
+    else if (point.x < this.drawing.labelsWidth) this.#toggle(lane?.filter?.());
+    else this.session.address.go(lane?.open?.(this.#timeAround(point.x)) ?? {from: null, to: null});
   }
 
   /** @param {WheelEvent} event */
@@ -210,12 +247,14 @@ export class Timeline {
   /** @param {KeyboardEvent} event */
   #onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const change = rangeChangeFor(this.session, event);
+    const change =
+      rangeChangeFor(this.session, event) ??
+      phaseChangeFor(this.session, this.drawing.phases, event);
     if (change && event.repeat) this.session.address.amend(change);
     else if (change) this.session.address.go(change);
     else if (event.key === 'ArrowDown') this.#moveCursor((this.#cursor ?? -1) + 1);
     else if (event.key === 'ArrowUp') this.#moveCursor((this.#cursor ?? 1) - 1);
-    else if (event.key === 'Enter') this.#toggle(this.#lanes[this.#cursor ?? -1]?.filter);
+    else if (event.key === 'Enter') this.#toggle(this.#lanes[this.#cursor ?? -1]?.filter?.());
     else return;
     event.preventDefault();
   }

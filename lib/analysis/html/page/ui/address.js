@@ -21,7 +21,7 @@ export class Address {
     this.repair = repair;
     this.state = this.#parse(location.hash);
     this.onChange = () => {};
-    addEventListener('popstate', () => this.#follow(location.hash));
+    addEventListener('popstate', () => this.#onTraversal());
   }
 
   /**
@@ -57,6 +57,15 @@ export class Address {
   amend(changes) {
     this.#follow(this.href(changes));
     this.#amendTimer = setTimeout(() => this.#writeAmendment(), AMEND_AFTER_MS);
+  }
+
+  /** The theme is no step, so Back keeps it. */
+  #onTraversal() {
+    const {theme} = this.state;
+    this.state = this.#parse(location.hash);
+    const href = this.href({...this.state, theme});
+    if (this.state.theme !== theme) history.replaceState(null, '', href);
+    this.#follow(href);
   }
 
   #writeAmendment() {

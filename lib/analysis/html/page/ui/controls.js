@@ -28,6 +28,21 @@ export function choice(label, labelOfValue, current, choose) {
 }
 
 /**
+ * The same as a drop-down list, for many values.
+ * @param {string} label
+ * @param {Record<string, string>} labelOfValue
+ * @param {string} current
+ * @param {(value: string) => void} choose
+ */
+export function menu(label, labelOfValue, current, choose) {
+  const options = Object.entries(labelOfValue).map(([value, text]) =>
+    el('option', {value, selected: value === current}, text),
+  );
+  const change = (/** @type {{target: HTMLSelectElement}} */ {target}) => choose(target.value);
+  return el('select', {'aria-label': label, 'data-key': label, change}, options);
+}
+
+/**
  * @param {string} colour A property of the theme.
  * @param {...Content} label
  */

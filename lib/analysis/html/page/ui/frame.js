@@ -2,6 +2,7 @@
 
 import {button} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
+import {ScrollMemory} from 'page/ui/scroll_memory.js';
 import {ROWS_AT_A_TIME} from 'page/ui/table.js';
 import {hideTooltip} from 'page/ui/tooltip.js';
 
@@ -24,7 +25,7 @@ const prefersDark = matchMedia('(prefers-color-scheme: dark)');
 
 /** @type {KeyHelp} */
 const FRAME_KEYS = [
-  ['1 2 …', 'Switch view'],
+  ['1 2 …', 'Switch view, and go to its graph or table'],
   ['/', 'Search for functions'],
   ['Alt+←', 'Undo the last step (Back)'],
 ];
@@ -32,10 +33,22 @@ const FRAME_KEYS = [
 export class Frame {
   /**
    * @param {FrameAddress} address
-   * @param {{title: string, subtitle: string, tabs: Record<string, Tab>, keys: KeyHelp}} page
+   * @param {object} page
+   * @param {string} page.title
+   * @param {string} page.subtitle
+   * @param {Record<string, Tab>} page.tabs
+   * @param {KeyHelp} page.keys
+   * @param {Record<string, () => void>} [page.shortcuts] Keys that work anywhere.
    */
-  constructor(address, {title, subtitle, tabs, keys}) {
+  constructor(address, {title, subtitle, tabs, keys, shortcuts}) {
     this.address = address;
+    /** @type {Record<string, () => void>} */
+    this.shortcuts = {
+      ...Object.fromEntries(Object.keys(tabs).map((view, i) => [i + 1, () => this.#enter(view)])),
+      '/': () => this.search.select(),
+      '?': () => this.help.showModal(),
+      ...shortcuts,
+    };
     this.tabs = tabs;
     document.title = `${title} – Sampler`;
 
@@ -67,8 +80,25 @@ export class Frame {
     addEventListener('keydown', (event) => this.#onKey(event));
   }
 
-  /** Follows the address. Call it before drawing, as it sets the colours. */
-  update() {
+  /**
+   * Draws the page now, and whenever the address changes.
+   * @param {() => void} draw
+   */
+  show(draw) {
+    const scrolling = new ScrollMemory();
+    let shownHref = '';
+    this.address.onChange = () => {
+      scrolling.save(shownHref);
+      shownHref = this.address.href({theme: ''});
+      this.#update();
+      draw();
+      scrolling.restore(shownHref);
+    };
+    this.address.onChange();
+  }
+
+  /** Comes before drawing, as it sets the colours. */
+  #update() {
     const {view, search} = this.address.state;
     hideTooltip();
     document.documentElement.dataset.theme = this.#isDark() ? 'dark' : 'light';
@@ -91,19 +121,30 @@ export class Frame {
     const searching = Object.keys(this.tabs).filter((id) => this.tabs[id].searches);
     const search = this.search.value;
     if (!searching.includes(view)) this.address.go({...switchTo(searching[0]), search});
-    else if (before && search) this.address.amend({search});
-    else this.address.go({search});
+    else if (before && search) this.address.amend({search, item: ''});
+    else this.address.go({search, item: search ? '' : this.address.state.item});
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (event.target === this.search || event.ctrlKey || event.metaKey || event.altKey) return;
-    const view = Object.keys(this.tabs)[Number(event.key) - 1];
-    if (view) this.address.go(switchTo(view));
-    else if (event.key === '/') this.search.select();
-    else if (event.key === '?') this.help.showModal();
-    else return;
-    event.preventDefault();
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.target instanceof HTMLInputElement) {
+      if (event.key === 'Enter') this.#focusView();
+    } else if (Object.hasOwn(this.shortcuts, event.key)) {
+      this.shortcuts[event.key]();
+      event.preventDefault();
+    }
+  }
+
+  /** @param {string} view */
+  #enter(view) {
+    if (view !== this.address.state.view) this.address.go(switchTo(view));
+    this.#focusView();
+  }
+
+  #focusView() {
+    const first = this.panel.querySelector('[tabindex="0"]') ?? this.panel.querySelector('a');
+    /** @type {HTMLElement | null} */ (first)?.focus({preventScroll: true});
   }
 }
 
@@ -127,14 +168,4 @@ function helpDialog(keys) {
     el('div', {class: 'keys'}, keys.flatMap(line)),
     el('form', {method: 'dialog'}, el('button', {}, 'Close')),
   );
-}
-
-/**
- * Marks the functions whose name holds the text, in any letter case.
- * @param {{name: string}[]} functions
- * @param {string} search
- */
-export function searchMatches(functions, search) {
-  const wanted = search.trim().toLowerCase();
-  return wanted ? functions.map(({name}) => name.toLowerCase().includes(wanted)) : null;
 }

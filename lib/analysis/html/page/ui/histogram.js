@@ -5,7 +5,14 @@ import {countOf, MEDIAN, P99, percentile} from 'page/data/durations.js';
 import {facts} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {hideTooltip, showTooltip} from 'page/ui/tooltip.js';
-import {formatCount, formatDuration, formatInstant, formatShare, plural} from 'page/ui/units.js';
+import {
+  capitalized,
+  formatCount,
+  formatDuration,
+  formatInstant,
+  formatShare,
+  plural,
+} from 'page/ui/units.js';
 
 /** @import {Durations} from 'page/data/format.js' */
 
@@ -97,7 +104,7 @@ export function histogram(durations, noun) {
     'figure',
     {class: 'histogram'},
     facts('figures', [
-      [noun[1][0].toUpperCase() + noun[1].slice(1), formatCount(total)],
+      [capitalized(noun[1]), formatCount(total)],
       ['Shortest', formatDuration(durations.min_ns)],
       ['Median', formatDuration(percentile(durations, MEDIAN) ?? 0)],
       ['p99', formatDuration(percentile(durations, P99) ?? 0)],

@@ -82,6 +82,19 @@ export class Surface {
   }
 
   /**
+   * @param {string} colour A property of the theme.
+   * @param {{x: number, y: number}[]} points
+   * @param {number} width
+   */
+  line(colour, points, width) {
+    this.pen.strokeStyle = this.colour(colour);
+    this.pen.lineWidth = width;
+    this.pen.beginPath();
+    for (const {x, y} of points) this.pen.lineTo(x, y);
+    this.pen.stroke();
+  }
+
+  /**
    * Copies an image that is in the screen's pixels.
    * @param {ImageData} image
    * @param {number} x
@@ -116,8 +129,9 @@ export class Surface {
    * @param {string} text
    * @param {string} colour A property of the theme.
    * @param {Box} box
+   * @param {boolean} keepsEnd Its start gives way.
    */
-  label(text, colour, {x, y, width, height}) {
+  label(text, colour, {x, y, width, height}, keepsEnd = false) {
     const room = width - 2 * TEXT_INSET_PX;
     if (room <= 0) return;
     let shown = text;
@@ -125,7 +139,7 @@ export class Surface {
     for (let needed; (needed = this.pen.measureText(shown).width) > room;) {
       length = Math.min(length - 1, Math.floor((length * room) / needed));
       if (length < SHORTEST_LABEL) return;
-      shown = `${text.slice(0, length)}…`;
+      shown = keepsEnd ? `…${text.slice(-length)}` : `${text.slice(0, length)}…`;
     }
     this.pen.fillStyle = this.colour(colour);
     this.pen.fillText(shown, x + TEXT_INSET_PX, y + height / 2 + 1);

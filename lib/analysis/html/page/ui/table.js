@@ -2,11 +2,12 @@
 
 import {button} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
+import {cutName} from 'page/ui/names.js';
 import {formatCount, formatDuration, formatPercent} from 'page/ui/units.js';
 
 /** @import {Content} from 'page/ui/dom.js' */
 
-export const ROWS_AT_A_TIME = 60;
+export const ROWS_AT_A_TIME = 40;
 
 /**
  * @template Row
@@ -16,6 +17,7 @@ export const ROWS_AT_A_TIME = 60;
  * @property {'name' | 'text' | 'count' | 'duration' | 'percent'} kind
  * @property {(row: Row) => string | number | null} value Null if unknown.
  * @property {(row: Row) => Content} [show] Replaces the usual text of the value.
+ * @property {(row: Row) => string} [sortBy] What is shown, where that is not the value.
  */
 
 /** @typedef {import('page/ui/address.js').Address<{sort: string, rows: number}>} TableAddress */
@@ -27,6 +29,9 @@ export const ROWS_AT_A_TIME = 60;
  * @property {Row | undefined} chosen
  * @property {(row: Row) => void} choose
  */
+
+/** "worker-2" comes before "worker-10". */
+const TEXT_ORDER = new Intl.Collator('en', {numeric: true});
 
 const FORMATS = {count: formatCount, duration: formatDuration, percent: formatPercent};
 
@@ -41,7 +46,8 @@ const isText = (column) => column.kind === 'name' || column.kind === 'text';
 function cell(column, row) {
   const value = column.value(row);
   const props = {class: column.kind, 'data-column': column.key, 'data-value': value ?? undefined};
-  if (column.show) return el('td', props, column.show(row));
+  const title = column.sortBy && cutName(String(value));
+  if (column.show) return el('td', {...props, title}, column.show(row));
   if (value === null) return el('td', props, '–');
   if (column.kind === 'name' || column.kind === 'text') {
     return el('td', {...props, title: value}, String(value));
@@ -71,6 +77,12 @@ export function plainTable(label, columns, rows) {
   return el('table', {'aria-label': label}, head, el('tbody', {}, rows.map(line)));
 }
 
+/** @type {(a: string | number, b: string | number) => number} */
+export function compare(a, b) {
+  if (typeof a === 'string' && typeof b === 'string') return TEXT_ORDER.compare(a, b);
+  return Number(a > b) - Number(a < b);
+}
+
 /**
  * Numbers sort largest first and text from A, unless `sort` is the column's key after a "-".
  * @template Row
@@ -82,8 +94,11 @@ export function sortRows(rows, columns, sort) {
   const column = columns.find(({key}) => key === sort || `-${key}` === sort);
   if (!column) return rows;
   const direction = isText(column) === (column.key === sort) ? 1 : -1;
-  const keyed = rows.map((row) => ({row, value: column.value(row) ?? -Infinity}));
-  keyed.sort((a, b) => direction * (Number(a.value > b.value) - Number(a.value < b.value)));
+  const keyed = rows.map((row) => ({
+    row,
+    value: (column.sortBy ?? column.value)(row) ?? -Infinity,
+  }));
+  keyed.sort((a, b) => direction * compare(a.value, b.value));
   return keyed.map(({row}) => row);
 }
 

@@ -9,7 +9,8 @@ const TIME_UNITS = [
   [1e3, 'µs'],
   [1, 'ns'],
 ];
-const BYTES_PER_MIB = 1024 * 1024;
+const BYTES_PER_KIB = 1024;
+const MEMORY_UNITS = ['KiB', 'MiB', 'GiB', 'TiB'];
 const threeDigits = new Intl.NumberFormat('en', {
   minimumSignificantDigits: 3,
   maximumSignificantDigits: 3,
@@ -82,8 +83,12 @@ export function formatCount(count) {
 
 /** @param {number} bytes */
 export function formatMemory(bytes) {
-  if (bytes < BYTES_PER_MIB) return `${formatCount(bytes)}\u00a0B`;
-  return `${threeDigits.format(bytes / BYTES_PER_MIB)}\u00a0MiB`;
+  if (bytes < BYTES_PER_KIB) return `${formatCount(bytes)}\u00a0B`;
+  const power = Math.min(
+    Math.floor(Math.log2(bytes) / Math.log2(BYTES_PER_KIB)),
+    MEMORY_UNITS.length,
+  );
+  return `${(bytes / BYTES_PER_KIB ** power).toFixed(1)}\u00a0${MEMORY_UNITS[power - 1]}`;
 }
 
 /**
@@ -98,4 +103,9 @@ export function plural(count, one, many = `${one}s`) {
 /** @param {string} unit Of a measure. */
 export function formatterOf(unit) {
   return {nanoseconds: formatDuration, bytes: formatMemory}[unit] ?? formatCount;
+}
+
+/** @param {string} text */
+export function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
 }

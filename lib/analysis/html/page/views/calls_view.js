@@ -1,31 +1,59 @@
 // Functions whose every call was counted or timed, and the calls that were kept.
 
-import {selectedCallTotals} from 'page/data/measured_totals.js';
-import {matchingStacks} from 'page/data/selection.js';
+import {selectedCalls, selectedCallTotals} from 'page/data/call_totals.js';
+import {groupBy} from 'page/data/collections.js';
 import {code, emptyState, listAndDetails, remark, warning} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {histogram} from 'page/ui/histogram.js';
+import {cutName, isScoped, nameLine} from 'page/ui/names.js';
 import {plainTable, sortableTable} from 'page/ui/table.js';
-import {formatCount, formatInstant} from 'page/ui/units.js';
-import {choosing, DURATION_COLUMNS, joinTotals, estimateRemark} from 'page/views/counted.js';
-import {callPath} from 'page/views/links.js';
+import {capitalized, formatCount, formatDuration, formatInstant} from 'page/ui/units.js';
+import {
+  choosing,
+  DURATION_COLUMNS,
+  estimateRemark,
+  joinTotals,
+  longestFirst,
+} from 'page/views/counted.js';
+import {callPath, link, showingCall} from 'page/views/links.js';
 
 /** @import {Call} from 'page/data/format.js' */
 /** @import {Session} from 'page/session.js' */
 /** @import {Column} from 'page/ui/table.js' */
-/** @import {Counted} from 'page/views/counted.js' */
 
 const CALLS_SHOWN = 30;
 const FRAMES_SHOWN = 4;
 const INSTANT_STEP_NS = 1e5;
 
+/**
+ * Probes with one name in one module share a row, as in `sampler calls`.
+ * @param {Session} session
+ */
+function callRows({profile, selection}) {
+  const keyOf = (/** @type {{name: string, module?: string}} */ {name, module = ''}) =>
+    `${module}:${name}`;
+  const probesOf = groupBy(profile.probes.keys(), (probe) => keyOf(profile.probes[probe]));
+  const partsOf = groupBy(selectedCallTotals(selection), ({probe}) => keyOf(profile.probes[probe]));
+  const rows = profile.details.calls.rows.map((row, index) => {
+    const probes = probesOf.get(keyOf(row)) ?? [];
+    return {
+      ...joinTotals(index, partsOf.get(keyOf(row)) ?? []),
+      probes,
+      name: row.name,
+      shortName: profile.details.probe_short_names[probes[0]] ?? row.name,
+      note: row.note,
+      isProbed: row.calls !== null,
+      isTimed: probes.some((probe) => profile.probes[probe].timed),
+    };
+  });
+  return rows.sort(longestFirst);
+}
+
+/** @typedef {ReturnType<typeof callRows>[number]} CallRow */
+
 /** @param {Session} session */
 export function callsView(session) {
-  const {profile, state, range} = session;
-  const {probes} = profile;
-  const goesByTime = state.core === null && matchingStacks(profile, state).every(Boolean);
-  const totals = selectedCallTotals(profile, callFilter(session), goesByTime ? range : null);
-  const rows = joinTotals(session, probes, totals, (part) => part.probe);
+  const rows = callRows(session);
   if (rows.length === 0) {
     return emptyState('No calls were caught', [
       'Record with ',
@@ -35,15 +63,22 @@ export function callsView(session) {
       ' to count or time every call, without recompiling.',
     ]);
   }
-  /** @type {Column<Counted>[]} */
+  /** @type {Column<CallRow>[]} */
   const columns = [
-    {key: 'name', heading: 'Function', kind: 'name', value: (row) => row.name},
+    {
+      key: 'name',
+      heading: 'Function',
+      kind: 'name',
+      value: (row) => row.name,
+      sortBy: (row) => row.shortName,
+      show: (row) => nameLine(cutName(row.shortName), isScoped(row.shortName)),
+    },
     {
       key: 'calls',
       heading: 'Calls',
       kind: 'count',
-      value: (row) => (probes[row.index].problem ? null : row.count),
-      show: (row) => (probes[row.index].problem ? 'not probed' : formatCount(row.count)),
+      value: (row) => (row.isProbed ? row.count : null),
+      show: (row) => (row.isProbed ? formatCount(row.count) : 'not probed'),
     },
     DURATION_COLUMNS.total,
     DURATION_COLUMNS.median,
@@ -51,41 +86,31 @@ export function callsView(session) {
   ];
   const choice = choosing(session, rows);
   const table = sortableTable('Calls', columns, rows, session.address, choice);
-  const note = estimateRemark(rows, 'the kept calls');
+  const {section, activity} = session.state;
+  const remarks = [
+    estimateRemark(rows, 'the kept calls'),
+    section.length + activity.length > 0 &&
+      remark("Calls record no section or state, so those filters don't apply."),
+  ];
 
-  const {index, name, durations} = choice.chosen;
-  const {problem, timed} = probes[index];
-  return listAndDetails([...table, note], String(index), [
-    el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, name)),
-    problem && warning(`Not probed: ${problem}`),
-    !problem && !timed && remark('Counted only. ', code('--time'), ' measures each call too.'),
+  const {index, name, shortName, durations, note, isProbed, isTimed} = choice.chosen;
+  return listAndDetails([...table, ...remarks], String(index), [
+    el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, cutName(shortName))),
+    name !== shortName && el('p', {class: 'symbol full-name muted'}, name),
+    note && warning(capitalized(note)),
+    isProbed && !isTimed && remark('Counted only. ', code('--time'), ' measures each call too.'),
     histogram(durations, ['call', 'calls']),
-    ...keptCalls(session, index),
+    ...keptCalls(session, choice.chosen),
   ]);
 }
 
 /**
  * @param {Session} session
- * @returns {(call: Call) => boolean}
+ * @param {CallRow} row
  */
-function callFilter({profile, state, range}) {
-  const stacks = matchingStacks(profile, state);
-  const keys = /** @type {const} */ (['thread', 'phase', 'core']);
-  return (call) => {
-    const startNs = profile.callStartNs(call);
-    if (range && (startNs < range.fromNs || startNs >= range.toNs)) return false;
-    if (!stacks[call.stack]) return false;
-    return keys.every((key) => state[key] === null || state[key] === call[key]);
-  };
-}
-
-/**
- * @param {Session} session
- * @param {number} probe
- */
-function keptCalls(session, probe) {
-  const {profile} = session;
-  const calls = profile.calls.filter((call) => call.probe === probe).filter(callFilter(session));
+function keptCalls(session, {probes, isTimed}) {
+  const {profile, selection} = session;
+  const calls = selectedCalls(selection).filter((call) => probes.includes(call.probe));
   if (calls.length === 0) return [];
   calls.sort((a, b) => (b.duration_ns ?? 0) - (a.duration_ns ?? 0) || a.time_ns - b.time_ns);
   /** @type {Column<Call>[]} */
@@ -97,7 +122,16 @@ function keptCalls(session, probe) {
       value: (call) => profile.callStartNs(call),
       show: (call) => formatInstant(profile.callStartNs(call), INSTANT_STEP_NS),
     },
-    {key: 'took', heading: 'Took', kind: 'duration', value: (call) => call.duration_ns ?? null},
+    {
+      key: 'took',
+      heading: 'Took',
+      kind: 'duration',
+      value: (call) => call.duration_ns ?? null,
+      show: (call) =>
+        call.duration_ns === undefined
+          ? '–'
+          : link(session, showingCall(session, call), formatDuration(call.duration_ns)),
+    },
     {
       key: 'thread',
       heading: 'Thread',
@@ -109,14 +143,14 @@ function keptCalls(session, probe) {
       heading: 'Stack',
       kind: 'name',
       value: (call) => call.stack,
-      show: (call) => callPath(session, profile.pathOf(call.stack), FRAMES_SHOWN),
+      show: (call) => nameLine(callPath(session, profile.pathOf(call.stack), FRAMES_SHOWN), true),
     },
   ];
   const shown = calls.slice(0, CALLS_SHOWN);
-  const which = profile.probes[probe].timed ? 'slowest' : 'first';
-  const heading = `The ${which} ${shown.length} of ${formatCount(calls.length)} kept calls`;
+  const heading = `The ${isTimed ? 'slowest' : 'first'} ${shown.length} of ${formatCount(calls.length)} kept calls`;
   return [
     el('h3', {}, shown.length < calls.length ? heading : 'Kept calls'),
+    isTimed && remark("A call's length leads to what it did and waited for."),
     plainTable('Kept calls', columns, shown),
   ];
 }

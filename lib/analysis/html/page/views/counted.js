@@ -8,38 +8,29 @@ import {remark} from 'page/ui/controls.js';
 /** @import {Session} from 'page/session.js' */
 /** @import {Column} from 'page/ui/table.js' */
 
-/** @typedef {{index: number, name: string, count: number, durations: Durations, isEstimate: boolean}} Counted */
+/** @typedef {{index: number, count: number, durations: Durations, isEstimate: boolean}} Counted */
 
 /**
- * Joins the totals of each section or probe over the selected threads and phases.
- * @template {Totals} Part
- * @param {Session} session
- * @param {{name: string}[]} entries
- * @param {Part[]} totals
- * @param {(part: Part) => number} entryOf
- * @returns {(Counted & {parts: Part[]})[]} Longest first.
+ * Joins the totals of a section or a function over threads and phases.
+ * @param {number} index
+ * @param {Totals[]} parts
+ * @returns {Counted}
  */
-export function joinTotals({state: {thread, phase}}, entries, totals, entryOf) {
-  /** @type {Part[][]} */
-  const partsOf = entries.map(() => []);
-  for (const part of totals) {
-    const isSelected =
-      (thread ?? part.thread) === part.thread && (phase ?? part.phase) === part.phase;
-    if (isSelected) partsOf[entryOf(part)].push(part);
-  }
-  const rows = partsOf.map((parts, index) => ({
+export function joinTotals(index, parts) {
+  return {
     index,
-    parts,
-    name: entries[index].name,
     isEstimate: parts.some((part) => part.isEstimate),
     count: sumOf(parts, (part) => part.count),
     durations: joinDurations(parts.flatMap((part) => part.durations ?? [])),
-  }));
-  return rows.sort((a, b) => b.durations.total_ns - a.durations.total_ns || b.count - a.count);
+  };
 }
 
+/** @type {(a: Counted, b: Counted) => number} */
+export const longestFirst = (a, b) =>
+  b.durations.total_ns - a.durations.total_ns || b.count - a.count;
+
 /** @param {Counted} row */
-const isTimed = ({durations}) => countOf(durations) > 0;
+const isTimed = ({durations}) => countOf(durations) > 0 || durations.total_ns > 0;
 
 /** @type {Record<string, Column<Counted>>} */
 export const DURATION_COLUMNS = {

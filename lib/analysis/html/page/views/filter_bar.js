@@ -1,70 +1,102 @@
-// Shows the filters in force, each with a way to lift it, and how much time they leave.
+// Shows the filters in force, each with a way to lift it, and how much they leave.
 
-import {sumOf} from 'page/data/collections.js';
-import {NONE} from 'page/data/format.js';
-import {weighRows} from 'page/data/selection.js';
+import {marked} from 'page/data/collections.js';
+import {matchFunctions, matchPhases, matchProcesses, matchThreads} from 'page/data/matching.js';
+import {weigh} from 'page/data/measures.js';
 import {NO_FILTERS} from 'page/session.js';
 import {button} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
-import {formatRange, formatShare} from 'page/ui/units.js';
+import {cutName} from 'page/ui/names.js';
+import {formatRange, formatShare, plural} from 'page/ui/units.js';
 
 /** @import {Session, State} from 'page/session.js' */
 
+/** @typedef {[kind: string, value: string, lift: Partial<State>]} Chip */
+
+const MOST_ITEMS_NAMED = 3;
+
 /**
- * @param {Session} session
- * @returns {[kind: string, value: string, lift: Partial<State>][]}
+ * The one row's name; or else what was asked for, and how many that is.
+ * @param {string[]} items
+ * @param {boolean[]} marks
+ * @param {(row: number) => string} nameOf
+ * @param {[one: string, many?: string]} noun
  */
-function filtersInForce({profile, state, range}) {
-  /** @type {ReturnType<typeof filtersInForce>} */
-  const filters = [];
-  const {thread, core, phase, section, activity} = state;
-  if (range) filters.push(['range', formatRange(range), {from: null, to: null}]);
-  if (thread !== null) filters.push(['thread', profile.threadName(thread), {thread: null}]);
-  if (state.busy) filters.push(['threads', 'not idle', {busy: 0}]);
-  if (core !== null) filters.push(['core', String(core), {core: null}]);
-  if (phase !== null) filters.push(['phase', profile.phaseName(phase), {phase: null}]);
-  if (section !== null) filters.push(['section', profile.sections[section].name, {section: null}]);
-  if (activity) filters.push(['state', activity, {activity: ''}]);
-  for (const kind of /** @type {const} */ (['focus', 'exclude'])) {
-    for (const name of state[kind]) {
-      const shortName = profile.functions.find((fn) => fn.name === name)?.shortName ?? name;
-      filters.push([kind, shortName, {[kind]: state[kind].filter((other) => other !== name)}]);
-    }
-  }
-  return filters;
+function namesOf(items, marks, nameOf, noun) {
+  const rows = marked(marks);
+  if (rows.length === 1) return nameOf(rows[0]);
+  const count = plural(rows.length, ...noun);
+  return items.length > MOST_ITEMS_NAMED ? count : `${items.join(', ')} (${count})`;
 }
 
 /**
- * All that the measure weighs without any filter.
  * @param {Session} session
+ * @returns {Chip[]}
  */
-function wholeOf({measure, profile, activities, countsWaiting}) {
-  if (measure.states.length === 0) return sumOf(measure.rows, ([, , , , weight]) => weight);
-  if (measure.side !== NONE) {
-    const {durationNs} = profile.samples;
-    return profile.rowsOfSide(measure.side).reduce((ns, row) => ns + durationNs[row], 0);
+function filtersInForce({profile, state, range, sifted}) {
+  /** @type {Record<string, (items: string[]) => string>} */
+  const describe = {
+    process: (items) =>
+      namesOf(items, matchProcesses(profile, items), (i) => profile.processName(i), [
+        'process',
+        'processes',
+      ]),
+    thread: (items) =>
+      namesOf(items, matchThreads(profile, items), (i) => profile.threadName(i), ['thread']),
+    phase: (items) =>
+      namesOf(items, matchPhases(profile, items), (i) => profile.phaseName(i), ['instance']),
+    section: () =>
+      marked(sifted.sieve.sections)
+        .map((i) => profile.sections[i].name)
+        .join(', '),
+    core: String,
+    activity: String,
+  };
+  /** @type {Chip[]} */
+  const chips = range ? [['range', formatRange(range), {from: null, to: null}]] : [];
+  for (const [name, textOf] of Object.entries(describe)) {
+    const items = state[/** @type {import('page/data/filters.js').FilterName} */ (name)];
+    if (items.length > 0)
+      chips.push([name === 'activity' ? 'state' : name, textOf(items), {[name]: []}]);
   }
-  if (countsWaiting) return activities.wallNs;
-  return sumOf(measure.states, (one) => activities.totalNs[one]);
+  for (const kind of /** @type {const} */ (['focus', 'exclude'])) {
+    for (const item of state[kind]) {
+      const fn = profile.functions[matchFunctions(profile, [item]).indexOf(true)];
+      const name = fn ? `${cutName(fn.shortName)} ${fn.distinction}`.trim() : item;
+      chips.push([kind, name, {[kind]: state[kind].filter((other) => other !== item)}]);
+    }
+  }
+  return chips;
+}
+
+/** @param {Session} session */
+function remaining({measure, measured, everything, format}) {
+  const wholeNs = weigh(everything, measure).ns;
+  // A part of a run can have more of a level than its end has.
+  const comparison = measure.is_level
+    ? ` of ${measure.title}; ${format(wholeNs)} without filters`
+    : `, ${formatShare(measured.ns, wholeNs)} of all ${measure.title}`;
+  const {error} = measured;
+  return el(
+    'span',
+    {class: 'remaining'},
+    el('b', {'data-value': measured.ns}, format(measured.ns)),
+    error && el('span', {'data-error': error.ofWhole}, ` ±${format(error.ofWhole)}`),
+    comparison,
+  );
 }
 
 /** @param {Session} session */
 export function filterBar(session) {
-  const {address, state, measure, measured} = session;
+  const {address} = session;
   const chips = filtersInForce(session).map(([kind, value, lift]) => {
     const props = {class: 'chip', title: `Remove: ${kind} ${value}`, click: () => address.go(lift)};
     return el('button', props, el('span', {class: 'muted'}, kind), el('span', {}, value), '×');
   });
-  const note = measure.note !== '' && el('span', {class: 'muted'}, measure.note);
-  if (chips.length === 0) return note ? [note] : [];
-  const hasRows = measure.states.length === 0;
-  const isKnown = !hasRows || weighRows(session, measure, state) !== null;
-  const share = `${formatShare(measured.ns, wholeOf(session))} of all ${measure.title}`;
+  if (chips.length === 0) return [];
   return [
     ...chips,
     chips.length > 1 && button('Clear all', () => address.go(NO_FILTERS), {class: 'quiet'}),
-    isKnown &&
-      el('span', {class: 'remaining'}, el('b', {}, session.format(measured.ns)), `, ${share}`),
-    note,
+    !session.measured.whyUnknown && remaining(session),
   ];
 }

@@ -7,9 +7,10 @@ import {follow} from 'page/flame/layout.js';
 import {flameRoot} from 'page/flame/nodes.js';
 import {button, facts, stripe, swatch} from 'page/ui/controls.js';
 import {el, fill} from 'page/ui/dom.js';
-import {searchMatches, switchTo} from 'page/ui/frame.js';
+import {switchTo} from 'page/ui/frame.js';
+import {cutName, searchMatches} from 'page/ui/names.js';
 import {formatShare, plural} from 'page/ui/units.js';
-import {hideIdleLink} from 'page/views/links.js';
+import {functionName, hideIdleLink} from 'page/views/links.js';
 import {nothingSelected} from 'page/views/nothing.js';
 
 /** @import {NodeTimes} from 'page/data/call_tree.js' */
@@ -22,8 +23,9 @@ const SHADES = 3;
 
 export class FlameView {
   #root = cacheLast((/** @type {string} */ direction, /** @type {NodeTimes} */ times) => {
-    const {profile, selection} = this.session;
-    return flameRoot({tree: profile.tree, times, other: selection.cpu.byNode}, direction);
+    const {profile, selection, countsWaiting} = this.session;
+    const other = countsWaiting ? selection.cpu.byNode : times;
+    return flameRoot({tree: profile.tree, times, other}, direction);
   });
 
   /** @param {Session} session */
@@ -46,7 +48,10 @@ export class FlameView {
     }
     const root = this.#root(state.direction, measured.byNode);
     const zoomed = follow(root, state.zoom).at(-1) ?? root;
-    const found = searchMatches(profile.functions, state.search);
+    const found = searchMatches(
+      profile.functions.map((fn) => fn.shortName),
+      state.search,
+    );
     const toolbar = el(
       'div',
       {class: 'toolbar'},
@@ -77,10 +82,9 @@ export class FlameView {
   /** @param {number} fn */
   #actions(fn) {
     const {session} = this;
-    const {name, shortName} = session.profile.functions[fn];
     return [
       button('Zoom out', () => session.address.go({zoom: ''})),
-      el('code', {class: 'clipped', title: name}, shortName),
+      el('code', {class: 'clipped'}, functionName(session, fn)),
       button('Focus', () => session.focusOn(fn), {title: 'Keep only the time under it (f)'}),
       button('Exclude', () => session.exclude(fn), {title: 'Drop the time under it (x)'}),
       button('Details', () => this.#showDetails(fn), {title: 'Callers, callees and source (d)'}),
@@ -97,11 +101,12 @@ export class FlameView {
 
   /** @param {boolean[]} found */
   #searchResult(found) {
-    const {profile, measured} = this.session;
+    const {profile, measure, measured} = this.session;
     const under = profile.tree.nodesUnder((fn) => found[fn]);
     const ns = sumOf(under.keys(), (node) => under[node] * measured.byNode.selfNs[node]);
     const count = found.filter((isFound, fn) => isFound && measured.byFunction.totalNs[fn]).length;
-    const result = `${plural(count, 'function')}, ${formatShare(ns, measured.ns)} of the ${this.session.measure.states.length > 0 ? 'time' : 'whole'}`;
+    const whole = measure.states.length > 0 ? 'time' : 'whole';
+    const result = `${plural(count, 'function')}, ${formatShare(ns, measured.ns)} of the ${whole}`;
     return el('output', {}, swatch('--found', count > 0 ? result : 'No function matches'));
   }
 
@@ -109,7 +114,7 @@ export class FlameView {
   #labelOf({fn, ns}) {
     if (fn === NONE)
       return `${this.session.format(ns)} of ${this.session.measure.title}, summed over the threads`;
-    return this.session.profile.functions[fn].shortName;
+    return cutName(this.session.profile.functions[fn].shortName);
   }
 
   /** @param {FlameNode} node */
@@ -124,11 +129,12 @@ export class FlameView {
     if (node.fn === NONE) return this.#labelOf(node);
     const time = (/** @type {number} */ ns) =>
       `${this.session.format(ns)} (${formatShare(ns, measured.ns)})`;
-    const {name, module} = profile.functions[node.fn];
+    const {name, shortName, module, distinction} = profile.functions[node.fn];
     const selfNs = node.ns - sumOf(node.children(), (child) => child.ns);
     return [
-      el('div', {class: 'symbol full-name'}, name),
-      el('div', {class: 'muted'}, module),
+      el('div', {class: 'symbol'}, cutName(shortName)),
+      name !== shortName && el('div', {class: 'symbol full-name muted'}, name),
+      el('div', {class: 'muted'}, `${module} ${distinction}`),
       facts('pairs', [
         ['This frame', time(node.ns)],
         ['Self', state.direction !== 'up' && time(selfNs)],

@@ -1,9 +1,14 @@
 // Links from any view to the evidence in another.
 
+import {threadItems} from 'page/data/pools.js';
+import {NO_FILTERS} from 'page/session.js';
+import {selecting, showing} from 'page/timeline/range_keys.js';
 import {el, joined} from 'page/ui/dom.js';
 import {switchTo} from 'page/ui/frame.js';
+import {cutName} from 'page/ui/names.js';
 import {plural} from 'page/ui/units.js';
 
+/** @import {Call} from 'page/data/format.js' */
 /** @import {Session, State} from 'page/session.js' */
 
 /**
@@ -16,13 +21,28 @@ export function link({address}, changes, ...content) {
 }
 
 /**
+ * A function's name as it is shown, and what tells it from its namesakes.
  * @param {Session} session
  * @param {number} fn
  */
-export function functionLink({address, profile, state}, fn) {
-  const {name, shortName} = profile.functions[fn];
+export function functionName({profile}, fn) {
+  const {shortName, distinction} = profile.functions[fn];
+  return [cutName(shortName), distinction && el('span', {class: 'muted'}, ` ${distinction}`)];
+}
+
+/**
+ * @param {Session} session
+ * @param {number} fn
+ */
+export function functionLink(session, fn) {
+  const {address, profile, state} = session;
   const changes = state.view === 'functions' ? {item: String(fn)} : switchTo('functions', fn);
-  return el('a', {href: address.href(changes), class: 'symbol', title: name}, shortName);
+  const href = address.href({...changes, search: ''});
+  return el(
+    'a',
+    {href, class: 'symbol', title: cutName(profile.functions[fn].name)},
+    functionName(session, fn),
+  );
 }
 
 /**
@@ -30,10 +50,13 @@ export function functionLink({address, profile, state}, fn) {
  * @param {Session} session
  */
 export function hideIdleLink(session) {
-  const {busy, thread} = session.state;
-  const count = session.activities.isIdle.filter(Boolean).length;
-  if (busy || thread !== null || count === 0) return null;
-  return link(session, {busy: 1}, `Leave out ${plural(count, 'idle thread')}`);
+  const count = session.idleThreads().filter(Boolean).length;
+  if (session.state.thread.length > 0 || count === 0) return null;
+  return link(
+    session,
+    {thread: session.busyThreadItems()},
+    `Leave out ${plural(count, 'idle thread')}`,
+  );
 }
 
 /**
@@ -46,18 +69,37 @@ export function showingPath(path) {
 }
 
 /**
- * A path as its author thinks of it: without the system's frames at either end, but for the one
- * that the author's code called. "_start … main load read __read" becomes "main load read".
+ * The change of state that shows what a timed call did and waited for.
+ * @param {Session} session
+ * @param {Call} call
+ * @returns {Partial<State>}
+ */
+export function showingCall(session, call) {
+  const lengthNs = Math.max(call.duration_ns ?? 0, 1);
+  const fromNs = session.profile.callStartNs(call);
+  const toNs = fromNs + lengthNs;
+  return {
+    ...NO_FILTERS,
+    ...switchTo('overview'),
+    ...selecting({fromNs, toNs}),
+    ...showing(session, {fromNs: fromNs - lengthNs, toNs: toNs + lengthNs}),
+    thread: threadItems(session.profile, [call.thread]),
+    clock: 'wall',
+    zoom: '',
+  };
+}
+
+/**
+ * A path without the system's frames at either end, but for the one that the author's code called.
+ * "_start … main load read __read" becomes "main load read".
  * @param {Session} session
  * @param {number[]} path
  */
 function ownPart({profile: {functions}}, path) {
   // What calls this is _start, which lies in the program and may have no name.
-  const startup = path.findIndex((fn) => functions[fn].name.startsWith('__libc_start_main'));
+  const startup = path.findIndex((fn) => functions[fn].startsProgram);
   const own = [...path.keys()].filter((i) => i > startup && !functions[path[i]].isSystem);
-  if (own.length === 0) return {frames: path, innermost: path[path.length - 1]};
-  const last = own[own.length - 1];
-  return {frames: path.slice(own[0], last + 2), innermost: path[last]};
+  return own.length === 0 ? path : path.slice(own[0], own[own.length - 1] + 2);
 }
 
 /**
@@ -67,20 +109,11 @@ function ownPart({profile: {functions}}, path) {
  * @param {number} most
  */
 export function callPath(session, path, most) {
-  const {frames} = ownPart(session, path);
+  const frames = ownPart(session, path);
   const links = (/** @type {number[]} */ part) => part.map((fn) => functionLink(session, fn));
   const shown =
     frames.length <= most
       ? links(frames)
       : [...links(frames.slice(0, 1)), '…', ...links(frames.slice(1 - most))];
   return el('span', {class: 'path'}, joined(shown, ' › '));
-}
-
-/**
- * The innermost frame that is not the system's, which says most about a wait.
- * @param {Session} session
- * @param {number} stack
- */
-export function ownFunction(session, stack) {
-  return functionLink(session, ownPart(session, session.profile.pathOf(stack)).innermost);
 }

@@ -1,13 +1,14 @@
 // Contended locks: who waited, who held them meanwhile, and any deadlock.
 
-import {rank, sumOf} from 'page/data/collections.js';
+import {sumOf} from 'page/data/collections.js';
 import {durationsOf} from 'page/data/durations.js';
 import {code, emptyState, facts, listAndDetails, remark} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {histogram} from 'page/ui/histogram.js';
+import {cutName} from 'page/ui/names.js';
 import {sortableTable} from 'page/ui/table.js';
 import {formatDuration, formatShare, plural} from 'page/ui/units.js';
-import {timeColumns} from 'page/views/functions_view.js';
+import {shareColumns} from 'page/views/columns.js';
 import {callPath} from 'page/views/links.js';
 
 /** @import {Deadlock} from 'page/data/format.js' */
@@ -20,10 +21,9 @@ const FRAMES_SHOWN = 8;
 
 /** @param {Session} session */
 export function locksView(session) {
-  const {address, profile, selection, state, lockWaits} = session;
-  const deadlocks = profile.deadlocks.map((deadlock) => deadlockCard(session, deadlock));
-  const ns = lockWaits.nsByLock(selection);
-  const rows = rank(ns);
+  const {address, selection, state, lockWaits} = session;
+  const deadlocks = selection.deadlocks().map((deadlock) => deadlockCard(session, deadlock));
+  const {ns, locks: rows} = lockWaits.ranked(selection);
   if (rows.length === 0) return [...deadlocks, noLocks(session)];
 
   const asked = parseInt(state.item, 10);
@@ -31,8 +31,9 @@ export function locksView(session) {
   const allLocksNs = sumOf(rows, (lock) => ns[lock]);
   /** @type {Column<number>[]} */
   const columns = [
-    {key: 'lock', heading: 'Lock', kind: 'name', value: (lock) => profile.locks[lock].name},
-    ...timeColumns('wait', 'Waited', ns, allLocksNs),
+    {key: 'lock', heading: 'Lock', kind: 'name', value: (lock) => lockWaits.locks[lock].name},
+    {key: 'kind', heading: 'Kind', kind: 'text', value: (lock) => lockWaits.locks[lock].kind.name},
+    ...shareColumns('wait', 'Waited', (/** @type {number} */ lock) => ns[lock], allLocksNs),
   ];
   const choose = (/** @type {number} */ lock) => address.go({item: String(lock)});
   const table = sortableTable('Locks', columns, rows, address, {idOf: String, chosen, choose});
@@ -43,11 +44,7 @@ export function locksView(session) {
 /** @param {Session} session */
 function noLocks({profile, isFiltered}) {
   if (!profile.observedWaits) {
-    const advice = [
-      'Record without ',
-      code('SAMPLER_MODE=cpu'),
-      ' to see locks and their holders.',
-    ];
+    const advice = ['Record without ', code('--mode cpu'), ' to see locks and their holders.'];
     return emptyState('Waits were not recorded', advice);
   }
   const where = isFiltered ? 'in the selection' : 'in this run';
@@ -60,23 +57,26 @@ function noLocks({profile, isFiltered}) {
  * @param {number} lockNs
  */
 function lockDetails(session, lock, lockNs) {
-  const {profile, selection, lockWaits} = session;
+  const {selection, lockWaits} = session;
+  const {name, kind} = lockWaits.locks[lock];
   const longest = lockWaits.contentions(selection, lock, CONTENTIONS_SHOWN);
   const card = (/** @type {Contention} */ contention) =>
     el(
       'div',
       {class: 'contention'},
-      el('b', {}, formatDuration(contention.ns)),
+      el('b', {'data-value': contention.ns}, formatDuration(contention.ns)),
       el('span', {class: 'muted'}, formatShare(contention.ns, lockNs)),
       facts('pairs', [
-        ['Waiter', callPath(session, profile.pathOf(contention.waiterStack), FRAMES_SHOWN)],
+        ['Waiter', callPath(session, contention.waiterPath, FRAMES_SHOWN)],
         ['Holder', holderOf(session, contention)],
       ]),
     );
   const restNs = lockNs - sumOf(longest, ({ns}) => ns);
   return [
-    el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, profile.locks[lock].name)),
-    remark(`Kind: ${profile.lockKinds[lock]}`),
+    el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, cutName(name))),
+    !kind.is_exclusive && remark(`On a ${kind.name}, a thread may as well be waiting for work.`),
+    !kind.has_address &&
+      remark(`Nothing tells one ${kind.name} from another but the waiter's path.`),
     histogram(durationsOf(lockWaits.lengthsNs(selection, lock)), ['wait', 'waits']),
     remark(
       'Lengths of single waits. Those shorter than the time between looks are missed or joined.',

@@ -1,14 +1,15 @@
 // The first view: what ran, how good the data is, and what stands out.
 
-import {rank} from 'page/data/collections.js';
+import {rank, sumOf} from 'page/data/collections.js';
 import {facts, remark, swatch, warning} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {plainTable} from 'page/ui/table.js';
 import {formatCount, formatDuration, formatMemory, formatPercent} from 'page/ui/units.js';
+import {functionColumn, shareColumns} from 'page/views/columns.js';
 import {findings} from 'page/views/findings.js';
-import {linkedNameColumn, timeColumns} from 'page/views/functions_view.js';
 import {hideIdleLink, link, showingPath} from 'page/views/links.js';
 import {nothingSelected} from 'page/views/nothing.js';
+import {threadCostColumns, threadRows} from 'page/views/threads_view.js';
 
 /** @import {Session} from 'page/session.js' */
 /** @import {Column} from 'page/ui/table.js' */
@@ -23,8 +24,16 @@ const card = (heading, ...content) =>
 
 /** @param {Session} session */
 export function overview(session) {
-  const hasTime = session.selection.wall.ns > 0;
-  const tables = el('div', {class: 'pair'}, topFunctions(session), threadTime(session));
+  const nsByActivity = session.selection.byActivity();
+  const hasAnything = session.measured.ns > 0 || nsByActivity.some((ns) => ns > 0);
+  const tables = () =>
+    el(
+      'div',
+      {class: 'pair'},
+      topFunctions(session),
+      threadTime(session, nsByActivity),
+      topThreads(session),
+    );
   return el(
     'div',
     {class: 'overview', 'data-key': 'overview'},
@@ -32,7 +41,7 @@ export function overview(session) {
       'div',
       {},
       warnings(session),
-      hasTime ? [findingList(session), tables] : nothingSelected(session),
+      hasAnything ? [findingList(session), tables()] : nothingSelected(session),
     ),
     el('aside', {}, runFacts(session), qualityFacts(session)),
   );
@@ -66,38 +75,59 @@ function findingList(session) {
 function topFunctions(session) {
   const {byFunction, ns} = session.measured;
   const columns = [
-    linkedNameColumn(session, 'Function'),
-    ...timeColumns('self', 'Self', byFunction.selfNs, ns, session.format),
+    functionColumn(session, 'Function'),
+    ...shareColumns(
+      'self',
+      'Self',
+      (/** @type {number} */ fn) => byFunction.selfNs[fn],
+      ns,
+      session.format,
+    ),
   ];
   const rows = rank(byFunction.selfNs).slice(0, TOP_ROWS);
   const heading = `Top functions by ${session.measure.title}`;
-  return rows.length > 0 && card(heading, plainTable(heading, columns, rows));
+  return card(
+    heading,
+    rows.length > 0 ? plainTable(heading, columns, rows) : nothingSelected(session),
+  );
 }
 
 /** @param {Session} session */
-function threadTime(session) {
-  const {wall} = session.selection;
-  const nsByActivity = session.selection.byActivity();
-  const {list} = session.activities;
-  const evidence = (/** @type {number} */ activity) => ({
-    ...showingPath([]),
-    clock: 'wall',
-    activity: list[activity].name,
-  });
+function topThreads(session) {
+  const rows = threadRows(session, false).filter(({cost}) => cost > 0);
+  const heading = 'Top threads';
+  return (
+    rows.length > 1 &&
+    card(heading, plainTable(heading, threadCostColumns(session, rows), rows.slice(0, TOP_ROWS)))
+  );
+}
+
+/**
+ * @param {Session} session
+ * @param {Float64Array} nsByActivity
+ */
+function threadTime(session, nsByActivity) {
+  const {activities} = session.profile;
+  const {list} = activities;
+  const show = (/** @type {number} */ activity) => {
+    const {name, colour} = list[activity];
+    const evidence = {...showingPath([]), clock: 'wall', activity: [name]};
+    return swatch(colour, activities.canSelect(name) ? link(session, evidence, name) : name);
+  };
+  const wholeNs = sumOf(nsByActivity, (ns) => ns);
   /** @type {Column<number>[]} */
   const columns = [
-    {
-      key: 'state',
-      heading: 'State',
-      kind: 'name',
-      value: (activity) => list[activity].name,
-      show: (a) => swatch(list[a].colour, link(session, evidence(a), list[a].name)),
-    },
-    ...timeColumns('time', 'Time', nsByActivity, wall.ns),
+    {key: 'state', heading: 'State', kind: 'name', value: (activity) => list[activity].name, show},
+    ...shareColumns(
+      'time',
+      'Time',
+      (/** @type {number} */ activity) => nsByActivity[activity],
+      wholeNs,
+    ),
   ];
   const heading = 'What the threads did';
   const table = plainTable(heading, columns, rank(nsByActivity).slice(0, TOP_ROWS));
-  return card(heading, hideIdleLink(session), table);
+  return card(heading, table, hideIdleLink(session));
 }
 
 /** @param {Session} session */
@@ -108,7 +138,7 @@ function runFacts({profile: {processes, phases, details}}) {
   const isOne = processes.length === 1;
   const ofCores = isOne ? ` of ${processes[0].cores}` : '';
   return card(
-    'The run',
+    'The whole run',
     facts('pairs', [
       ['Wall time', formatDuration(wallNs)],
       ['CPU time', formatDuration(cpuNs)],

@@ -1,33 +1,36 @@
 // Marked sections: how often they ran, how long they took, and what ran inside.
 
-import {cacheLast, sumOf} from 'page/data/collections.js';
+import {groupBy, sumOf} from 'page/data/collections.js';
 import {NONE, RUNNING} from 'page/data/format.js';
-import {SectionSamples} from 'page/data/measured_totals.js';
+import {literalItem} from 'page/data/matching.js';
+import {selectedSectionTotals} from 'page/data/section_totals.js';
 import {code, emptyState, listAndDetails, warning} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {switchTo} from 'page/ui/frame.js';
 import {histogram} from 'page/ui/histogram.js';
+import {cutName} from 'page/ui/names.js';
 import {sortableTable} from 'page/ui/table.js';
 import {plural} from 'page/ui/units.js';
-import {choosing, DURATION_COLUMNS, estimateRemark, joinTotals} from 'page/views/counted.js';
+import {
+  choosing,
+  DURATION_COLUMNS,
+  estimateRemark,
+  joinTotals,
+  longestFirst,
+} from 'page/views/counted.js';
 import {link} from 'page/views/links.js';
 
 /** @import {Session} from 'page/session.js' */
 /** @import {Column} from 'page/ui/table.js' */
-/** @import {Counted} from 'page/views/counted.js' */
-
-const sectionSamplesOf = cacheLast(
-  (/** @type {Session} */ {profile}) => new SectionSamples(profile),
-);
 
 /** @param {Session} session */
-export function sectionRows(session) {
-  const {sections, sectionTotals} = session.profile;
-  const isCut = session.isFiltered && sections.length > 0;
-  const totals = isCut
-    ? sectionSamplesOf(session).selectedTotals(session.selection)
-    : sectionTotals;
-  return joinTotals(session, sections, totals, (part) => part.section);
+export function sectionRows({profile, selection}) {
+  const partsOf = groupBy(selectedSectionTotals(selection), ({section}) => section);
+  const rows = profile.sections.map(({name}, index) => {
+    const parts = partsOf.get(index) ?? [];
+    return {...joinTotals(index, parts), name, parts};
+  });
+  return rows.sort(longestFirst);
 }
 
 /** @param {Session} session */
@@ -46,8 +49,7 @@ function cpuNsBySection({profile, selection}) {
 
 /** @param {Session} session */
 export function sectionsView(session) {
-  const rows = sectionRows(session);
-  if (rows.length === 0) {
+  if (session.profile.sections.length === 0) {
     return emptyState('No marked sections', [
       'Put ',
       code('#pragma profile NAME start'),
@@ -59,7 +61,11 @@ export function sectionsView(session) {
     ]);
   }
   const cpuNs = cpuNsBySection(session);
-  /** @type {Column<Counted>[]} */
+  const rows = sectionRows(session).filter(
+    ({parts, index}) => parts.length > 0 || cpuNs[index] > 0,
+  );
+  if (rows.length === 0) return emptyState('No section ran in the selection');
+  /** @type {Column<(typeof rows)[number]>[]} */
   const columns = [
     {key: 'name', heading: 'Section', kind: 'name', value: (row) => row.name},
     {key: 'count', heading: 'Passes', kind: 'count', value: (row) => row.count},
@@ -75,9 +81,13 @@ export function sectionsView(session) {
   const {index, name, parts, durations} = choice.chosen;
   const leftOpen = sumOf(parts, (part) => part.left_open ?? 0);
   const unmatched = sumOf(parts, (part) => part.unmatched_stops ?? 0);
-  const inside = link(session, {...switchTo('flame'), section: index, zoom: ''}, 'What ran inside');
+  const inside = link(
+    session,
+    {...switchTo('flame'), section: [literalItem(name)], zoom: ''},
+    'What ran inside',
+  );
   return listAndDetails([...table, note], String(index), [
-    el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, name), inside),
+    el('div', {class: 'heading'}, el('h2', {class: 'symbol'}, cutName(name)), inside),
     leftOpen > 0 && warning(`Left open ${plural(leftOpen, 'time')}.`),
     unmatched > 0 && warning(`Stopped without a start ${plural(unmatched, 'time')}.`),
     histogram(durations, ['pass', 'passes']),

@@ -2,6 +2,7 @@
 
 import {getOrCreate, sumOf} from 'page/data/collections.js';
 import {NONE} from 'page/data/format.js';
+import {fileName} from 'page/data/functions.js';
 import {code, remark} from 'page/ui/controls.js';
 import {plainTable} from 'page/ui/table.js';
 import {percentOf} from 'page/ui/units.js';
@@ -82,7 +83,7 @@ function fileListing({profile, format}, file, lines, wholeNs) {
     {key: 'line', heading: 'Line', kind: 'count', value: (line) => line, show: String},
     {
       key: 'text',
-      heading: path.slice(path.lastIndexOf('/') + 1),
+      heading: fileName(path),
       kind: 'name',
       value: (line) => text.get(line) ?? '',
     },
