@@ -11,6 +11,7 @@
 #include "runtime/sampling/record_pool.h"
 #include "runtime/sampling/sample_handler.h"
 #include "runtime/sampling/thread_life.h"
+#include "runtime/sys/loaded_object.h"
 #include "runtime/sys/real_functions.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/rule_compiler.h"
@@ -85,8 +86,10 @@ template <int kLevels>
 
 void AttachWithoutTimer() {
   FindRealClock();
+  PrepareToFindLoadedObjects();
   FindUnmarkedRoots();
   PrepareThreadSampling(false);
+  g_sampling.tick = KernelTick();
   g_sampling.timer_period = KernelTick();
   AttachCurrentThread();
   t_record->timer.Close();

@@ -16,7 +16,7 @@ struct Setup {
   std::string baseline;  // The setup that it is compared with.
   std::map<std::string, std::string> env;
   Arguments launcher;
-  bool is_too_slow_for_loop = false;
+  bool is_slow = false;  // It gets one round of Python, and none of the loop.
 };
 
 std::vector<Setup> AllSetups() {
@@ -44,6 +44,7 @@ Result RunUnder(const Setup& setup, const Arguments& program) {
   Arguments command = setup.launcher;
   command.insert(command.end(), program.begin(), program.end());
   RunOptions options{.folder = folder.path(), .env = setup.env};
+  options.timeout = std::chrono::minutes(10);
   options.env["PYTHONMALLOC"] = "malloc";
   return MustRun(command, options);
 }
@@ -69,7 +70,8 @@ void Compare(const Arguments& arguments) {
   std::map<std::string, std::vector<double>> cpu_s;
   for (int round = 0; round < rounds; ++round) {
     for (const Setup& setup : setups) {
-      if (!setup.is_too_slow_for_loop) {
+      if (setup.is_slow && round > 0) continue;
+      if (!setup.is_slow) {
         pair_ns[setup.name].push_back(std::stod(RunUnder(setup, {TestProgram("malloc_loop")}).out));
       }
       cpu_s[setup.name].push_back(RunUnder(setup, python).cpu_s);
