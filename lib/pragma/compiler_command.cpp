@@ -6,6 +6,10 @@
 namespace sampler::pragma {
 namespace {
 
+// Each step has no use for some of the options. Under -Werror, newer Clangs refuse those despite
+// -w.
+constexpr const char* kAllowUnusedOptions = "-Wno-unused-command-line-argument";
+
 void Append(Words& words, const Words& more) {
   words.insert(words.end(), more.begin(), more.end());
 }
@@ -29,7 +33,7 @@ bool CompilerCommand::IsCxx(const Argument& source) const {
 
 Words CompilerCommand::Preprocess(const Argument& source) const {
   Words words = WordsOf({Role::kCompiler, Role::kOption, Role::kPreprocessor});
-  Append(words, {"-E", "-w"});
+  Append(words, {"-E", "-w", kAllowUnusedOptions});
   if (!source.language.empty()) Append(words, {"-x", source.language});
   words.push_back(source.value);
   return words;
@@ -61,13 +65,13 @@ Words CompilerCommand::Compile(const Words& preprocessed) const {
         Append(words, argument.words);
     }
   }
-  words.emplace_back("-w");
+  Append(words, {"-w", kAllowUnusedOptions});
   return words;
 }
 
 Words CompilerCommand::Check(const std::string& preprocessed) const {
   Words words = WordsOf({Role::kCompiler, Role::kOption});
-  Append(words, {"-fsyntax-only", "-fdiagnostics-color=never", preprocessed});
+  Append(words, {"-fsyntax-only", "-fdiagnostics-color=never", kAllowUnusedOptions, preprocessed});
   return words;
 }
 

@@ -9,7 +9,7 @@ FRAME void parent_work(void) { burn_seconds(0.06); }
 FRAME void child_work(void) { burn_seconds(0.06); }
 
 int main(int argc, char** argv) {
-  const char* way = argc > 1 ? argv[1] : "";
+  const char* volatile way = argc > 1 ? argv[1] : "";
   char* child[] = {argv[0], "child", NULL};
   if (strcmp(way, "child") == 0) {
     child_work();

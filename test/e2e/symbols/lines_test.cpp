@@ -4,9 +4,9 @@
 namespace sampler::test {
 namespace {
 
-const Recording& InlinedRun(const std::string& compiler) {
+const Recording& InlinedRun(const char* compiler) {
   static std::map<std::string, Recording> runs;
-  const Arguments command = {TestProgram("inlined_" + compiler), kUnitsOfWork};
+  const Arguments command = {TestProgram(std::string("inlined_") + compiler), kUnitsOfWork};
   return runs.try_emplace(compiler, command).first->second;
 }
 

@@ -89,9 +89,9 @@ Profile Simulate(const Model& model, std::mt19937& random) {
   return profile;
 }
 
-const DiffRow& RowNamed(const Diff& diff, const std::string& name) {
+const DiffRow& RowNamed(const Diff& diff, std::string_view name) {
   const auto row = std::ranges::find(diff.rows, name, &DiffRow::name);
-  if (row == diff.rows.end()) throw std::invalid_argument("no row " + name);
+  if (row == diff.rows.end()) throw std::invalid_argument("no row " + std::string(name));
   return *row;
 }
 

@@ -35,6 +35,6 @@ Model UsualModel();
 // Samples are drawn from Poisson's distribution, the worst case for a timer.
 Profile Simulate(const Model& model, std::mt19937& random);
 
-const DiffRow& RowNamed(const Diff& diff, const std::string& name);
+const DiffRow& RowNamed(const Diff& diff, std::string_view name);
 
 }  // namespace sampler::test

@@ -37,9 +37,11 @@ TEST_CASE("derived commands write no dependency file") {
   const CompilerCommand command =
       Command("ccache g++ start.S -O2 -MD -MF a.d -Wp,-MMD,b.d src/a.c -oapp -lm");
   const Argument& source = command.sources().at(0);
-  CHECK(Line(command.Preprocess(source)) == "ccache g++ -O2 -lm -E -w src/a.c");
+  CHECK(Line(command.Preprocess(source)) ==
+        "ccache g++ -O2 -lm -E -w -Wno-unused-command-line-argument src/a.c");
   CHECK(command.PreprocessedName(source) == "a.ii");
-  CHECK(Line(command.Compile({"t/a.ii"})) == "ccache g++ start.S -O2 t/a.ii -oapp -lm -w");
+  CHECK(Line(command.Compile({"t/a.ii"})) ==
+        "ccache g++ start.S -O2 t/a.ii -oapp -lm -w -Wno-unused-command-line-argument");
 }
 
 TEST_CASE("outputs are named as the compiler names them") {
