@@ -75,7 +75,7 @@ void AddMiss(const char* noun, const std::string& item, const NameSet& names, Ma
 // tier, Python's "py::Sums.fib:/app/main.py" and Java's "long Sums.fib(int)" all match "fib", and
 // any glob of their whole text. The last two match "Sums.fib" too.
 bool MatchesGeneratedName(std::string_view item, std::string_view name) {
-  constexpr std::string_view kBeforeOwnName = ":~^+*. ";
+  constexpr std::string_view kBeforeOwnName = ":~^+*'. ";
   constexpr std::string_view kPython = "py::";
   const std::size_t end = name.starts_with(kPython)
                               ? name.find(':', kPython.size())

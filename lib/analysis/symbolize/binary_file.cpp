@@ -110,6 +110,8 @@ bool BinaryFile::UnpackZstdSections() {
   for (auto& [handle, header] : SectionsOf(elf_)) {
     GElf_Chdr packing{};
     if (gelf_getchdr(handle, &packing) == nullptr || packing.ch_type != kZstd) continue;
+    // A libelf that knows zstd must unpack it itself, or its libdw won't see the result.
+    if (elf_compress(handle, 0, 0) > 0) continue;
     Elf_Data* data = elf_getdata(handle, nullptr);
     const auto& bytes = unpacked_sections_.emplace_back(new (std::nothrow) char[packing.ch_size]);
     if (bytes == nullptr || ZSTD_decompress(bytes.get(), packing.ch_size,

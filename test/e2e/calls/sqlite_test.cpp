@@ -38,6 +38,8 @@ std::map<std::string, double> CountsByCallgrind() {
 }
 
 TEST_CASE("sqlite3 is unchanged with all of its library probed, and Callgrind agrees") {
+  if (Run({"sh", "-c", "ldd \"$(command -v sqlite3)\" | grep libsqlite3"}).exit_code != 0)
+    return Skip("Needs a sqlite3 that loads its library");
   const Result alone = Run(kSqlite);
   REQUIRE(alone.out.size() > 100);
   std::map<std::string, double> expected = CountsByCallgrind();

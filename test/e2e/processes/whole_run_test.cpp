@@ -22,7 +22,9 @@ TEST_CASE_METHOD(WholeRun, "Every short child counts, by its command line, in a 
       "for i in $(seq 300); do \"$0\" work 0.001; \"$0\" idle; done; "
       "for i in $(seq 12); do \"$0\" work 0.02; done";
   const Result result = Here({"run", "sh", "-c", script, program});
-  CHECK_THAT(result.err, HasText("615 processes"));
+  // The shell's fork for each `seq` counts too if it was sampled before its exec.
+  const auto counts_all = Catch::Matches(R"([^]*\(61[5-7] processes\)[^]*)");
+  CHECK_THAT(result.err, counts_all);
   CHECK(folder.Find("*").size() == 2);
   CHECK(folder.Find("sampler.sh.*.children.json").size() == 1);
   const View groups = ViewHere({"report", "--by", "process", "."});
@@ -31,7 +33,7 @@ TEST_CASE_METHOD(WholeRun, "Every short child counts, by its command line, in a 
   CHECK(groups.Find("name", program + " work 0.001").Number("self_s") > 0.3);
   CHECK(groups.Sum("self_s") == Approx(groups.summary.Number("cpu_s")));
 
-  CHECK_THAT(Here({"report"}).out, HasText("615 processes"));
+  CHECK_THAT(Here({"report"}).out, counts_all);
   CHECK(ViewHere({"report"}).summary.Number("processes") == 1);
 }
 

@@ -165,7 +165,7 @@ TEST_CASE("make -j2 of this project's own base library adds up, compiler by comp
   const TempFolder again;
   REQUIRE(Sampler({"run", "make", "-j2", "-f", folder / "Makefile"}, {.folder = again.path()})
               .exit_code == 0);
-  for (const char* program : {"g++", "cc1plus", "as"}) {
+  for (const char* program : {"g++", "cc1plus", "*as"}) {
     CHECK(SamplerView({"processes", "--process", program, again.path()})
               .summary.Number("processes") == 2);
   }

@@ -39,7 +39,8 @@ TEST_CASE("With --jit, Python's functions and native ones are in one stack") {
   const Workshop shop;
   shop.Record("--jit -- " + python.out.substr(0, python.out.find('\n')) + " sums.py");
   CHECK(shop.FocusPercent("Sums.fib") > 80);
-  CHECK(PercentWithPath(shop, "py::drive.*sort.*py::Sums.fib") >= 99);
+  // A stripped Python has only the second of these native functions by name.
+  CHECK(PercentWithPath(shop, "py::drive.*(sort|PyObject_CallOneArg).*py::Sums.fib") >= 99);
 }
 
 TEST_CASE("With --jit, Node's functions and native ones are in one stack") {
