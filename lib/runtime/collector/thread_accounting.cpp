@@ -112,7 +112,8 @@ void ThreadTracker::RefreshNames() {
 
 void ThreadTracker::Book(LiveThread& thread) {
   // Ticks skipped after a slow walk wait for the next sample, which would now come too late.
-  if (Row* last_sample = recording_.samples.Find(std::exchange(thread.unbooked_sample, {})))
+  Row* last_sample = recording_.samples.Find(std::exchange(thread.unbooked_sample, {}));
+  if (last_sample != nullptr && last_sample->count > 0)  // One that was voided must stay empty.
     last_sample->duration += thread.record->put_off_ns.exchange(0);
 
   Totals growth = thread.booked.AdvanceTo(thread.totals);
