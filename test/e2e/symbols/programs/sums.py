@@ -7,7 +7,7 @@ class Sums:
 
 
 def drive():
-    while time.process_time() < 1:
+    while time.process_time() < 4:
         sorted(range(5), key=lambda n: Sums().fib(n + 15))
 
 
