@@ -64,7 +64,8 @@ WalkEnd StackWalker::Run() {
     last_step_ = {.frame = frame_,
                   .interrupted = interrupted_,
                   .can_be_redone = !rule.lacks_table() && rule.kind != Rule::kGenerated,
-                  .is_untried = is_new && rule.kind == Rule::kFromSp && rule.top_words == 1};
+                  .is_untried = (is_new || !interrupted_) && rule.kind == Rule::kFromSp &&
+                                rule.top_words == 1};
     if (!StepByRule(rule)) return WalkEnd::kLost;
     came_from_generated_code_ = rule.kind == Rule::kGenerated;
   }

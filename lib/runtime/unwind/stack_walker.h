@@ -66,7 +66,7 @@ class StackWalker {
     Registers frame;
     bool interrupted = false;
     bool can_be_redone = false;  // It went by a table.
-    bool is_untried = false;     // By a new rule of the kind that an empty table gives.
+    bool is_untried = false;     // By a rule as an empty table gives, new or in a caller.
   };
 
   SAMPLER_SIGNAL_SAFE bool ReadSafely(Address address, Address& value);

@@ -50,10 +50,14 @@ bool StackWalker::StepOutOfGeneratedCode() {
 
 // The last step went by a table, and led to what may be no return address.
 bool StackWalker::RedoLastStep() {
-  if (!std::exchange(last_step_.can_be_redone, false) || CallBefore(frame_.Get(kPc))) return false;
+  if (!std::exchange(last_step_.can_be_redone, false)) return false;
+  // A caller seldom has nothing pushed, and its empty table may lead to a stale return address.
+  const bool is_odd_caller = last_step_.is_untried && !last_step_.interrupted;
+  const bool follows_call = CallBefore(frame_.Get(kPc)).has_value();
+  if (follows_call && !is_odd_caller) return false;
   const Registers doubted = std::exchange(frame_, last_step_.frame);
   interrupted_ = last_step_.interrupted;
-  if (const std::optional<Rule> rule = InferFromReturns({kLongestInference}, false)) {
+  if (const std::optional<Rule> rule = InferFromReturns({kLongestInference}, follows_call)) {
     ReplaceRule(LookupAddress(), *rule);
     if (StepByInferredRule(*rule)) return true;
   }
