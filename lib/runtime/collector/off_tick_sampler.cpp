@@ -24,14 +24,14 @@ constexpr Nanoseconds kSamplesPerTaskClock = 50;
 
 // 0 if samples at this period soon return to the same points of a loop, and more the better they
 // spread over it.
-double SpreadOver(Nanoseconds cycle_ns, Nanoseconds period) {
+Nanoseconds SpreadOver(Nanoseconds cycle_ns, Nanoseconds period) {
   constexpr Nanoseconds kSamplesTried = 16;
   Nanoseconds closest = kNever;
   for (Nanoseconds samples = 1; samples <= kSamplesTried; ++samples) {
     const Nanoseconds offset = samples * period % cycle_ns;
     closest = std::min(closest, samples * std::min(offset, cycle_ns - offset));
   }
-  return static_cast<double>(closest) / static_cast<double>(cycle_ns);
+  return closest;
 }
 
 // Near the timer's period, and out of step with the thread's CPU time from one sleep to the next.

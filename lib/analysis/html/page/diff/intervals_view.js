@@ -3,7 +3,7 @@
 import {clamp} from 'page/data/collections.js';
 import {emptyState} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
-import {cutName, isScoped, nameLine, searchMatches} from 'page/ui/names.js';
+import {cutNameLine, searchMatches} from 'page/ui/names.js';
 import {sortableTable} from 'page/ui/table.js';
 import {formatterOf} from 'page/ui/units.js';
 
@@ -79,7 +79,7 @@ export function intervalsView(diff, address) {
       kind: 'name',
       value: (row) => row.name,
       sortBy: (row) => row.label,
-      show: (row) => nameLine(cutName(row.label), isScoped(row.label)),
+      show: (row) => cutNameLine(row.label),
     },
     {key: 'kind', heading: 'Kind', kind: 'text', value: (row) => row.kind},
     costColumn('old', 'Old'),

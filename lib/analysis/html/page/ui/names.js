@@ -36,6 +36,14 @@ export function nameLine(content, keepsEnd) {
 }
 
 /**
+ * A name on one line, cut at its less telling end.
+ * @param {string} name
+ */
+export function cutNameLine(name) {
+  return nameLine(cutName(name), isScoped(name));
+}
+
+/**
  * Marks the names that hold the text as they are shown, in any letter case.
  * @param {string[]} names
  * @param {string} search

@@ -5,7 +5,7 @@ import {groupBy} from 'page/data/collections.js';
 import {code, emptyState, listAndDetails, remark, warning} from 'page/ui/controls.js';
 import {el} from 'page/ui/dom.js';
 import {histogram} from 'page/ui/histogram.js';
-import {cutName, isScoped, nameLine} from 'page/ui/names.js';
+import {cutName, cutNameLine, nameLine} from 'page/ui/names.js';
 import {plainTable, sortableTable} from 'page/ui/table.js';
 import {capitalized, formatCount, formatDuration, formatInstant} from 'page/ui/units.js';
 import {
@@ -71,7 +71,7 @@ export function callsView(session) {
       kind: 'name',
       value: (row) => row.name,
       sortBy: (row) => row.shortName,
-      show: (row) => nameLine(cutName(row.shortName), isScoped(row.shortName)),
+      show: (row) => cutNameLine(row.shortName),
     },
     {
       key: 'calls',
