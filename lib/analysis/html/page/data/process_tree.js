@@ -54,9 +54,8 @@ function livesOf(profile) {
  * @param {Profile} profile
  * @param {boolean[]} phases
  * @param {Float64Array} byThread
- * @param {(a: Branch, b: Branch) => number} compare Orders siblings.
  */
-export function processTree(profile, phases, byThread, compare = (a, b) => b.total - a.total) {
+export function processTree(profile, phases, byThread) {
   const {processes} = profile;
   const kept = new Set(profile.phases.filter((_, i) => phases[i]).map(({process}) => process));
   const byStart = [...kept].sort(
@@ -83,7 +82,7 @@ export function processTree(profile, phases, byThread, compare = (a, b) => b.tot
     ({process}) => parents[process],
   );
   const lastFirst = (/** @type {number} */ parent) =>
-    (children.get(parent) ?? []).sort(compare).reverse();
+    (children.get(parent) ?? []).sort((a, b) => b.total - a.total).reverse();
   const inOrder = [];
   const waiting = lastFirst(NONE);
   for (let branch; (branch = waiting.pop());) {
