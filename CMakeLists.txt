@@ -1,6 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(Sampler VERSION 0.1.0 LANGUAGES C CXX ASM)
 
+include(lib/cpu.cmake)
+
 option(SAMPLER_BUILD_TESTS "Build the tests, examples and benchmarks" OFF)
 option(SAMPLER_WERROR "Treat compiler warnings as errors" OFF)
 

@@ -11,6 +11,13 @@ find_program(SAMPLER_GXX g++ REQUIRED)
 find_program(SAMPLER_CLANG clang REQUIRED)
 find_program(SAMPLER_CLANGXX clang++ REQUIRED)
 set(SAMPLER_CLANG_FLAGS "" CACHE STRING "What makes Clang build for the same system as GCC")
+set(SAMPLER_PROGRAM_FLAGS "" CACHE STRING "What both need to build for that system")
+
+if(SAMPLER_CPU STREQUAL aarch64)
+  set(SAMPLER_BRANCH_PROTECTION -mbranch-protection=standard)
+else()
+  set(SAMPLER_BRANCH_PROTECTION -fcf-protection)
+endif()
 
 # Before glibc 2.34, these were libraries of their own.
 set(SAMPLER_LIBC_PARTS -ldl -lrt -lutil)
@@ -48,10 +55,12 @@ function(sampler_test)
   cmake_parse_arguments(PARSE_ARGV 0 arg QUICK "" "SOURCES;DEPENDS;PROGRAMS")
   file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR}/test ${CMAKE_CURRENT_SOURCE_DIR})
   string(REPLACE "/" "_" target ${folder})
-  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp ${SAMPLER_CPU}/*_test.cpp)
   add_executable(${target} ${sources} ${arg_SOURCES})
   sampler_configure_target(${target})
   sampler_use_preset(${target} test)
+  target_compile_definitions(${target} PRIVATE SAMPLER_CPU="${SAMPLER_CPU}"
+    SAMPLER_BRANCH_PROTECTION="${SAMPLER_BRANCH_PROTECTION}")
   target_link_libraries(${target} PRIVATE ${arg_DEPENDS} sampler_test_support sampler_test_main)
   foreach(program IN LISTS arg_PROGRAMS)
     add_dependencies(${target} program_${program})
@@ -105,6 +114,7 @@ function(sampler_test_program name)
   add_custom_command(
     OUTPUT ${program}
     COMMAND ${arg_LAUNCHER} ${compiler} -Wall -Wextra $<$<BOOL:${SAMPLER_WERROR}>:-Werror> -pthread
+            ${SAMPLER_PROGRAM_FLAGS}
             -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/test ${arg_SOURCES}
             -o ${program} ${arg_FLAGS} ${SAMPLER_LIBC_PARTS}
     DEPENDS ${arg_SOURCES} ${headers} ${arg_DEPENDS}

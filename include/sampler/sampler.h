@@ -23,6 +23,10 @@
   __asm__(".weak " #symbol "\n\t{movq " #symbol                                \
           "@GOTPCREL(%%rip), %0|mov %0, QWORD PTR [rip+" #symbol "@GOTPCREL]}" \
           : "=r"(pointer))
+#elif defined(__aarch64__) && defined(__LP64__) && defined(__linux__)
+#define SAMPLER_FIND_(pointer, symbol)                                                            \
+  __asm__(".weak " #symbol "\n\tadrp %0, :got:" #symbol "\n\tldr %0, [%0, :got_lo12:" #symbol "]" \
+          : "=r"(pointer))
 #else
 #define SAMPLER_FIND_(pointer, symbol) (void)0
 #endif

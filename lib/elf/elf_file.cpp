@@ -15,7 +15,7 @@ constexpr std::size_t kLongestName = 65536;
 constexpr std::size_t kLongestBuildId = 64;
 constexpr std::uint64_t kLongestNoteSegment = 65536;
 
-// The start of an entry in .eh_frame, in the encoding that x86-64 compilers use.
+// The start of an entry in .eh_frame, in the encoding that compilers use.
 struct UnwindEntryStart {
   std::uint32_t length;
   std::uint32_t common_entry;
@@ -66,8 +66,9 @@ std::optional<ElfFile> ElfFile::Open(Reader reader, std::uint64_t bias) {
   ElfFile file(std::move(reader));
   const auto header = file.Read<Elf64_Ehdr>(0);
   if (!header || std::memcmp(header->e_ident, ELFMAG, SELFMAG) != 0) return std::nullopt;
-  if (header->e_ident[EI_CLASS] != ELFCLASS64 || header->e_machine != EM_X86_64)
-    return std::nullopt;
+  file.is_aarch64_ = header->e_machine == EM_AARCH64;
+  const bool is_of_known_cpu = file.is_aarch64_ || header->e_machine == EM_X86_64;
+  if (header->e_ident[EI_CLASS] != ELFCLASS64 || !is_of_known_cpu) return std::nullopt;
   if (header->e_phnum > kMostSegments) return std::nullopt;
   file.segments_ = file.ReadArray<Elf64_Phdr>(header->e_phoff, header->e_phnum);
   if (header->e_shoff != 0) {

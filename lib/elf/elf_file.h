@@ -1,4 +1,4 @@
-// Reads symbols, build ids and function bounds from an x86-64 ELF file.
+// Reads symbols, build ids and function bounds from an ELF file for x86-64 or aarch64.
 //
 // It reads piece by piece through a callback and holds next to nothing, so it suits a process
 // that must neither map a large file nor grow by its size. Any input is safe: what is damaged
@@ -44,6 +44,8 @@ class ElfFile {
  public:
   // `bias` is for the image of a loaded file, to some of whose addresses the loader has added it.
   static std::optional<ElfFile> Open(Reader reader, std::uint64_t bias = 0);
+
+  bool is_aarch64() const { return is_aarch64_; }
 
   // In hex; empty if the file has none.
   std::string BuildId() const;
@@ -101,6 +103,7 @@ class ElfFile {
   std::vector<Elf64_Phdr> segments_;
   std::vector<Elf64_Shdr> sections_;
   std::size_t section_of_names_ = 0;
+  bool is_aarch64_ = false;
 };
 
 std::string ToHex(std::span<const unsigned char> bytes);

@@ -6,6 +6,8 @@
 #include <optional>
 #include <string_view>
 
+#include "elf/a64.h"
+
 namespace sampler::elf {
 namespace {
 
@@ -37,21 +39,51 @@ std::optional<std::uint64_t> SlotOf(std::string_view code, std::uint64_t address
   return address + position + distance;
 }
 
-template <typename IsWanted>
-StubsBySlot FindSlots(const ElfFile& file, IsWanted is_wanted) {
+template <typename Add>
+void FindX86Stubs(const ElfFile& file, const Elf64_Shdr& section, Add add) {
   constexpr std::uint64_t kShortStubBytes = 8;
   constexpr std::uint64_t kStubBytes = 16;
+  const std::uint64_t size = section.sh_entsize == kShortStubBytes ? kShortStubBytes : kStubBytes;
+  for (std::uint64_t position = 0; position < section.sh_size; position += size) {
+    const std::vector<char> code = file.ReadArray<char>(section.sh_offset + position, size);
+    if (code.empty()) break;
+    const Extent stub{section.sh_addr + position, size};
+    if (const auto slot = SlotOf({code.data(), code.size()}, stub.start)) add(*slot, stub);
+  }
+}
+
+// They are longer with branch protection. Each ends with its jump.
+template <typename Add>
+void FindA64Stubs(const ElfFile& file, const Elf64_Shdr& section, Add add) {
+  A64 previous(0, section.sh_addr - A64::kBytes);
+  std::uint64_t start = section.sh_addr;
+  std::optional<std::uint64_t> slot;
+  file.ForEachEntry<std::uint32_t>(section, [&](std::uint32_t word) {
+    const A64 instruction(word, previous.address() + A64::kBytes);
+    const std::uint64_t end = instruction.address() + A64::kBytes;
+    if (!slot) slot = previous.PltSlot(instruction);
+    if (instruction.IsBr() && slot) add(*slot, Extent{start, end - start});
+    if (instruction.IsBr() || word == A64::kNop) {
+      start = end;
+      slot.reset();
+    }
+    previous = instruction;
+  });
+}
+
+template <typename IsWanted>
+StubsBySlot FindSlots(const ElfFile& file, IsWanted is_wanted) {
   StubsBySlot stubs;
+  const auto add = [&](std::uint64_t slot, Extent stub) {
+    if (is_wanted(stub)) stubs.emplace(slot, stub);
+  };
   for (const Elf64_Shdr& section : file.sections()) {
     if (!is_wanted(Extent{section.sh_addr, section.sh_size}) || !HoldsStubs(file, section))
       continue;
-    const std::uint64_t size = section.sh_entsize == kShortStubBytes ? kShortStubBytes : kStubBytes;
-    for (std::uint64_t position = 0; position < section.sh_size; position += size) {
-      const std::vector<char> code = file.ReadArray<char>(section.sh_offset + position, size);
-      if (code.empty()) break;
-      const Extent stub{section.sh_addr + position, size};
-      const auto slot = SlotOf({code.data(), code.size()}, stub.start);
-      if (slot && is_wanted(stub)) stubs.emplace(*slot, stub);
+    if (file.is_aarch64()) {
+      FindA64Stubs(file, section, add);
+    } else {
+      FindX86Stubs(file, section, add);
     }
   }
   return stubs;
@@ -73,7 +105,8 @@ std::vector<PltStub> NameStubs(const ElfFile& file, const StubsBySlot& slots) {
   std::vector<PltStub> stubs;
   std::optional<std::map<std::uint64_t, std::string>> resolvers;
   const auto target_of = [&](const Elf64_Rela& relocation, const Elf64_Shdr& symbols) {
-    if (ELF64_R_TYPE(relocation.r_info) == R_X86_64_IRELATIVE) {
+    if (ELF64_R_TYPE(relocation.r_info) ==
+        (file.is_aarch64() ? R_AARCH64_IRELATIVE : R_X86_64_IRELATIVE)) {
       if (!resolvers) resolvers = NamesOfResolvers(file);
       return (*resolvers)[relocation.r_addend];
     }

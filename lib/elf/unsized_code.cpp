@@ -61,6 +61,8 @@ class UnsizedFinder {
       : file_(file), entries_(places), all_(places) {
     file.ForEachSymbol([&](const Symbol& symbol) {
       if (symbol.type == STT_SECTION || symbol.type == STT_TLS) return;
+      // On aarch64, "$x" and "$d" mark where code and data begin.
+      if (IsLocalLabel(symbol) && file.NameOf(symbol).starts_with('$')) return;
       has_local_symbols_ |= symbol.type == STT_FUNC && symbol.binding == STB_LOCAL;
       if (!IsLocalLabel(symbol)) entries_.Consider(symbol);
       // NASM calls the places inside a function "function.loop" and "..@1.loop".

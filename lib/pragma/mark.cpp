@@ -67,10 +67,14 @@ absl::StatusOr<Mark> ParseMark(std::string_view text) {
 }
 
 // The same weak call as in sampler/sampler.h. Spelling it out at each pragma keeps all of it on the
-// pragma's line for a debugger, and makes it valid in a C inline function too.
+// pragma's line for a debugger, and makes it valid in a C inline function too. Macros are gone by
+// now, so the size of a va_list tells aarch64 from x86-64.
 std::string CallStatement(const Mark& mark, bool is_cxx) {
   constexpr char kStatement[] =
       "if ($0) { void (*__sampler_call)(const char*, const void*) = 0; "
+      "if (sizeof(__builtin_va_list) == 32) "
+      R"(__asm__(".weak $1\n\tadrp %0, :got:$1\n\tldr %0, [%0, :got_lo12:$1]")"
+      R"( : "=r"(__sampler_call)); else )"
       R"(__asm__(".weak $1\n\t{movq $1@GOTPCREL(%%rip), %0|mov %0, QWORD PTR [rip+$1@GOTPCREL]}")"
       R"( : "=r"(__sampler_call)); )"
       R"(if (__sampler_call) __sampler_call("$2", __builtin_frame_address(0)); } else {})";

@@ -10,10 +10,19 @@ enum { READS = 2500, PIECES = 1024, SYSCALL_BYTES = 2 };
 static int ends[2];
 
 HANDLER(on_alarm) {
+#if defined(__x86_64__)
   /* The kernel has stepped back to the syscall instruction, which had left its own end in rcx. */
   const greg_t* registers = ((ucontext_t*)context)->uc_mcontext.gregs;
   CHECK(registers[REG_RAX] != SYS_readv || registers[REG_RCX] != registers[REG_RIP] + SYSCALL_BYTES,
         "the read is about to be restarted");
+#else
+  /* That looks just like a read that is about to be made, which a signal meets only by rare luck.
+   */
+  static int times;
+  const mcontext_t* registers = &((ucontext_t*)context)->uc_mcontext;
+  const int is_at_read = registers->regs[8] == SYS_readv && *(uint32_t*)registers->pc == 0xd4000001;
+  CHECK((times += is_at_read) < 5, "reads are being restarted");
+#endif
 }
 
 int main(void) {

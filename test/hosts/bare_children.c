@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 
 #include "host.h"
+#include "support/programs/raw_syscall.h"
 
 static char alternate_stack[64 << 10], clone_stack[256 << 10] __attribute__((aligned(16)));
 static volatile uintptr_t handler_frame;
@@ -38,10 +39,10 @@ int main(void) {
   pid_t child = _Fork();
   if (child == 0) _exit(be_child((void*)80));
   expect_exit(child, 7);
-  if ((child = syscall(SYS_fork)) == 0) _exit(be_child(NULL));
+  if ((child = fork_by_syscall()) == 0) _exit(be_child(NULL));
   expect_exit(child, 7);
   expect_exit(clone(be_child, clone_stack + sizeof clone_stack, SIGCHLD, NULL), 7);
-  if ((child = syscall(SYS_fork)) == 0) leave_thread_with_timer();
+  if ((child = fork_by_syscall()) == 0) leave_thread_with_timer();
   expect_exit(child, 8);
   return ok();
 }

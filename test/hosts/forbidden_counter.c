@@ -20,7 +20,7 @@ static void* work_in_thread(void* unused) {
 }
 
 int main(void) {
-  MUST(prctl(PR_SET_TSC, PR_TSC_SIGSEGV) == 0);
+  if (prctl(PR_SET_TSC, PR_TSC_SIGSEGV) != 0) return skip("This kernel can't forbid the counter");
   join_thread(start_thread(work_in_thread, 0));
   int status = 0;
   MUST(waitpid(fork_into(work), &status, 0) > 0); /* expect_exit would read the clock. */

@@ -4,8 +4,8 @@
 
 #include "host.h"
 
-#ifdef __x86_64__
 /* uint64_t sum_down_from(uint64_t n, uintptr_t garbage) */
+#if defined(__x86_64__)
 static const unsigned char machine_code[] = {
     0x55,             /* push rbp      */
     0x56,             /* push rsi      */
@@ -18,6 +18,20 @@ static const unsigned char machine_code[] = {
     0x5d,             /* pop  rbp      */
     0xc3,             /* ret           */
 };
+#else
+static const uint32_t machine_code[] = {
+    0xa9bf7bfd, /* stp  x29, x30, [sp, -16]! */
+    0xaa0103fd, /* mov  x29, x1              */
+    0xaa0103fe, /* mov  x30, x1              */
+    0xaa0003e2, /* mov  x2, x0               */
+    0xd2800000, /* mov  x0, 0                */
+    0x8b020000, /* add  x0, x0, x2           */
+    0xd1000442, /* sub  x2, x2, 1            */
+    0xb5ffffc2, /* cbnz x2, the add          */
+    0xa8c17bfd, /* ldp  x29, x30, [sp], 16   */
+    0xd65f03c0, /* ret                       */
+};
+#endif
 
 int main(void) {
   long page = sysconf(_SC_PAGESIZE);
@@ -25,6 +39,7 @@ int main(void) {
   MUST(code != MAP_FAILED);
   char *data = code + page, *forbidden = code + 2 * page;
   memcpy(code, machine_code, sizeof machine_code);
+  __builtin___clear_cache(code, code + sizeof machine_code);
   MUST(mprotect(forbidden, page, PROT_NONE) == 0);
   if (mprotect(code, page, PROT_READ | PROT_EXEC) != 0) return skip("No generated code here");
 
@@ -47,9 +62,7 @@ int main(void) {
   uint64_t (*sum_down_from)(uint64_t, uintptr_t) = (void*)code;
   const uint64_t n = 40000000;
   for (int i = 0; i < COUNT(garbage); i++)
-    CHECK(sum_down_from(n, garbage[i]) == n * (n + 1) / 2, "wrong sum with rbp = %#lx", garbage[i]);
+    CHECK(sum_down_from(n, garbage[i]) == n * (n + 1) / 2, "wrong sum with the frame pointer %#lx",
+          garbage[i]);
   return ok();
 }
-#else
-int main(void) { return ok(); }
-#endif

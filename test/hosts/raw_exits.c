@@ -2,6 +2,7 @@
 #include <sys/syscall.h>
 
 #include "host.h"
+#include "support/programs/raw_syscall.h"
 
 static void* work_and_exit(void* code) {
   burn_ms(30);
@@ -13,7 +14,7 @@ static int exit_only_thread(void) { return work_and_exit((void*)11) != NULL; }
 
 static int exit_unseen(void) {
   burn_ms(30);
-  __asm__ volatile("syscall" : : "a"(SYS_exit), "D"(12));
+  raw_syscall(SYS_exit, 12, 0, 0, 0);
   return 1;
 }
 

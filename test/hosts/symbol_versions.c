@@ -4,12 +4,23 @@
 
 #include "host.h"
 
-int oldest_timer_create(clockid_t, struct sigevent*, int*);
-int oldest_timer_settime(int, int, const struct itimerspec*, struct itimerspec*);
+/* Younger CPUs never had the first kind, so there the oldest version is like the newest. */
+#if defined(__x86_64__)
+#define OLDEST "GLIBC_2.2.5"
+typedef int oldest_timer_t;
+enum { OLDEST_SPAWN_RUNS_TEXT = 1 };
+#else
+#define OLDEST "GLIBC_2.17"
+typedef long oldest_timer_t;
+enum { OLDEST_SPAWN_RUNS_TEXT = 0 };
+#endif
+
+int oldest_timer_create(clockid_t, struct sigevent*, oldest_timer_t*);
+int oldest_timer_settime(oldest_timer_t, int, const struct itimerspec*, struct itimerspec*);
 __typeof__(posix_spawn) oldest_posix_spawn;
-__asm__(".symver oldest_timer_create, timer_create@GLIBC_2.2.5");
-__asm__(".symver oldest_timer_settime, timer_settime@GLIBC_2.2.5");
-__asm__(".symver oldest_posix_spawn, posix_spawn@GLIBC_2.2.5");
+__asm__(".symver oldest_timer_create, timer_create@" OLDEST);
+__asm__(".symver oldest_timer_settime, timer_settime@" OLDEST);
+__asm__(".symver oldest_posix_spawn, posix_spawn@" OLDEST);
 
 static void expect_alarm(void) {
   sigset_t alarm;
@@ -27,7 +38,7 @@ static void use_timers(void) {
        timer_settime(timer, 0, &soon, NULL) == 0);
   expect_alarm();
 
-  int ids[2] = {-1, -1};
+  oldest_timer_t ids[2] = {-1, -1};
   MUST(oldest_timer_create(CLOCK_MONOTONIC, NULL, &ids[0]) == 0 && ids[1] == -1);
   MUST(oldest_timer_settime(ids[0], 0, &soon, NULL) == 0);
   expect_alarm();
@@ -41,8 +52,9 @@ static void spawn_a_text_file(void) {
   pid_t child;
   MUST(posix_spawn(&child, "./script", NULL, NULL, arguments, environ) == ENOEXEC);
   MUST(posix_spawnp(&child, "./script", NULL, NULL, arguments, environ) == ENOEXEC);
-  MUST(oldest_posix_spawn(&child, "./script", NULL, NULL, arguments, environ) == 0);
-  expect_exit(child, 3);
+  const int error = oldest_posix_spawn(&child, "./script", NULL, NULL, arguments, environ);
+  MUST(error == (OLDEST_SPAWN_RUNS_TEXT ? 0 : ENOEXEC));
+  if (error == 0) expect_exit(child, 3);
 }
 
 int main(void) {

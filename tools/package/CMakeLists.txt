@@ -31,7 +31,8 @@ install(FILES completion.bash RENAME sampler
 
 add_custom_command(
   OUTPUT sampler.1
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/man-page $<TARGET_FILE:sampler> sampler.1
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/man-page sampler.1 ${CMAKE_CROSSCOMPILING_EMULATOR}
+          $<TARGET_FILE:sampler>
   DEPENDS sampler man-page
   VERBATIM)
 add_custom_target(sampler_man_page ALL DEPENDS sampler.1)

@@ -1,13 +1,9 @@
 #include "analysis/symbolize/disassemble.h"
 
-#ifdef SAMPLER_HAS_ZYDIS
-
-#include <Zydis/Zydis.h>
-
 #include <algorithm>
-#include <array>
 #include <map>
 
+#include "analysis/symbolize/instruction_decoders.h"
 #include "analysis/symbolize/module_files.h"
 #include "base/function_name.h"
 #include "elf/demangle.h"
@@ -15,48 +11,6 @@
 
 namespace sampler {
 namespace {
-
-constexpr std::size_t kLongestInstructionText = 256;
-
-class InstructionDecoder {
- public:
-  InstructionDecoder() {
-    ZydisDecoderInit(&decoder_, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-    ZydisFormatterInit(&formatter_, ZYDIS_FORMATTER_STYLE_ATT);
-    ZydisFormatterSetProperty(&formatter_, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
-    ZydisFormatterSetProperty(&formatter_, ZYDIS_FORMATTER_PROP_FORCE_RELATIVE_RIPREL, ZYAN_TRUE);
-    for (const ZydisFormatterProperty padding :
-         {ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE, ZYDIS_FORMATTER_PROP_DISP_PADDING,
-          ZYDIS_FORMATTER_PROP_IMM_PADDING}) {
-      ZydisFormatterSetProperty(&formatter_, padding, ZYDIS_PADDING_DISABLED);
-    }
-  }
-
-  Instruction Decode(std::string_view code, std::uint64_t offset) {
-    ZydisDecodedInstruction decoded;
-    std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands{};
-    if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder_, code.data(), code.size(), &decoded,
-                                           operands.data()))) {
-      return {.offset = offset, .size = 1, .text = "(bad)"};
-    }
-    std::array<char, kLongestInstructionText> text{};
-    ZydisFormatterFormatInstruction(&formatter_, &decoded, operands.data(),
-                                    decoded.operand_count_visible, text.data(), text.size(), offset,
-                                    nullptr);
-    ZyanU64 target = 0;
-    const bool is_direct_branch =
-        operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE &&
-        ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&decoded, operands.data(), offset, &target));
-    return {.offset = offset,
-            .size = decoded.length,
-            .text = text.data(),
-            .target = is_direct_branch ? target : 0};
-  }
-
- private:
-  ZydisDecoder decoder_{};
-  ZydisFormatter formatter_{};
-};
 
 // Names the function of each instruction, and that of each call or jump to a function's start.
 void AddInstructionNames(const BinaryFile& symbols, std::vector<Instruction>& instructions) {
@@ -117,17 +71,18 @@ absl::StatusOr<std::vector<Instruction>> Disassemble(Symbolizer& symbolizer, con
     }
   }
 
-  InstructionDecoder decoder;
+  const absl::StatusOr<InstructionDecoder> decode = DecoderFor(files.binary()->tables());
+  if (!decode.ok()) return decode.status();
   std::vector<Instruction> instructions;
   std::uint64_t offset = 0;
   for (const auto& [start, extent] : extents) {
     offset = std::max(offset, start);
     std::string_view code = files.binary()->CodeAt(offset);
     while (offset < extent.end && !code.empty()) {
-      Instruction& instruction = instructions.emplace_back(decoder.Decode(code, offset));
+      Instruction& instruction = instructions.emplace_back((*decode)(code, offset));
       instruction.function = extent.function;
       offset += instruction.size;
-      code.remove_prefix(instruction.size);
+      code.remove_prefix(std::min(instruction.size, code.size()));
     }
   }
   AddInstructionNames(*files.Symbols(), instructions);
@@ -136,13 +91,3 @@ absl::StatusOr<std::vector<Instruction>> Disassemble(Symbolizer& symbolizer, con
 }
 
 }  // namespace sampler
-
-#else
-
-absl::StatusOr<std::vector<sampler::Instruction>> sampler::Disassemble(
-    Symbolizer& /*symbolizer*/, const Profile& /*profile*/, Index /*module*/,
-    const std::vector<Index>& /*locations*/) {
-  return Error("this sampler was built without Zydis, which --asm needs");
-}
-
-#endif

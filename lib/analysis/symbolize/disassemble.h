@@ -14,7 +14,7 @@ namespace sampler {
 struct Instruction {
   std::uint64_t offset = 0;
   std::uint64_t size = 0;
-  std::string text;          // In AT&T syntax, as objdump and gdb show it.
+  std::string text;          // As objdump and gdb show it: in AT&T syntax for x86-64.
   std::uint64_t target = 0;  // Of a direct call or jump.
   std::string function;      // The one that holds it, which is not an inlined one.
   std::string file;          // Of the innermost inlined code. Empty if unknown.

@@ -1,12 +1,12 @@
 #include <absl/container/flat_hash_map.h>
 
-#include <cstring>
 #include <map>
 #include <set>
 
 #include "analysis/profile/frames.h"
 #include "analysis/profile/references.h"
 #include "analysis/profile/stacks.h"
+#include "analysis/symbolize/code_references.h"
 #include "analysis/symbolize/module_files.h"
 #include "analysis/symbolize/openmp.h"
 #include "analysis/symbolize/openmp_code.h"
@@ -30,7 +30,10 @@ class RegionUsers {
     std::map<std::uint64_t, std::uint64_t> region_by_use;
     for (const Elf64_Shdr& section : binary.tables().sections()) {
       if ((section.sh_flags & SHF_EXECINSTR) == 0 || regions.empty()) continue;
-      FindUses(binary.CodeAt(section.sh_addr), section.sh_addr, regions, region_by_use);
+      ForEachPossibleReference(binary.tables(), binary.CodeAt(section.sh_addr), section.sh_addr,
+                               [&](std::uint64_t use, std::uint64_t target) {
+                                 if (regions.contains(target)) region_by_use[use] = target;
+                               });
     }
     std::vector<std::uint64_t> uses;
     uses.reserve(region_by_use.size());
@@ -55,22 +58,6 @@ class RegionUsers {
   }
 
  private:
-  // x86-64's call, jmp and lea, which count from their end, and mov of a constant.
-  static void FindUses(std::string_view code, std::uint64_t start,
-                       const std::set<std::uint64_t>& regions,
-                       std::map<std::uint64_t, std::uint64_t>& region_by_use) {
-    std::int32_t operand = 0;
-    for (std::size_t i = 2; i + sizeof operand <= code.size(); ++i) {
-      const bool is_relative =
-          code[i - 1] == '\xe8' || code[i - 1] == '\xe9' || code[i - 2] == '\x8d';
-      const bool is_constant = code[i - 1] >= '\xb8' && code[i - 1] <= '\xbf';
-      if (!is_relative && !is_constant) continue;
-      std::memcpy(&operand, &code[i], sizeof operand);
-      const std::uint64_t target = (is_relative ? start + i + sizeof operand : 0) + operand;
-      if (regions.contains(target)) region_by_use[start + i] = target;
-    }
-  }
-
   std::multimap<std::uint64_t, elf::Owner> users_;
 };
 

@@ -19,7 +19,7 @@ constinit Address g_mmap_of_tcmalloc = 0;
 SAMPLER_PER_PROCESS std::atomic<bool> g_host_has_mapped{false};
 
 AddressRange PagesAt(const void* start, std::size_t bytes) {
-  return {AddressOf(start), AddressOf(start) + (bytes + kPageSize - 1) / kPageSize * kPageSize};
+  return {AddressOf(start), AddressOf(start) + RoundUpToPage(bytes)};
 }
 
 // glibc maps for malloc and for threads' stacks.
@@ -49,7 +49,7 @@ void* OnMmap(void* hint, std::size_t bytes, int protection, int flags, int file,
 
 // Told beforehand, since another thread may map these pages as soon as they are free.
 int OnMunmap(void* start, std::size_t bytes, int (*original)(void*, std::size_t)) {
-  if (AddressOf(start) % kPageSize == 0) SendUnmap(PagesAt(start, bytes));
+  if (AddressOf(start) % PageBytes() == 0) SendUnmap(PagesAt(start, bytes));
   return original(start, bytes);
 }
 

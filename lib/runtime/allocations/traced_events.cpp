@@ -43,7 +43,7 @@ std::size_t LockWalkPlace(pid_t tid) {
 SAMPLER_SIGNAL_SAFE void WalkAndSend(void* erased) {
   auto& [event, caller, place] = *static_cast<WalkJob*>(erased);
   const AddressRange stack = t_record != nullptr ? t_record->stack : AddressRange{};
-  const Address top = TopAtEntry(caller.mark);
+  const Address top = TopAbove(caller.mark);
   StackWalker walker(place->frames,
                      stack.Contains(top) ? AddressRange{caller.mark, stack.end} : AddressRange{});
   const Registers registers = RegistersOfCaller(caller.return_address, top, caller.frame_pointer);
@@ -59,7 +59,7 @@ SAMPLER_SIGNAL_SAFE void WalkAndSend(void* erased) {
   if (DoesOwnWork() || !ProcessTakesHeapEvents()) return;
   const auto* frame = static_cast<const Address*>(__builtin_frame_address(0));
   WalkJob job{.event = event,
-              .caller = {.mark = AddressOf(frame + 1),
+              .caller = {.mark = SlotBelow(AddressOf(SAMPLER_FRAME_TOP())),
                          .return_address = AddressOf(__builtin_return_address(0)),
                          .frame_pointer = *frame}};
   job.event.tid = t_sheet_owner != 0 ? t_sheet_owner : ThreadId();

@@ -4,10 +4,9 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstring>
 
 #include "base/units.h"
-#include "runtime/sys/heap.h"
+#include "runtime/arch/thread_layout.h"
 #include "runtime/sys/pages.h"
 #include "runtime/sys/signal_mask.h"
 
@@ -21,43 +20,11 @@ namespace {
 // The demangler needs stack in proportion to a name's length.
 constexpr std::size_t kBareStackBytes = 512 * base::kKiB;
 
-// The start of glibc's thread control block, which compiled code reads through %fs.
-struct ControlBlock {
-  void* self;
-  void* dynamic_tls;
-  void* pthread;
-  int multiple_threads;
-  int scope_flag;
-  Address sysinfo;
-  Address stack_guard;
-  Address pointer_guard;
-};
-
-// Room for libc's thread-local variables and ours, at the offsets that they have in any thread.
-std::size_t StaticTlsBytes() {
-  const Address lowest = std::min(AddressOf(&errno), AddressOf(&t_is_collector));
-  return ((ThreadPointer() - lowest) / kPageSize + 2) * kPageSize;
-}
-
 }  // namespace
 
-bool IsInThreadControlBlock(Address address) {
-  // Every version aligns the block like this, and none has the fields that are waited on further
-  // in.
-  constexpr Address kBlockAlignment = 64;
-  constexpr Address kFurthestField = 2048;
-  const Address nearest = address - address % kBlockAlignment;
-  for (Address start = nearest; address - start < kFurthestField; start -= kBlockAlignment) {
-    const std::optional<ControlBlock> block = SafeRead<ControlBlock>(start);
-    if (!block) return false;
-    if (AddressOf(block->self) == start && AddressOf(block->pthread) == start) return true;
-  }
-  return false;
-}
-
 long BareThread::Start(void (*body)()) {
-  const std::size_t tls_bytes = StaticTlsBytes();
-  const std::size_t bytes = kBareStackBytes + tls_bytes + kPageSize;
+  const std::size_t below = RoundUpToPage(kBareStackBytes + BytesBelowThreadPointer());
+  const std::size_t bytes = below + BytesAboveThreadPointer();
   if (memory_ == nullptr) {
     memory_ = static_cast<std::byte*>(MapPages(bytes));
     if (memory_ == nullptr) return -ENOMEM;
@@ -66,12 +33,8 @@ long BareThread::Start(void (*body)()) {
   }
 
   // The thread-local variables start as zeros: a copy of ours would share malloc's thread cache.
-  const auto* own = reinterpret_cast<const ControlBlock*>(ThreadPointer());
-  auto* block = reinterpret_cast<ControlBlock*>(memory_ + kBareStackBytes + tls_bytes);
-  *block = {.self = block,
-            .pthread = block,
-            .stack_guard = own->stack_guard,
-            .pointer_guard = own->pointer_guard};
+  std::byte* block = memory_ + below;
+  FillControlBlock(block);
 
   // clone, not clone3, which container runtimes deny.
   constexpr unsigned long kFlags = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND |

@@ -10,15 +10,8 @@
 #include <cstddef>
 
 #include "runtime/sys/futex.h"
-#include "runtime/sys/safe_read.h"
 
 namespace sampler::runtime {
-
-// The calling thread's control block. For a pthread it lies just above the stack.
-inline Address ThreadPointer() { return AddressOf(__builtin_thread_pointer()); }
-
-// Whether the address lies in the control block of some pthread.
-bool IsInThreadControlBlock(Address address);
 
 class BareThread {
  public:

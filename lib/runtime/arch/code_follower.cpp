@@ -3,57 +3,6 @@
 #include <algorithm>
 
 namespace sampler::runtime {
-namespace {
-
-// "Operand" is ModRM's register or memory.
-enum Opcode : unsigned {
-  kAddToOperand = 0x01,
-  kAddOperand = 0x03,
-  kAddToRax = 0x05,
-  kAndIntoOperand = 0x21,
-  kAndOperand = 0x23,
-  kSubtractFromOperand = 0x29,
-  kSubtractOperand = 0x2b,
-  kSubtractFromRax = 0x2d,
-  kFirstPush = 0x50,
-  kFirstPop = 0x58,
-  kPushLong = 0x68,
-  kPushSmall = 0x6a,
-  kFirstShortBranch = 0x70,
-  kComputeWithLong = 0x81,
-  kComputeWithSmall = 0x83,
-  kMoveToOperand = 0x89,
-  kMoveOperand = 0x8b,
-  kLoadAddress = 0x8d,
-  kPopToOperand = 0x8f,
-  kPushFlags = 0x9c,
-  kPopFlags = 0x9d,
-  kReturnAndPop = 0xc2,
-  kReturn = 0xc3,
-  kLeave = 0xc9,
-  kBreakpoint = 0xcc,
-  kFirstLoop = 0xe0,
-  kCall = 0xe8,
-  kLongJump = 0xe9,
-  kShortJump = 0xeb,
-  kHalt = 0xf4,
-  kIndirect = 0xff,
-  kUndefined = RawInstruction::kTwoBytes + 0x0b,
-  kFirstLongBranch = RawInstruction::kTwoBytes + 0x80,
-};
-enum ComputeExtension : unsigned { kAdd = 0, kSubtract = 5, kCompare = 7 };
-enum IndirectExtension : unsigned { kIndirectCall = 2, kIndirectJump = 4, kIndirectPush = 6 };
-
-constexpr unsigned kConditions = 16;
-constexpr unsigned kLoopKinds = 4;
-constexpr unsigned kRegistersInOpcode = 8;
-constexpr std::int64_t kWord = kWordBytes;
-
-bool IsIndirect(const RawInstruction& instruction, IndirectExtension extension) {
-  return instruction.opcode == kIndirect && instruction.extension == extension;
-}
-
-}  // namespace
 
 Expression Expression::Plus(std::int64_t bytes) const {
   Expression sum = *this;
@@ -72,11 +21,12 @@ std::optional<std::int64_t> Expression::DistanceFrom(const Expression& other) co
   return distance;
 }
 
-std::optional<RawInstruction> CodeReader::At(Address address) {
-  if (!range_.Contains(address) || range_.end - address < kLongestInstruction) {
+std::span<const std::uint8_t> CodeReader::At(Address address) {
+  constexpr std::size_t kRoomForAnyInstruction = 16;
+  if (!range_.Contains(address) || range_.end - address < kRoomForAnyInstruction) {
     range_ = {address, address + SafeCopy(bytes_.data(), address, bytes_.size())};
   }
-  return SplitInstruction({&bytes_[address - range_.start], range_.end - address});
+  return {&bytes_[address - range_.start], range_.end - address};
 }
 
 CodeFollower::CodeFollower(CodeReader& code, Address start, Limits limits)
@@ -100,15 +50,17 @@ std::optional<FrameLayout> CodeFollower::FrameAt(Address goal) {
     const bool has_ended = Step() != Outcome::kGoesOn || !path_.is_sure;
     if (limits_.instructions-- <= 0 || (has_ended && !TakeOtherPath())) return std::nullopt;
   }
-  const Expression top = Expression{kSp}.Plus(kWord);
+  const Expression top = Expression{kSp}.Plus(kBytesPushedByCall);
   const std::optional<std::int64_t> bytes = top.DistanceFrom(path_.registers[kSp]);
   if (!bytes) return std::nullopt;
-  FrameLayout layout{.top = Expression{kSp}.Plus(*bytes)};
-  for (const Store& store : std::span(stores_).first(path_.stores)) {
-    if (store.value != Expression{kFp}) continue;
-    layout.saved_fp_bytes = top.DistanceFrom(store.place).value_or(0);
-    break;
-  }
+  const auto bytes_to_first_copy = [&](Register name) -> std::int64_t {
+    const std::span stores = std::span(stores_).first(path_.stores);
+    const auto copy =
+        std::ranges::find(stores, Expression{static_cast<std::uint8_t>(name)}, &Store::value);
+    return copy == stores.end() ? 0 : top.DistanceFrom(copy->place).value_or(0);
+  };
+  FrameLayout layout{Expression{kSp}.Plus(*bytes), bytes_to_first_copy(kFp)};
+  if constexpr (kHasLinkRegister) layout.return_bytes = bytes_to_first_copy(kReturnAddressColumn);
   return layout;
 }
 
@@ -117,15 +69,6 @@ bool CodeFollower::TakeOtherPath() {
   --other_count_;
   path_ = other_paths_[newest_other_-- % other_paths_.size()];
   return true;
-}
-
-CodeFollower::Outcome CodeFollower::Step() {
-  const std::optional<RawInstruction> instruction = code_.At(path_.pc);
-  if (!instruction) return Outcome::kEnds;
-  path_.pc += instruction->length;
-  FollowStack(*instruction);
-  if (instruction->is_wide) FollowData(*instruction);
-  return FollowControl(*instruction);
 }
 
 // The way that leads further down comes first: it skips most, and leaves loops.
@@ -141,88 +84,6 @@ CodeFollower::Outcome CodeFollower::Branch(Address target, bool is_conditional) 
   }
   path_.pc = target;
   return Outcome::kGoesOn;
-}
-
-CodeFollower::Outcome CodeFollower::FollowControl(const RawInstruction& instruction) {
-  const unsigned opcode = instruction.opcode;
-  const Address target = path_.pc + instruction.immediate;
-  if (opcode == kReturn || opcode == kReturnAndPop) return Outcome::kReturns;
-  if (opcode == kBreakpoint || opcode == kHalt || opcode == kUndefined) return Outcome::kEnds;
-  if (opcode == kLongJump || opcode == kShortJump) return Branch(target, false);
-  if (opcode - kFirstShortBranch < kConditions || opcode - kFirstLongBranch < kConditions ||
-      opcode - kFirstLoop < kLoopKinds) {
-    return Branch(target, true);
-  }
-  if (opcode == kCall || IsIndirect(instruction, kIndirectCall)) {
-    path_.sp_at_call = path_.registers[kSp];
-    return limits_.passes_calls ? Outcome::kGoesOn : Outcome::kEnds;
-  }
-  if (!IsIndirect(instruction, kIndirectJump)) return Outcome::kGoesOn;
-  if (instruction.operand == RawInstruction::kNearCode) return Outcome::kReturns;  // A tail call.
-  // Either a tail call, or a switch, one of whose cases comes next.
-  path_.is_sure = false;
-  return Branch(path_.pc, true) == Outcome::kGoesOn ? Outcome::kReturns : Outcome::kEnds;
-}
-
-void CodeFollower::FollowStack(const RawInstruction& instruction) {
-  const unsigned opcode = instruction.opcode;
-  auto& registers = path_.registers;
-  if (opcode - kFirstPush < kRegistersInOpcode) {
-    Save(registers[kSp].Plus(-kWord), registers[instruction.reg]);
-    Compute(kSp, -kWord);
-  } else if (opcode - kFirstPop < kRegistersInOpcode) {
-    registers[instruction.reg] = Pop();
-  } else if (opcode == kPushLong || opcode == kPushSmall || opcode == kPushFlags ||
-             IsIndirect(instruction, kIndirectPush)) {
-    Compute(kSp, -kWord);
-  } else if (opcode == kPopFlags || opcode == kPopToOperand) {
-    Pop();
-  } else if (opcode == kLeave) {
-    registers[kSp] = registers[kFp];
-    registers[kFp] = Pop();
-  }
-}
-
-void CodeFollower::FollowData(const RawInstruction& instruction) {
-  auto& registers = path_.registers;
-  const bool is_register = instruction.operand == RawInstruction::kRegister;
-  const Expression place = instruction.operand == RawInstruction::kBasePlusOffset
-                               ? registers[instruction.base].Plus(instruction.offset)
-                               : Expression{};
-  const std::int64_t immediate = instruction.immediate;
-  switch (instruction.opcode) {
-    case kMoveToOperand:
-      if (!is_register) return Save(place, registers[instruction.reg]);
-      registers[instruction.base] = registers[instruction.reg];
-      return;
-    case kMoveOperand:
-      registers[instruction.reg] = is_register ? registers[instruction.base] : Load(place);
-      return;
-    case kLoadAddress:
-      registers[instruction.reg] = place;
-      return;
-    case kAddToRax:
-      return Compute(kRax, immediate);
-    case kSubtractFromRax:
-      return Compute(kRax, -immediate);
-    case kComputeWithLong:
-    case kComputeWithSmall:
-      if (!is_register || instruction.extension == kCompare) return;
-      if (instruction.extension == kAdd) return Compute(instruction.base, immediate);
-      if (instruction.extension == kSubtract) return Compute(instruction.base, -immediate);
-      return Compute(instruction.base, std::nullopt);
-    case kAddToOperand:
-    case kAndIntoOperand:
-    case kSubtractFromOperand:
-      if (is_register) Compute(instruction.base, std::nullopt);
-      return;
-    case kAddOperand:
-    case kAndOperand:
-    case kSubtractOperand:
-      return Compute(instruction.reg, std::nullopt);
-    default:
-      return;
-  }
 }
 
 void CodeFollower::Compute(Register name, std::optional<std::int64_t> addend) {
@@ -248,27 +109,35 @@ void CodeFollower::Save(const Expression& place, const Expression& value) {
   if (path_.stores < stores_.size()) stores_[path_.stores++] = {place, value};
 }
 
-Expression CodeFollower::Pop() {
-  const Expression value = Load(path_.registers[kSp]);
-  Compute(kSp, kWord);
-  return value;
+// 0 if the register is untouched. Empty unless it is that, or has been loaded from the frame.
+std::optional<std::int64_t> CodeFollower::BytesToSaved(Register name, const Expression& top) const {
+  Expression value = path_.registers[name];
+  if (value == Expression{static_cast<std::uint8_t>(name)}) return 0;
+  if (value.loads == 0 || value.offsets[value.loads] != 0) return std::nullopt;
+  --value.loads;
+  const std::int64_t bytes = top.DistanceFrom(value).value_or(0);
+  if (bytes <= static_cast<std::int64_t>(kBytesPushedByCall)) return std::nullopt;
+  return bytes;
 }
 
 std::optional<FrameLayout> CodeFollower::LayoutAtReturn() const {
   const Expression& sp = path_.registers[kSp];
-  // A return address that the path itself put there is a jump in disguise.
-  if (sp.base >= kPc || Load(sp) != sp.Loaded()) return std::nullopt;
-  FrameLayout layout{sp.Plus(kWord), 0, path_.is_sure};
+  if (sp.base >= kPc) return std::nullopt;
+  FrameLayout layout{.top = sp.Plus(kBytesPushedByCall), .is_sure = path_.is_sure};
+  if constexpr (kHasLinkRegister) {
+    const std::optional<std::int64_t> bytes = BytesToSaved(kReturnAddressColumn, layout.top);
+    if (!bytes) return std::nullopt;
+    layout.return_bytes = *bytes;
+  } else if (Load(sp) != sp.Loaded()) {
+    return std::nullopt;  // A return address that the path itself put there is a jump in disguise.
+  }
   // Running on from a call that never returns, into the next function, ends one word off.
   if (layout.top.DistanceFrom(path_.sp_at_call).value_or(0) % kCallAlignment != 0)
     layout.is_sure = false;
 
-  Expression fp = path_.registers[kFp];
-  if (fp == Expression{kFp}) return layout;
-  if (fp.loads == 0 || fp.offsets[fp.loads] != 0) return std::nullopt;
-  --fp.loads;
-  layout.saved_fp_bytes = layout.top.DistanceFrom(fp).value_or(0);
-  if (layout.saved_fp_bytes <= kWord) return std::nullopt;
+  const std::optional<std::int64_t> fp_bytes = BytesToSaved(kFp, layout.top);
+  if (!fp_bytes) return std::nullopt;
+  layout.saved_fp_bytes = *fp_bytes;
   return layout;
 }
 

@@ -8,8 +8,9 @@
 #include <array>
 #include <bitset>
 #include <optional>
+#include <span>
 
-#include "runtime/arch/raw_instruction.h"
+#include "runtime/arch/registers.h"
 
 namespace sampler::runtime {
 
@@ -30,14 +31,16 @@ struct Expression {
 struct FrameLayout {
   Expression top;
   std::int64_t saved_fp_bytes = 0;  // Below the top; 0 if the frame pointer is untouched.
-  bool is_sure =
-      true;  // False after a guess at where a jump leads, or a call that may never return.
+  std::int64_t return_bytes = kBytesPushedByCall;  // Likewise; 0 if it is in the link register.
+  // False after a guess at where a jump leads, or a call that may never return.
+  bool is_sure = true;
 };
 
 // Reads code a block at a time.
 class CodeReader {
  public:
-  SAMPLER_SIGNAL_SAFE std::optional<RawInstruction> At(Address address);
+  // At least a whole instruction, if there is one.
+  SAMPLER_SIGNAL_SAFE std::span<const std::uint8_t> At(Address address);
 
  private:
   AddressRange range_;
@@ -74,16 +77,16 @@ class CodeFollower {
     Expression value;
   };
 
-  bool TakeOtherPath();
+  // Each CPU has its own of these two.
+  struct Interpreter;
   Outcome Step();
+
+  bool TakeOtherPath();
   Outcome Branch(Address target, bool is_conditional);
-  Outcome FollowControl(const RawInstruction& instruction);
-  void FollowStack(const RawInstruction& instruction);
-  void FollowData(const RawInstruction& instruction);
   void Compute(Register name, std::optional<std::int64_t> addend);
   Expression Load(const Expression& place) const;
   void Save(const Expression& place, const Expression& value);
-  Expression Pop();
+  std::optional<std::int64_t> BytesToSaved(Register name, const Expression& top) const;
   std::optional<FrameLayout> LayoutAtReturn() const;
 
   CodeReader& code_;

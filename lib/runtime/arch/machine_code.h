@@ -6,12 +6,11 @@
 #include <cstdint>
 #include <optional>
 
+#include "runtime/arch/registers.h"
 #include "runtime/sys/annotations.h"
 #include "runtime/sys/safe_read.h"
 
 namespace sampler::runtime {
-
-inline constexpr std::size_t kSyscallInstructionBytes = 2;
 
 struct CallSite {
   std::optional<Address> target;  // Empty for an indirect call.
@@ -26,10 +25,19 @@ SAMPLER_SIGNAL_SAFE bool IsJumpThroughTable(Address code);
 // Whether calling `target` leads to `function`: itself, through a PLT stub or by a tail call.
 bool LeadsTo(Address target, Address function);
 
+// Whether this is where signal handlers return to, for a kernel that gives it no unwind table.
+SAMPLER_SIGNAL_SAFE bool IsUndescribedSignalReturn(Address code);
+
 SAMPLER_SIGNAL_SAFE bool IsSyscallInstruction(Address pc);
 
 // The number of the system call whose instruction ends at `pc`, if the code before it shows it.
 SAMPLER_SIGNAL_SAFE std::optional<long> SyscallNumberBefore(Address pc);
+
+// The same, if the registers show it.
+SAMPLER_SIGNAL_SAFE std::optional<long> SyscallNumberIn(const Registers& frame);
+
+// Where the caller of glibc's gate (unwind/syscall_gates.h) left the number, if it stays there.
+SAMPLER_SIGNAL_SAFE std::optional<long> NumberPassedToGate(const Registers& caller);
 
 // What a short function's bytes seem to do, without telling instructions from their operands.
 struct CodeOutline {
@@ -37,7 +45,7 @@ struct CodeOutline {
   std::array<Address, kMostCalls> calls{};  // The targets of direct calls; the rest are 0.
   bool makes_fixed_syscall = false;
   bool makes_variable_syscall = false;  // Its number is not in the code.
-  bool passes_constant_on_stack = false;
+  bool passes_constant = false;         // As a seventh argument.
 };
 SAMPLER_SIGNAL_SAFE CodeOutline ReadOutline(AddressRange function, std::int8_t constant);
 

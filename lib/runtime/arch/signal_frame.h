@@ -18,9 +18,13 @@ struct SignalFrame {
   int signal;
   siginfo_t* info;
   ucontext_t* context;
+  Address restorer = 0;  // What the handler returns to.
 };
 
 using SignalHandler = void (*)(int, siginfo_t*, void*);
+
+// What a stack of ours must hold for the kernel, beyond the few KiB of an ordinary frame.
+std::size_t ExtraSignalFrameBytes();
 
 // An upper bound on the bytes that the frame takes on any stack.
 SAMPLER_SIGNAL_SAFE std::size_t SignalFrameBytes(const SignalFrame& frame);
@@ -43,28 +47,26 @@ SAMPLER_SIGNAL_SAFE bool FollowsHandlerOnOwnStack(const ucontext_t& context);
 // Makes InterruptedASyscall false for any signal that follows this handler's return.
 SAMPLER_SIGNAL_SAFE void MarkInterruptionAsSeen(ucontext_t& context);
 
-// The arguments of that system call.
+// The arguments of that system call. Without kSyscallsKeepArguments, the first may be its result.
 SAMPLER_SIGNAL_SAFE SyscallArguments InterruptedSyscallArguments(const ucontext_t& context);
 
 // What a system call returned, if the signal arrived just at its end.
 SAMPLER_SIGNAL_SAFE std::optional<long> ResultOfEndedSyscall(const ucontext_t& context);
 SAMPLER_SIGNAL_SAFE void SetSyscallResult(ucontext_t& context, long result);
 
-// Whether the thread's instruction is to be run again: it faulted, or IsInStringInstruction.
-SAMPLER_SIGNAL_SAFE bool IsResumingInstruction(const ucontext_t& context);
-
-// Whether it is one that repeats itself, and that an interrupt can therefore leave half done.
-SAMPLER_SIGNAL_SAFE bool IsInStringInstruction(const ucontext_t& context);
+// Whether the thread's instruction has had a page fault, and is to be run again.
+enum class Faulted { kNo, kPerhaps, kYes };
+SAMPLER_SIGNAL_SAFE Faulted InstructionHasFaulted(const ucontext_t& context);
 
 // Whether it has just run the instruction that busy waits pause with. That takes so long that
 // nearly all of their samples fall there.
 SAMPLER_SIGNAL_SAFE bool IsAfterSpinHint(const ucontext_t& context);
 
-// Makes the thread run its system call again when the handler returns.
-SAMPLER_SIGNAL_SAFE void RepeatSyscall(ucontext_t& context, long number);
+// Makes the thread run its system call again when the handler returns. False if it can't.
+SAMPLER_SIGNAL_SAFE bool RepeatSyscall(ucontext_t& context, long number);
 
 // The number of the system call that the kernel has stepped the thread back to, as it does for a
-// handler with SA_RESTART.
+// handler with SA_RESTART. On aarch64, a thread that is just about to make the call looks the same.
 SAMPLER_SIGNAL_SAFE std::optional<long> RestartingSyscall(const ucontext_t& context);
 
 // Makes that call fail with EINTR after all.

@@ -175,6 +175,8 @@ bool OffTickSampler::UseTaskClock(LiveThread& thread) {
 
 void OffTickSampler::Engage(LiveThread& thread) {
   if (std::ranges::count(nudged_, thread.tid) != 0 || UseTaskClock(thread)) return;
+  // A call that a nudge cuts short can be taken up again only with its arguments.
+  thread.off_tick.is_fragile |= !kSyscallsKeepArguments;
   if (!thread.off_tick.is_fragile) nudged_.push_back(thread.tid);
 }
 

@@ -86,7 +86,7 @@ std::optional<std::size_t> ProcFiles::ThreadCount() const {
 std::vector<pid_t> ProcFiles::ListThreads() const {
   std::vector<pid_t> tids;
   Syscall(SYS_lseek, tasks_.get(), 0, SEEK_SET);
-  alignas(dirent64) std::array<char, kPageSize> entries{};
+  alignas(dirent64) std::array<char, kSmallestPageBytes> entries{};
   long bytes = 0;
   while ((bytes = Syscall(SYS_getdents64, tasks_.get(), entries.data(), entries.size())) > 0) {
     for (long position = 0; position < bytes;) {
@@ -143,7 +143,7 @@ std::optional<std::string> ProcFiles::ReadName(pid_t tid) const {
 }
 
 std::optional<int> ProcFiles::ReadExitStatus(pid_t tid) const {
-  std::array<char, kPageSize> buffer{};
+  std::array<char, kSmallestPageBytes> buffer{};
   const std::string_view stat = OpenFile(tid, "stat").ReadAt(buffer);
   if (stat.empty()) return std::nullopt;
   return WEXITSTATUS(StatField(stat, kExitStatusField));
@@ -154,7 +154,7 @@ bool ProcFiles::IsZombie(pid_t tid) const {
 }
 
 void ProcFiles::ReadEventCounts(pid_t tid, Totals& totals) const {
-  std::array<char, kPageSize> buffer{};
+  std::array<char, kSmallestPageBytes> buffer{};
   const std::string_view stat = OpenFile(tid, "stat").ReadAt(buffer);
   totals.Raise(Totals::kMinorFaults, StatField(stat, kMinorFaultsField));
   totals.Raise(Totals::kMajorFaults, StatField(stat, kMajorFaultsField));
@@ -216,12 +216,12 @@ std::int64_t ResidentBytes() {
   constexpr std::size_t kLongestLine = 256;
   std::array<char, kLongestLine> buffer{};
   const Descriptor statm = Descriptor::Open(AT_FDCWD, "/proc/thread-self/statm", O_RDONLY);
-  return NumberAfter(statm.ReadAt(buffer), " ") * static_cast<std::int64_t>(kPageSize);
+  return NumberAfter(statm.ReadAt(buffer), " ") * static_cast<std::int64_t>(PageBytes());
 }
 
 std::int64_t PeakMemoryBytes() {
   // getrusage's figure can be that of the program which exec replaced.
-  std::array<char, kPageSize> buffer{};
+  std::array<char, kSmallestPageBytes> buffer{};
   const Descriptor status = Descriptor::Open(AT_FDCWD, "/proc/thread-self/status", O_RDONLY);
   const std::int64_t kib = NumberAfter(status.ReadAt(buffer), "\nVmHWM");
   rusage usage{};

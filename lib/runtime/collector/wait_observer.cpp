@@ -147,7 +147,9 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread, bool& was_spoi
     stop.number = SyscallNumberAt(registers).value_or(stop.number);
   frames_.resize(kMostFrames);
   StackWalker walker(frames_, {});
-  const bool complete = WalkBlockedStack(walker, registers);
+  const Address started_with =
+      thread.record != nullptr ? AddressOf(thread.record->start.function) : 0;
+  const bool complete = WalkBlockedStack(walker, registers, started_with);
   // If it ran meanwhile, we may have read parts of two stacks.
   if (ThreadCpuTime(thread.tid) != thread.totals[Totals::kCpuNs]) {
     was_spoiled = true;

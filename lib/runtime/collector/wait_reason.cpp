@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
-#include "runtime/arch/bare_thread.h"
+#include "runtime/arch/thread_layout.h"
 
 namespace sampler::runtime {
 namespace {
@@ -145,8 +145,10 @@ std::string PlainReason(const KernelStop& stop) {
     case SYS_nanosleep:
     case SYS_clock_nanosleep:
       return "sleep";
-    case SYS_poll:
     case SYS_ppoll:
+      if (stop.arguments[1] == 0 && stop.arguments[2] == 0) return "pause";  // As on aarch64.
+      [[fallthrough]];
+    case SYS_poll:
       return stop.arguments[1] == 0 ? "sleep" : "poll";
     case SYS_select:
     case SYS_pselect6:
@@ -178,6 +180,8 @@ std::string PlainReason(const KernelStop& stop) {
     case SYS_waitid:
     case SYS_vfork:
       return "child process";
+    case SYS_clone:
+      return (stop.arguments[0] & CLONE_VFORK) != 0 ? "child process" : "clone";
     default:
       return SyscallName(stop.number);
   }

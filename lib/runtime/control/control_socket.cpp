@@ -1,6 +1,5 @@
 #include "runtime/control/control_socket.h"
 
-#include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -85,9 +84,7 @@ void ControlSocket::Serve(const Responder& respond) {
   std::erase_if(clients_, [&](Client& client) { return ServeClient(client, respond); });
 
   // A failing accept costs the kernel a whole socket; asking first costs next to nothing.
-  pollfd waiting{listener_.get(), POLLIN, 0};
-  for (int admitted = 0; admitted < kConnectionBacklog && Syscall(SYS_poll, &waiting, 1, 0) > 0;
-       ++admitted) {
+  for (int admitted = 0; admitted < kConnectionBacklog && listener_.IsReadable(); ++admitted) {
     Client client{Descriptor(Syscall(SYS_accept4, listener_.get(), nullptr, nullptr,
                                      SOCK_NONBLOCK | SOCK_CLOEXEC)),
                   Now()};

@@ -1,6 +1,5 @@
 #include "runtime/control/recorder_link.h"
 
-#include <poll.h>
 #include <sys/socket.h>
 #include <sys/un.h>
 
@@ -40,8 +39,7 @@ Descriptor ConnectToRecorder(std::string_view run) {
 
 RecorderWord ReadFromRecorder(const Descriptor& link) {
   if (!MayCallFor(Purpose::kControlSocket)) return RecorderWord::kEnd;
-  pollfd waiting{link.get(), POLLIN, 0};
-  if (Syscall(SYS_poll, &waiting, 1, 0) <= 0) return RecorderWord::kNothing;
+  if (!link.IsReadable()) return RecorderWord::kNothing;
   char byte = 0;
   return Syscall(SYS_read, link.get(), &byte, 1) == 1 ? RecorderWord::kBegin : RecorderWord::kEnd;
 }

@@ -27,7 +27,7 @@ class RecordedClock {
 
   // Measures the rate of ticks over the run so far, until that is long enough to keep.
   void Calibrate();
-  Nanoseconds ToNanoseconds(Ticks ticks) const;
+  Nanoseconds ToNanoseconds(Ticks ticks) const;  // 0 until something has been timed.
 
  private:
   // The ticks spent paused or, while paused, the complement of the reading. One word, so that no

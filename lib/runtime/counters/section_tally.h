@@ -10,6 +10,7 @@
 
 #include <atomic>
 
+#include "runtime/arch/registers.h"
 #include "runtime/counters/duration_meter.h"
 #include "runtime/counters/section_names.h"
 #include "runtime/counters/sheet.h"
@@ -22,7 +23,8 @@ struct Activation {
   Address return_address = 0;
 
   static Activation OfFrame(const void* frame) {
-    return {AddressOf(frame), *reinterpret_cast<const Address*>(ReturnSlotOf(AddressOf(frame)))};
+    return {AddressOf(frame),
+            *reinterpret_cast<const Address*>(ReturnAddressInRecord(AddressOf(frame)))};
   }
   bool operator==(const Activation&) const = default;
 };

@@ -34,7 +34,7 @@ SectionTally* ThreadSections::Add(SectionId id, SheetMemory& memory) {
 SectionSet ThreadSections::OpenSet(Address stack_pointer, AddressRange stack) const {
   const bool is_own = this == t_sections;
   const auto is_running = [&](const Activation& function) {
-    const Address slot = ReturnSlotOf(function.frame);
+    const Address slot = ReturnAddressInRecord(function.frame);
     const bool on_this_stack = stack.Contains(stack_pointer) && stack.Contains(slot);
     if (on_this_stack && slot < stack_pointer) return false;
     if (on_this_stack && is_own) {

@@ -12,7 +12,7 @@ SAMPLER_EXPORT void __cyg_profile_func_enter(void* function, void* call_site) no
   if (g_follows_instrumented.load(std::memory_order_relaxed)) {
     const auto* frame = static_cast<const Address*>(__builtin_frame_address(0));
     EnterInstrumented(AddressOf(function),
-                      {.mark = AddressOf(frame + 2),
+                      {.mark = AddressOf(SAMPLER_FRAME_TOP()),
                        .return_address = AddressOf(__builtin_return_address(0)),
                        .frame_pointer = *frame});
   }

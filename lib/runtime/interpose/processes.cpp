@@ -1,5 +1,6 @@
 // The ways to end a process, to replace its program, and to start another.
 #include <alloca.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <unistd.h>
 
@@ -61,7 +62,7 @@ int ReplaceProgram(char* const* environment, const Exec& exec) {
 
 // Shells search their path by trying each folder, which is not worth a profile each time.
 bool IsMissing(const char* path) {
-  const long result = Syscall(SYS_access, path, F_OK);
+  const long result = Syscall(SYS_faccessat, AT_FDCWD, path, F_OK);
   return result == -ENOENT || result == -ENOTDIR;
 }
 

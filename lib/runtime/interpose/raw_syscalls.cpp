@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <csignal>
 
+#include "runtime/arch/last_wait.h"
 #include "runtime/interpose/filters.h"
 #include "runtime/interpose/namespaces.h"
 #include "runtime/interpose/privileges.h"
@@ -180,6 +181,7 @@ long InterposedSyscall(long number, long a, long b, long c, long d, long e, long
   const auto original = reinterpret_cast<SyscallFunction>(AddressOf(Real().syscall));
   if (number == SYS_futex && g_path_plan.is_followed)
     return FollowFutexCall(a, b, c, d, e, f, original);
+  RememberWait(number, a);
   return original(number, a, b, c, d, e, f);
 }
 

@@ -88,7 +88,7 @@ SAMPLER_EXPORT int thrd_create(thrd_t* thread, thrd_start_t function, void* argu
 }
 
 // One function under both of the versions that behave alike; see exports.map.
-asm(".symver InterposedTimerCreate, timer_create@GLIBC_2.3.3");
+asm(".symver InterposedTimerCreate, timer_create@" SAMPLER_VERSION_OF_TIMER_CREATE);
 asm(".symver InterposedTimerCreate, timer_create@@GLIBC_2.34");
 SAMPLER_EXPORT int InterposedTimerCreate(clockid_t clock, sigevent* event,
                                          timer_t* timer) noexcept {

@@ -69,7 +69,7 @@ std::optional<MappedFile> FileInMapsLine(std::string_view line, Address address)
 MappedFile SearchMaps(Address address) {
   const Descriptor maps = Descriptor::Open(AT_FDCWD, kOwnMaps, O_RDONLY);
   std::string text;
-  std::array<char, kPageSize> buffer{};
+  std::array<char, kSmallestPageBytes> buffer{};
   for (off_t offset = 0;;) {
     const std::string_view piece = maps.ReadAt(buffer, offset);
     if (piece.empty()) return {};
@@ -97,8 +97,7 @@ MappedFile FileOf(const Mapping& mapping) {
   const std::vector<Elf64_Phdr> segments = SegmentsOf(mapping);
   if (segments.empty()) return SearchMaps(start);
   const Address end = mapping.bias + segments[0].p_vaddr + segments[0].p_filesz;
-  const AddressRange pages{start - start % kPageSize,
-                           (end + kPageSize - 1) / kPageSize * kPageSize};
+  const AddressRange pages{RoundDownToPage(start), RoundUpToPage(end)};
   const std::string path = ReadLink(ToMappedFile("", pages).link);
   return path.empty() ? SearchMaps(start) : ToMappedFile(path, pages);
 }
@@ -151,13 +150,13 @@ class CachedFile {
   explicit CachedFile(const Descriptor* borrowed) : file_(*borrowed) {}
 
   std::size_t Read(std::uint64_t offset, std::span<char> bytes) {
-    const std::uint64_t number = offset / kPageSize;
-    const std::size_t within = offset % kPageSize;
-    if (within + bytes.size() > kPageSize)
+    const std::uint64_t number = offset / kSmallestPageBytes;
+    const std::size_t within = offset % kSmallestPageBytes;
+    if (within + bytes.size() > kSmallestPageBytes)
       return file_.ReadAt(bytes, static_cast<off_t>(offset)).size();
     Page& page = pages_[number % pages_.size()];
     if (page.number != number) {
-      page.bytes.resize(kPageSize);
+      page.bytes.resize(kSmallestPageBytes);
       page.bytes.resize(file_.ReadAt(page.bytes, static_cast<off_t>(offset - within)).size());
       page.number = number;
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/unwind/stack_walker.h"
 #include "runtime/unwind/syscall_gates.h"
 
 namespace sampler::runtime {
@@ -50,7 +51,8 @@ Index StackTable::Continue(StackPath& path, std::size_t kept, std::span<const Ad
 
 Index StackTable::Child(Index parent, Address frame, Nanoseconds time) {
   if (parent == kNoRoom) return kNoRoom;
-  const Index location = code_.LocationAt(frame, time);
+  const Index location =
+      frame == kUnknownFrame ? CodeTable::kIncompleteLocation : code_.LocationAt(frame, time);
   if (location == kNone) return kNoRoom;
   const Index stack =
       nodes_.Intern({parent, location}, limits_.stacks - limits_.stacks / kCutPathsDivisor);

@@ -30,11 +30,12 @@ CpuMode ApparentMode(const TickTime& ticks, bool has_faulted, const ucontext_t& 
   if (ResultOfEndedSyscall(context)) return ModeOfCall(SyscallNumberAt(RegistersOf(context)));
   if (const std::optional<long> number = RestartingSyscall(context)) return ModeOfCall(number);
 
-  const bool may_be_fault = has_faulted && IsResumingInstruction(context);
+  const Faulted faulted = has_faulted ? InstructionHasFaulted(context) : Faulted::kNo;
+  const bool may_be_fault = faulted != Faulted::kNo;
   if (ticks.user_ns == 0) return may_be_fault ? CpuMode::kPageFault : CpuMode::kSystem;
   if (!may_be_fault || ticks.system_ns < 0 || ticks.user_ns < 0) return CpuMode::kUser;
-  // A long copy looks the same after a fault as after a tick, so there any of the ticks is drawn.
-  const bool is_fault = !IsInStringInstruction(context) ||
+  // Where a fault and a tick look the same, any of the ticks is drawn.
+  const bool is_fault = faulted == Faulted::kYes ||
                         RandomBelow(ticks.user_ns + ticks.system_ns, Now()) < ticks.system_ns;
   return is_fault ? CpuMode::kPageFault : CpuMode::kUser;
 }

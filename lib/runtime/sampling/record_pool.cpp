@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/units.h"
+#include "runtime/arch/signal_frame.h"
 #include "runtime/sys/doorbell.h"
 #include "runtime/sys/pages.h"
 #include "runtime/sys/per_process.h"
@@ -23,10 +24,17 @@ constexpr int kMostEndedRecords = 1024;
 constexpr unsigned kQueued = 1;
 constexpr unsigned kEnded = 2;
 
-struct Slot {
-  std::array<std::byte, kSignalStackBytes> signal_stack;
-  ThreadRecord record;
-};
+// A slot holds a signal stack, and above it a ThreadRecord.
+struct Slot;
+
+std::size_t SignalStackBytes() {
+  return kSignalStackBytes + RoundUpToPage(ExtraSignalFrameBytes());
+}
+std::size_t SlotBytes() { return SignalStackBytes() + sizeof(ThreadRecord); }
+
+ThreadRecord* RecordIn(Slot* slot) {
+  return reinterpret_cast<ThreadRecord*>(AddressOf(slot) + SignalStackBytes());
+}
 
 // The lists lie apart from the slots, so that a forked child needn't copy a page for each thread.
 struct SlotList {
@@ -43,7 +51,7 @@ SAMPLER_PER_PROCESS std::atomic<int> g_ended_records{0};
 SAMPLER_PER_PROCESS std::atomic<bool> g_records_ran_out{false};
 
 Slot* SlotOf(const ThreadRecord& record) {
-  return reinterpret_cast<Slot*>(AddressOf(&record) - kSignalStackBytes);
+  return reinterpret_cast<Slot*>(AddressOf(&record) - SignalStackBytes());
 }
 
 Slot* TakeSlot() {
@@ -52,8 +60,8 @@ Slot* TakeSlot() {
   if (g_free_slots.size > 0) return g_free_slots.slots[--g_free_slots.size];
   if (g_all_slots.size == kMostSlots || g_ended_records > kMostEndedRecords) return nullptr;
   // Under a limit on address space, the other half is the collector's.
-  if ((g_all_slots.size + 1) * sizeof(Slot) > MappingAllowance() / 2) return nullptr;
-  auto* slot = static_cast<Slot*>(MapPages(sizeof(Slot)));
+  if ((g_all_slots.size + 1) * SlotBytes() > MappingAllowance() / 2) return nullptr;
+  auto* slot = static_cast<Slot*>(MapPages(SlotBytes()));
   if (slot != nullptr) g_all_slots.slots[g_all_slots.size++] = slot;
   return slot;
 }
@@ -70,7 +78,7 @@ void Enqueue(ThreadRecord& record, unsigned flags) {
 
 ThreadRecord* TakeRecord() {
   Slot* slot = TakeSlot();
-  if (slot != nullptr) return new (&slot->record) ThreadRecord;
+  if (slot != nullptr) return new (RecordIn(slot)) ThreadRecord;
   g_records_ran_out = true;
   return nullptr;
 }
@@ -78,7 +86,7 @@ ThreadRecord* TakeRecord() {
 void ReturnRecord(ThreadRecord* record) {
   const SignalsBlocked blocked;
   const std::lock_guard hold(g_pool_mutex);
-  if (g_free_slots.size >= kFreeSlotsKeptResident) DiscardPages(SlotOf(*record), sizeof(Slot));
+  if (g_free_slots.size >= kFreeSlotsKeptResident) DiscardPages(SlotOf(*record), SlotBytes());
   g_free_slots.slots[g_free_slots.size++] = SlotOf(*record);
 }
 
@@ -117,7 +125,7 @@ void UnlockRecordPoolAfterFork() { g_pool_mutex.unlock(); }
 void FreeRecordsExcept(ThreadRecord* kept) {
   g_free_slots.size = 0;
   for (Slot* slot : std::span(g_all_slots.slots).first(g_all_slots.size)) {
-    if (&slot->record != kept) g_free_slots.slots[g_free_slots.size++] = slot;
+    if (RecordIn(slot) != kept) g_free_slots.slots[g_free_slots.size++] = slot;
   }
   if (kept == nullptr) return;
   const AddressRange stack = kept->stack;

@@ -22,9 +22,10 @@ namespace {
 constexpr Nanoseconds kOrdinaryOverrun = 3;
 
 // Walks get at most one part in this many of a thread's time, or else those that outlast the period
-// would follow each other with no room for the host. A few slow ones, as at the start, are let be.
+// would follow each other with no room for the host. A few slow ones are let be, and the first.
 constexpr Nanoseconds kRestPerWalk = 10;
 constexpr Nanoseconds kMostRestOwed = 50 * kNsPerMs;
+constexpr std::int64_t kWalksThatFillCaches = 8;
 
 // Enough for the collector to give back a core that it took from the thread.
 constexpr Nanoseconds kLongestNudgeDelay = 250 * kNsPerUs;
@@ -189,7 +190,7 @@ bool TakeSample(const SignalFrame& frame) {
     sample.mode = CpuMode::kSpinning;
   if (t_sheet != nullptr) t_sheet->passes.MarkSample();
   RecordStack(*record, *frame.context, sample);
-  PlanRest(*record, usage, sample.time);
+  if (++record->walks > kWalksThatFillCaches) PlanRest(*record, usage, sample.time);
 
   RequestAttention(*record);
   if (record->ring.size() > kWordsWorthWaking) g_collector_doorbell.Ring();

@@ -6,7 +6,7 @@
 #include <climits>
 
 #include "base/units.h"
-#include "runtime/arch/bare_thread.h"
+#include "runtime/arch/thread_layout.h"
 #include "runtime/sampling/handoffs.h"
 #include "runtime/sampling/path_runner.h"
 #include "runtime/sampling/record_pool.h"
@@ -33,9 +33,9 @@ constexpr Nanoseconds kLongestWaitAtStart = 100 * kNsPerMs;
 constinit pthread_key_t g_exit_key{};
 constinit bool g_await_collector_at_start = false;
 
-// Holds for a stack of at least `bytes` with the thread's control block in its top page.
+// Holds for a stack of at least `bytes` with the thread's pointer near its top.
 AddressRange PthreadStack(std::size_t bytes) {
-  const AddressRange stack{ThreadPointer() + 2 * kPageSize - bytes, ThreadPointer()};
+  const AddressRange stack{ThreadPointer() + BytesAboveThreadPointer() - bytes, ThreadPointer()};
   const bool fits = bytes >= kSmallestThreadStack;
   return fits && stack.Contains(AddressOf(__builtin_frame_address(0))) ? stack : AddressRange{};
 }
@@ -87,6 +87,7 @@ void OnThreadExit(void* record) {
 
 bool PrepareThreadSampling(bool await_collector_at_start) {
   g_await_collector_at_start = await_collector_at_start;
+  BytesAboveThreadPointer();
   return pthread_key_create(&g_exit_key, OnThreadExit) == 0;
 }
 

@@ -53,7 +53,7 @@ std::optional<long> TryCallsUnderInheritedFilter(bool wants_perf_events) {
   if (Syscall(SYS_prctl, PR_GET_SECCOMP) != SECCOMP_MODE_FILTER) return std::nullopt;
   if (!wants_perf_events) ForbidCallsFor(Purpose::kPerfEvents);
   const SignalsBlocked blocked;
-  const long page = Syscall(SYS_mmap, nullptr, kPageSize, PROT_READ | PROT_WRITE,
+  const long page = Syscall(SYS_mmap, nullptr, kSmallestPageBytes, PROT_READ | PROT_WRITE,
                             MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (page < 0) return SYS_mmap;
   auto& next = *reinterpret_cast<std::atomic<std::size_t>*>(page);
@@ -68,7 +68,7 @@ std::optional<long> TryCallsUnderInheritedFilter(bool wants_perf_events) {
     if (!is_necessary) ForbidCallsFor(call.purpose);
     if (is_necessary && can_try) deadly = call.number;
   }
-  Syscall(SYS_munmap, page, kPageSize);
+  Syscall(SYS_munmap, page, kSmallestPageBytes);
   return deadly;
 }
 

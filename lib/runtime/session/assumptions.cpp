@@ -1,8 +1,14 @@
 #include "runtime/session/assumptions.h"
 
 #include <pthread.h>
+#include <sys/prctl.h>
+#include <sys/utsname.h>
+
+#include <charconv>
 
 #include "runtime/collector/wait_reason.h"
+#include "runtime/counters/recorded_clock.h"
+#include "runtime/signals/interruptions.h"
 #include "runtime/unwind/libunwind_adapter.h"
 #include "runtime/unwind/syscall_gates.h"
 
@@ -19,7 +25,37 @@ void TestMutexLayout() {
   pthread_rwlock_unlock(&lock);
 }
 
+void TestKernel() {
+  utsname system{};
+  Syscall(SYS_uname, &system);
+  KernelVersion version;
+  const char* end = std::end(system.release);
+  const char* dot = std::from_chars(system.release, end, version.major).ptr;
+  std::from_chars(dot + 1, end, version.minor);
+  g_timers_interrupt_waits = version < kFirstKernelWithQuietTimers;
+}
+
+std::string OldKernelWarning() {
+  return "Before Linux " + std::to_string(kFirstKernelWithQuietTimers.major) + "." +
+         std::to_string(kFirstKernelWithQuietTimers.minor) +
+         " on this CPU, a sample may fall into a system call. Rarely, that then fails with EINTR, "
+         "or "
+         "a large read or write ends short.";
+}
+
+// QEMU refuses the first, as does only a kernel that has no filters to kill us for the second.
+bool IsUnderUserModeQemu() {
+  return Syscall(SYS_prctl, PR_GET_SECCOMP) == -EINVAL &&
+         Syscall(SYS_get_robust_list, 0) == -ENOSYS;
+}
+
 void NoteFailedAssumptions(Notes& notes) {
+  if (g_timers_interrupt_waits) notes.Add("old-kernel", OldKernelWarning());
+  constexpr Nanoseconds kFineClockStep = 10;
+  if (const Nanoseconds step = g_recorded_clock.ToNanoseconds(1); step > kFineClockStep) {
+    notes.Add("coarse-clock", "This CPU's counter moves in steps of " + std::to_string(step) +
+                                  " ns, and so do the lengths of single calls and sections. Their totals are right.");
+  }
   if (LibunwindFailedItsTest()) {
     notes.Add("no-libunwind",
               "Stacks are incomplete: this version of libunwind fails our test of it. Use the "

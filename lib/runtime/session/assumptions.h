@@ -8,6 +8,10 @@ namespace sampler::runtime {
 
 // For a host thread, at load.
 void TestMutexLayout();
+void TestKernel();
+bool IsUnderUserModeQemu();
+
+std::string OldKernelWarning();
 
 void NoteFailedAssumptions(Notes& notes);
 

@@ -31,7 +31,7 @@ bool HasFlagsOfOwnPages(std::string_view flags) {
 }
 
 std::vector<AddressRange> HostMappings() {
-  const Address image_end = (AddressOf(_end) + kPageSize - 1) / kPageSize * kPageSize;
+  const Address image_end = RoundUpToPage(AddressOf(_end));
   const AddressRange image{AddressOf(__ehdr_start), image_end};
   const std::string text =
       Descriptor::Open(AT_FDCWD, "/proc/thread-self/smaps", O_RDONLY).ReadAll();

@@ -105,6 +105,14 @@ void PlanSampling(Launch& launch) {
   g_recorded_clock.SetRunning(g_sampling.recording);
 }
 
+bool IsOnRealKernel() {
+  if (!IsUnderUserModeQemu()) return true;
+  QueueMessage(
+      "not profiling: this is user-mode QEMU, whose timers, signals and /proc are not a kernel's");
+  ForbidCallsFor(Purpose::kProfiling);
+  return false;
+}
+
 bool FitsInheritedFilter(const format::Settings& settings) {
   const bool wants_perf_events = settings.hz || !settings.counters.empty();
   const std::optional<long> deadly = TryCallsUnderInheritedFilter(wants_perf_events);
@@ -125,6 +133,8 @@ void Begin(Launch& launch) {
   FindUnmarkedRoots();
   PrepareToFindSyscallGates();
   TestMutexLayout();
+  TestKernel();
+  if (g_timers_interrupt_waits && launch.checks_output) QueueMessage(OldKernelWarning());
   PlanSampling(launch);
   if (OwnSignal() == 0 || !PrepareThreadSampling(!launch.settings.counters.empty())) {
     QueueMessage("not profiling: the program has used up all real-time signals or thread keys");
@@ -161,7 +171,7 @@ void StartProfiling() {
   ReserveSparePages();
   ReserveOwnSignal();  // Before the settings are read, so that RTMAX means the host's.
   g_launch = new Launch{.settings = format::ParseSettings(environ)};
-  if (FitsInheritedFilter(g_launch->settings) && IdentifyProcess(*g_launch)) {
+  if (IsOnRealKernel() && FitsInheritedFilter(g_launch->settings) && IdentifyProcess(*g_launch)) {
     Begin(*g_launch);
   } else {
     ReleaseOwnSignal();

@@ -11,9 +11,7 @@
 namespace sampler::runtime {
 namespace {
 
-// From the kernel's headers; glibc's MINSIGSTKSZ is larger than what the kernel demands.
-constexpr int kAutoDisarm = INT_MIN;
-constexpr std::size_t kSmallestAlternateStack = 2048;
+constexpr int kAutoDisarm = INT_MIN;  // From the kernel's headers.
 
 // An SS_AUTODISARM stack is off from a handler's start until its sigreturn, which we don't see. But
 // sigreturn installs the stack that its frame names, so we have it move our stack's start by this.

@@ -74,7 +74,8 @@ bool HoldBack(const SignalFrame& frame) {
 }  // namespace
 
 void DispatchSignal(int signal, siginfo_t* info, void* context) {
-  const SignalFrame frame{signal, info, static_cast<ucontext_t*>(context)};
+  const SignalFrame frame{signal, info, static_cast<ucontext_t*>(context),
+                          AddressOf(__builtin_return_address(0))};
   const bool is_own = signal == OwnSignal();
   if (is_own) KeepSignalThatEndedWait(*frame.context);
   const bool is_done = is_own && (g_shadow.hooks.take_sample(frame) || HoldBack(frame));

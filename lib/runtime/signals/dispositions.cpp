@@ -23,7 +23,7 @@ constexpr SignalMask kUnblockableSignals = SignalBit(SIGKILL) | SignalBit(SIGSTO
 constexpr int kRestorerFlag = 0x04000000;  // libc adds it to every action.
 
 // The kernel wipes this page in any child with memory of its own, even one that clone() made.
-struct alignas(kPageSize) ForkMark {
+struct alignas(kLargestPageBytes) ForkMark {
   std::atomic<bool> shadow_has_owner;
 };
 constinit ForkMark g_fork_mark{};
@@ -165,8 +165,8 @@ int ChangeHostAction(int signal, const struct sigaction* action, struct sigactio
   HostAction seen;
   {
     const SignalsBlocked blocked;
-    std::unique_lock hold(g_shadow.mutex, std::defer_lock);
-    if (owns_shadow) hold.lock();
+    std::optional<std::lock_guard<Mutex>> hold;
+    if (owns_shadow) hold.emplace(g_shadow.mutex);
     const struct sigaction real = owns_shadow ? RealActionFor(signal, wanted) : ToLibc(wanted);
     struct sigaction real_before {};
     if (Real().sigaction(signal, action ? &real : nullptr, &real_before) != 0) return -1;

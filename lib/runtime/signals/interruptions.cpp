@@ -1,6 +1,7 @@
 #include "runtime/signals/interruptions.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <bit>
 
@@ -43,6 +44,11 @@ long InterruptedSyscallNumber(const ucontext_t& context) {
   return g_shadow.hooks.find_syscall(RegistersOf(context)).value_or(kUnknownSyscall);
 }
 
+bool IsRegularFile(long descriptor) {
+  struct stat file {};
+  return Syscall(SYS_fstat, descriptor, &file) == 0 && S_ISREG(file.st_mode);
+}
+
 // Whether the kernel is restarting a call that fails with EINTR for a handler without SA_RESTART.
 bool IsRestartingAWait(const ucontext_t& context) {
   const SyscallArguments arguments = InterruptedSyscallArguments(context);
@@ -57,6 +63,7 @@ bool IsRestartingAWait(const ucontext_t& context) {
     case SYS_readv:
     case SYS_write:
     case SYS_writev:
+      return !IsRegularFile(arguments[0]);
     case SYS_splice:
     case SYS_sendfile:
     case SYS_ioctl:
@@ -97,11 +104,14 @@ void UndoInterruption(ucontext_t& context) {
       }
       return;
     case SYS_clock_nanosleep:
-      if ((arguments[1] & TIMER_ABSTIME) != 0) return RepeatSyscall(context, number);
-      return ContinueTimedWait(context);
-    case SYS_futex:
-      if ((arguments[1] & FUTEX_CMD_MASK) == FUTEX_WAIT_BITSET) RepeatSyscall(context, number);
+      if ((arguments[1] & TIMER_ABSTIME) == 0) return ContinueTimedWait(context);
+      RepeatSyscall(context, number);
       return;
+    case SYS_futex:
+      if ((arguments[1] & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET) return;
+      if (!RepeatSyscall(context, number) && arguments[3] != 0) ContinueTimedWait(context);
+      return;
+    case SYS_restart_syscall:
     case SYS_poll:
     case SYS_nanosleep:
       return ContinueTimedWait(context);
@@ -113,13 +123,15 @@ void UndoInterruption(ucontext_t& context) {
     case SYS_rt_sigsuspend:
     case SYS_msgrcv:
     case SYS_msgsnd:
-      return RepeatSyscall(context, number);
+      RepeatSyscall(context, number);
+      return;
     default:
       return;
   }
 }
 
-// A nudge meets a wait at its very start, so the whole timeout can simply run again.
+// A nudge meets a wait at its very start, as does a timer on an old kernel. So the whole timeout
+// can simply run again.
 void RepeatAnyWait(ucontext_t& context) {
   const long number = InterruptedSyscallNumber(context);
   if (number == kUnknownSyscall || number == SYS_close || FollowsHandlerOnOwnStack(context)) return;
@@ -158,11 +170,15 @@ void HideSignalFromHost(const SignalFrame& frame) {
   const SignalMask due = DueHostSignals(context);
   if (due == 0) {
     UndoInterruption(context);
-    if (IsNudge(*frame.info)) RepeatAnyWait(context);
+    const bool is_rude_timer = g_timers_interrupt_waits && frame.info->si_code == SI_TIMER;
+    if (IsNudge(*frame.info) || is_rude_timer) RepeatAnyWait(context);
     return;
   }
   if (IsRestartingAWait(context)) {
-    if (!g_shadow.actions[LowestSignal(due)].Has(SA_RESTART)) FailRestartingSyscall(context);
+    const bool may_have_ended_it = (due & ~kCpuTimeSignals) != 0;
+    if (may_have_ended_it && !g_shadow.actions[LowestSignal(due)].Has(SA_RESTART)) {
+      FailRestartingSyscall(context);
+    }
   } else if (!InterruptedASyscall(context)) {
     LeaveToMainThread(due);
   }

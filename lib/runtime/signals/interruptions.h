@@ -16,6 +16,9 @@
 
 namespace sampler::runtime {
 
+// On a kernel before kFirstKernelWithQuietTimers. Set at load.
+inline constinit bool g_timers_interrupt_waits = false;
+
 // Comes first in the handler. Blocking all signals has offered the one that woke this thread to the
 // other threads, so this takes it back.
 SAMPLER_SIGNAL_SAFE void KeepSignalThatEndedWait(const ucontext_t& context);

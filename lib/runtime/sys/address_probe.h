@@ -14,7 +14,7 @@ namespace sampler::runtime {
 template <typename Probe>
 bool ProbeEachPage(Address start, std::size_t bytes, const Probe& probe) {
   const std::size_t last_word = bytes - sizeof(SignalMask);
-  for (std::size_t offset = 0; offset < last_word; offset += kPageSize) {
+  for (std::size_t offset = 0; offset < last_word; offset += kSmallestPageBytes) {
     if (!probe(start + offset)) return false;
   }
   return probe(start + last_word);

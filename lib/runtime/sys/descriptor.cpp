@@ -1,11 +1,13 @@
 #include "runtime/sys/descriptor.h"
 
+#include <poll.h>
+
 #include <climits>
 
 namespace sampler::runtime {
 
 std::string Descriptor::ReadAll() const {
-  std::array<char, kPageSize> buffer{};
+  std::array<char, kSmallestPageBytes> buffer{};
   std::string text;
   while (true) {
     const std::string_view piece = ReadAt(buffer, static_cast<off_t>(text.size()));
@@ -31,6 +33,12 @@ std::string JoinPath(std::string_view folder, std::string_view path) {
   std::string joined(path.starts_with('/') ? "" : folder);
   if (!joined.empty() && !joined.ends_with('/')) joined += '/';
   return joined.append(path);
+}
+
+bool Descriptor::IsReadable() const {
+  pollfd waiting{get(), POLLIN, 0};
+  timespec no_wait{};
+  return Syscall(SYS_ppoll, &waiting, 1, &no_wait) > 0;
 }
 
 }  // namespace sampler::runtime

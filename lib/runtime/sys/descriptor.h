@@ -44,6 +44,9 @@ class Descriptor {
 
   std::string ReadAll() const;
 
+  // Whether a read or accept would return at once.
+  bool IsReadable() const;
+
  private:
   static constexpr int kClosed = -EBADF;
   int value_ = kClosed;

@@ -51,7 +51,7 @@ std::optional<AddressRange> FindNoteInSegment(AddressRange segment, std::size_t 
 std::optional<Address> FindElfHeader(const LoadedObject& object) {
   constexpr Address kUsualProgramStart = 0x400000;
   for (const Address start :
-       {object.range.start & ~(kPageSize - 1), LoadBias(object), kUsualProgramStart}) {
+       {RoundDownToPage(object.range.start), LoadBias(object), kUsualProgramStart}) {
     const auto magic = SafeRead<std::array<char, SELFMAG>>(start);
     if (magic && std::equal(magic->begin(), magic->end(), ELFMAG)) return start;
   }

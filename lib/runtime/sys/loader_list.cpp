@@ -59,7 +59,7 @@ ListEntry ReadListEntry(Address node, const link_map& map) {
     if (segment.p_type == PT_DYNAMIC) is_this_object = start == entry.dynamic_section;
     if (segment.p_type == PT_GNU_EH_FRAME) entry.object.eh_frame_hdr = start;
     if (segment.p_type != PT_LOAD || (has_holes && (segment.p_flags & PF_X) == 0)) continue;
-    range.start = std::min(range.start, start & ~(kPageSize - 1));
+    range.start = std::min(range.start, RoundDownToPage(start));
     range.end = std::max(range.end, start + segment.p_memsz);
   }
   if (is_this_object) entry.object.range = range;

@@ -28,13 +28,13 @@ enum class Purpose : unsigned {
 struct OwnCall {
   long number;
   Purpose purpose = Purpose::kProfiling;
-  long third_argument = 0;  // Where filters are known to go by it.
+  long third_argument = 0;  // For a trial: where filters are known to go by it, or 0 would block.
 };
 
 // test/e2e/library checks this against the source. Calls that only repeat the host's are left out.
 // clang-format off
 inline constexpr OwnCall kOwnCalls[] = {
-    {SYS_access}, {SYS_capget}, {SYS_clock_getres}, {SYS_clock_gettime}, {SYS_clone}, {SYS_close},
+    {SYS_capget}, {SYS_clock_getres}, {SYS_clock_gettime}, {SYS_clone}, {SYS_close},
     {SYS_close_range}, {SYS_dup}, {SYS_exit}, {SYS_faccessat}, {SYS_fstat}, {SYS_ftruncate},
     {SYS_futex}, {SYS_getcwd}, {SYS_getdents64}, {SYS_geteuid}, {SYS_getpgid}, {SYS_getpid},
     {SYS_getrlimit}, {SYS_getrusage}, {SYS_gettid}, {SYS_lseek}, {SYS_madvise}, {SYS_mmap},
@@ -51,7 +51,7 @@ inline constexpr OwnCall kOwnCalls[] = {
     {SYS_process_vm_readv, Purpose::kCopyingMemory},
     {SYS_sched_getattr, Purpose::kShortTimeSlice}, {SYS_sched_setattr, Purpose::kShortTimeSlice},
     {SYS_socket, Purpose::kControlSocket}, {SYS_bind, Purpose::kControlSocket},
-    {SYS_listen, Purpose::kControlSocket}, {SYS_poll, Purpose::kControlSocket},
+    {SYS_listen, Purpose::kControlSocket}, {SYS_ppoll, Purpose::kControlSocket, -1},
     {SYS_accept4, Purpose::kControlSocket}, {SYS_getsockopt, Purpose::kControlSocket},
     {SYS_read, Purpose::kControlSocket}, {SYS_sendto, Purpose::kControlSocket},
     {SYS_connect, Purpose::kJoiningWindows}, {SYS_setsockopt, Purpose::kJoiningWindows},

@@ -21,10 +21,6 @@ constinit std::atomic<std::size_t> g_spare_used{0};
 constinit std::atomic<std::size_t> g_mapped_bytes{0};
 constinit std::atomic<bool> g_new_pages_come_locked{false};
 
-std::size_t WholePages(std::size_t bytes) {
-  return (bytes + kPageSize - 1) / kPageSize * kPageSize;
-}
-
 std::byte* MapFromKernel(std::size_t bytes) {
   const long address = Syscall(SYS_mmap, nullptr, bytes, PROT_READ | PROT_WRITE,
                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -64,7 +60,7 @@ std::size_t MappingAllowance() {
 }
 
 void* MapPages(std::size_t bytes) {
-  bytes = WholePages(bytes);
+  bytes = RoundUpToPage(bytes);
   if (g_mapped_bytes + bytes <= MappingAllowance()) {
     if (std::byte* pages = MapFromKernel(bytes)) return pages;
   }
@@ -80,7 +76,7 @@ const void* MapFile(int descriptor, std::size_t bytes) {
 }
 
 void UnmapPages(void* pages, std::size_t bytes) {
-  bytes = WholePages(bytes);
+  bytes = RoundUpToPage(bytes);
   const auto spare_offset =
       reinterpret_cast<std::uintptr_t>(pages) - reinterpret_cast<std::uintptr_t>(g_spare);
   if (spare_offset < kSpareBytes) {

@@ -15,10 +15,13 @@ struct WantedVersion {
   const char* version;
 };
 constexpr WantedVersion kWantedVersions[] = {
-    {"timer_create", "GLIBC_2.3.3"},   {"posix_spawn", "GLIBC_2.15"},
-    {"posix_spawnp", "GLIBC_2.15"},    {"__xstat", kFirstGlibcVersion},
-    {"__xstat64", kFirstGlibcVersion}, {"__fxstatat", "GLIBC_2.4"},
-    {"__fxstatat64", "GLIBC_2.4"},
+    {"timer_create", SAMPLER_VERSION_OF_TIMER_CREATE},
+    {"posix_spawn", kVersionOfPosixSpawn},
+    {"posix_spawnp", kVersionOfPosixSpawn},
+    {"__xstat", kFirstGlibcVersion},
+    {"__xstat64", kFirstGlibcVersion},
+    {"__fxstatat", kVersionOfFxstatat},
+    {"__fxstatat64", kVersionOfFxstatat},
 };
 
 constinit RealFunctions g_real_functions{};

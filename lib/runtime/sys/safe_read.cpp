@@ -31,9 +31,10 @@ std::size_t CopyThroughProc(void* destination, Address source, std::size_t bytes
 std::size_t CopyAfterAsking(void* destination, Address source, std::size_t bytes) {
   std::size_t copied = 0;
   while (copied < bytes) {
-    const Address page = (source + copied) & ~(kPageSize - 1);
+    const Address page = (source + copied) & ~(kSmallestPageBytes - 1);
     if (!CanRead(reinterpret_cast<const SignalMask*>(page))) break;
-    const std::size_t piece = std::min(bytes - copied, page + kPageSize - (source + copied));
+    const std::size_t piece =
+        std::min(bytes - copied, page + kSmallestPageBytes - (source + copied));
     std::memcpy(static_cast<char*>(destination) + copied,
                 reinterpret_cast<const void*>(source + copied), piece);
     copied += piece;

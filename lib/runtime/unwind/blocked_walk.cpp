@@ -1,5 +1,5 @@
-// A function that keeps a frame pointer can't be left without rbp, unless a function below it
-// saved that. We then search its frame for the pair that its prologue pushed: the caller's rbp and
+// A function that keeps a frame pointer can't be left without it, unless a function below it
+// saved that. We then search its frame for the pair that its prologue pushed: the caller's one and
 // the return address. Unset locals and alloca blocks are full of such pairs from earlier calls, so
 // a find must pass every check that we have: a wrong stack is worse than an incomplete one.
 #include "runtime/unwind/blocked_walk.h"
@@ -9,6 +9,7 @@
 #include "base/units.h"
 #include "runtime/arch/machine_code.h"
 #include "runtime/sys/loaded_object.h"
+#include "runtime/unwind/link_register/leaf_callers.h"
 #include "runtime/unwind/rule_compiler.h"
 
 namespace sampler::runtime {
@@ -29,10 +30,9 @@ class CallerSearch {
     first += -first % kCallAlignment;
     Address return_address = 0;
     for (Address fp = first; fp < first + kLongestSearch; fp += kCallAlignment) {
-      if (trials_ == kMostTrialWalks ||
-          !walker_.Read(ReturnAddressPlace(TopAboveFramePointer(fp)), return_address))
+      if (trials_ == kMostTrialWalks || !walker_.Read(ReturnAddressInRecord(fp), return_address))
         break;
-      if (TryFrameAt(fp, return_address, shape.fixed && fp == first)) return true;
+      if (TryFrameAt(fp, WithoutSignature(return_address), shape.fixed && fp == first)) return true;
     }
     walker_.WalkOnFrom(depth_, Registers{});
     return false;
@@ -62,10 +62,7 @@ class CallerSearch {
     ++trials_;
     Address saved_fp = 0;
     if (!walker_.Read(fp, saved_fp)) return false;
-    Registers caller;
-    caller.Set(kPc, return_address);
-    caller.Set(kSp, TopAboveFramePointer(fp));
-    caller.Set(kFp, saved_fp);
+    const Registers caller = Registers::AboveRecord(fp, saved_fp, return_address);
     return walker_.WalkOnFrom(depth_, caller) == WalkEnd::kRoot;
   }
 
@@ -91,8 +88,12 @@ class CallerSearch {
 
 }  // namespace
 
-bool WalkBlockedStack(StackWalker& walker, const Registers& innermost) {
+bool WalkBlockedStack(StackWalker& walker, const Registers& innermost,
+                      [[maybe_unused]] Address thread_function) {
   const WalkEnd end = walker.Walk(innermost);
+  if constexpr (kHasLinkRegister) {
+    if (end == WalkEnd::kNeedsLinkRegister) return WalkOnFromLeaf(walker, thread_function);
+  }
   if (end != WalkEnd::kNeedsFramePointer) return end == WalkEnd::kRoot;
   const std::optional<AddressRange> function =
       FunctionAround(UnwinderLock(), walker.frames().back());

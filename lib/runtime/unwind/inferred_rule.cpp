@@ -5,7 +5,7 @@ namespace {
 
 // `top_words` holds a register and a signed count of words from it. For a load, the register is the
 // stack pointer or the frame pointer, and there is a count to add to what was loaded.
-constexpr std::int32_t kBases = 16;
+constexpr std::int32_t kBases = kPc;
 constexpr std::int32_t kBasesOfLoads = 2;
 constexpr std::int32_t kAddends = 32;
 constexpr std::int32_t kZero = 1 << (Rule::kTopBits - 1);
@@ -22,7 +22,8 @@ std::optional<Rule> RuleOf(const FrameLayout& layout) {
                      : (words * kAddends + addend) * kBasesOfLoads + (top.base == kFp ? 1 : 0);
   const Rule rule{top.loads == 0 ? Rule::kInferred : Rule::kInferredLoad,
                   static_cast<std::uint32_t>(kZero + packed),
-                  static_cast<std::uint32_t>(layout.saved_fp_bytes / kBytesPerWord)};
+                  static_cast<std::uint32_t>(layout.saved_fp_bytes / kBytesPerWord),
+                  static_cast<std::uint32_t>(layout.return_bytes / kBytesPerWord)};
   if (!rule.Fits() || TopOf(rule) != top) return std::nullopt;
   return rule;
 }

@@ -7,6 +7,7 @@
 
 #include "elf/eh_frame_hdr.h"
 #include "runtime/sys/real_functions.h"
+#include "runtime/unwind/signing_rules.h"
 
 #include SAMPLER_LIBUNWIND_HEADER
 
@@ -68,6 +69,7 @@ struct StepState {
   const Registers& frame;
   const ImaginaryMemory* imaginary;
   bool found_table = false;
+  bool lacked_value = false;  // On aarch64, libunwind then guesses.
   AddressRange function;
 };
 
@@ -93,6 +95,7 @@ SAMPLER_SIGNAL_SAFE int FindProcedure(unw_addr_space_t space, unw_word_t pc, unw
   if (g_libunwind.search_unwind_table(space, pc, &table, info, needs_rules, argument) < 0) {
     return kNotFound;
   }
+  if (kHasLinkRegister && needs_rules != 0) HideSigningRules(info->unwind_info);
   StateOf(argument).found_table = true;
   StateOf(argument).function = {info->start_ip, info->end_ip};
   return 0;
@@ -103,14 +106,19 @@ SAMPLER_SIGNAL_SAFE int AccessMemory(unw_addr_space_t, unw_word_t address, unw_w
   if (is_write != 0) return -UNW_EINVAL;
   const ImaginaryMemory* imaginary = StateOf(argument).imaginary;
   if (imaginary != nullptr && imaginary->read(imaginary->state, address, *value)) return 0;
-  return g_table_reader.ReadWord(address, *value) ? 0 : -UNW_EINVAL;
+  if (g_table_reader.ReadWord(address, *value)) return 0;
+  StateOf(argument).lacked_value = true;
+  return -UNW_EINVAL;
 }
 
 SAMPLER_SIGNAL_SAFE int AccessRegister(unw_addr_space_t, unw_regnum_t number, unw_word_t* value,
                                        int is_write, void* argument) {
   const Registers& frame = StateOf(argument).frame;
   const auto name = static_cast<Register>(number);
-  if (is_write != 0 || name >= kRegisterCount || !frame.Knows(name)) return -UNW_EBADREG;
+  if (is_write != 0 || name >= kRegisterCount || !frame.Knows(name)) {
+    StateOf(argument).lacked_value = true;
+    return -UNW_EBADREG;
+  }
   *value = frame.Get(name);
   return 0;
 }
@@ -155,11 +163,13 @@ SAMPLER_SIGNAL_SAFE Step TakeStep(const Registers& frame, const ImaginaryMemory*
   if (g_libunwind.init_remote(&cursor, g_libunwind.space, &state) != 0) return {Step::kFailed};
   const int result = g_libunwind.step(&cursor);
   if (!state.found_table) return {Step::kNoTable};
+  if (kHasLinkRegister && state.lacked_value) return {Step::kFailed, {}, state.function};
   if (result <= 0) return {result == 0 ? Step::kReachedRoot : Step::kFailed, {}, state.function};
 
   Step step{Step::kStepped, {}, state.function};
+  unw_word_t value = 0;
+  if (g_libunwind.get_reg(&cursor, kReturnAddressColumn, &value) == 0) step.caller.Set(kPc, value);
   for (const Register name : kRegistersKeptByCalls) {
-    unw_word_t value = 0;
     if (g_libunwind.get_reg(&cursor, static_cast<int>(name), &value) == 0)
       step.caller.Set(name, value);
   }
@@ -171,12 +181,13 @@ bool StepsAsExpected() {
   const Address return_address = AddressOf(AccessMemory);
   Registers frame;
   for (unsigned name = 0; name < kRegisterCount; ++name) frame.Set(Register{name}, 1);
+  frame.Set(kReturnAddressColumn, return_address);
   frame.Set(kPc, AddressOf(AccessRegister));
   frame.Set(kSp, AddressOf(&return_address));
   const Step step = TakeStep(frame, nullptr);
   return step.outcome == Step::kStepped && step.function.start == AddressOf(AccessRegister) &&
          step.caller.Get(kPc) == return_address &&
-         step.caller.Get(kSp) == AddressOf(&return_address + 1);
+         step.caller.Get(kSp) == AddressOf(&return_address) + kBytesPushedByCall;
 }
 
 // Before the first step, so that a process without samples doesn't pay for it.

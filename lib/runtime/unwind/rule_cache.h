@@ -43,7 +43,7 @@ class RuleCache {
     for (Address index = 0; index < kBuckets; ++index) {
       for (Entry& entry : buckets_[index]) {
         const Address tag = entry.load(std::memory_order_relaxed) & kTagMask;
-        const Address address = tag << kBucketBits | (index ^ tag % kBuckets);
+        const Address address = (tag << kBucketBits | (index ^ tag % kBuckets)) << kLowestCodeBit;
         if (tag != 0 && code.Contains(address)) entry.store(0, std::memory_order_relaxed);
       }
     }
@@ -53,17 +53,18 @@ class RuleCache {
   static constexpr unsigned kBucketBits = 14;
   static constexpr Address kBuckets = Address{1} << kBucketBits;
   static constexpr unsigned kWays = 4;
-  static constexpr unsigned kAddressBits = 47;
-  static constexpr unsigned kTagBits = kAddressBits - kBucketBits;
+  static constexpr unsigned kTagBits = kAddressBits - kLowestCodeBit - kBucketBits;
   static constexpr std::uint64_t kTagMask = (std::uint64_t{1} << kTagBits) - 1;
   static_assert(kTagBits + Rule::kBits == 64);
 
   using Entry = std::atomic<std::uint64_t>;
   using Bucket = std::array<Entry, kWays>;
 
-  static Address TagOf(Address address) { return address >> kBucketBits; }
+  static Address TagOf(Address address) { return address >> (kLowestCodeBit + kBucketBits); }
   // Each frame's lookup waits for the one before, so every operation here counts.
-  static Address BucketOf(Address address) { return (address ^ TagOf(address)) % kBuckets; }
+  static Address BucketOf(Address address) {
+    return (address >> kLowestCodeBit ^ TagOf(address)) % kBuckets;
+  }
 
   alignas(sizeof(Bucket)) std::array<Bucket, kBuckets> buckets_{};
   std::uint64_t insertions_ = 0;

@@ -1,12 +1,13 @@
 // We let libunwind take one step over made-up registers. Each has a value far from any other, and
 // so does each word loaded through one. From the caller's registers we can then read off how they
-// were computed: "rsp is the old rsp plus 48; rip was loaded from the old rsp plus 40".
+// were computed: "sp is the old sp plus 48; pc was loaded from the old sp plus 40".
 #include "runtime/unwind/rule_compiler.h"
 
 #include <elf.h>
 #include <sys/auxv.h>
 #include <ucontext.h>
 
+#include "runtime/arch/machine_code.h"
 #include "runtime/unwind/code_map.h"
 #include "runtime/unwind/inferred_rule.h"
 #include "runtime/unwind/libunwind_adapter.h"
@@ -78,47 +79,59 @@ Step StepOverTags(const UnwinderLock& lock, Address address, TaggedMemory& memor
 std::uint32_t WordsBetween(Address low, Address high) {
   const Address bytes = high - low;
   const bool representable = bytes % kWordBytes == 0 && bytes / kWordBytes <= UINT32_MAX;
-  return representable && bytes != 0 ? static_cast<std::uint32_t>(bytes / kWordBytes) : UINT32_MAX;
+  return representable ? static_cast<std::uint32_t>(bytes / kWordBytes) : UINT32_MAX;
+}
+
+// How far below the top the caller's value of a register was saved; 0 if it never left `name`.
+std::uint32_t WordsToSaved(Register name, Address value, Address top, const TaggedMemory& memory) {
+  if (value == Tagged::ValueOf(name)) return 0;
+  const Address source = memory.SourceOf(value);
+  return source == top ? UINT32_MAX : WordsBetween(source, top);
 }
 
 Rule RuleFrom(const Registers& caller, const TaggedMemory& memory) {
   const Address old_sp = Tagged::ValueOf(kSp);
   const Address old_fp = Tagged::ValueOf(kFp);
   const Address top = caller.Get(kSp);
-  const Address pc_source = memory.SourceOf(caller.Get(kPc));
-  const Address fp_source = memory.SourceOf(caller.Get(kFp));
-  if (pc_source == old_sp + OffsetInContext(kPc) &&
-      memory.SourceOf(top) == old_sp + OffsetInContext(kSp)) {
+  const Address context = old_sp + kContextInSignalFrame;
+  if (memory.SourceOf(caller.Get(kPc)) == context + OffsetInContext(kPc) &&
+      memory.SourceOf(top) == context + OffsetInContext(kSp)) {
     return {Rule::kSignalFrame};
   }
-  if (pc_source != ReturnAddressPlace(top)) return {Rule::kComplex};
 
   Rule rule{Rule::kComplex};
-  const std::uint32_t saved_fp = caller.Get(kFp) == old_fp ? 0 : WordsBetween(fp_source, top);
+  const std::uint32_t saved_fp = WordsToSaved(kFp, caller.Get(kFp), top, memory);
+  const std::uint32_t saved_pc = WordsToSaved(kReturnAddressColumn, caller.Get(kPc), top, memory);
   if (Tagged::From(top).origin == kSp) {
-    rule = {Rule::kFromSp, WordsBetween(old_sp, top), saved_fp};
+    rule = {Rule::kFromSp, WordsBetween(old_sp, top), saved_fp, saved_pc};
   } else if (Tagged::From(top).origin == kFp) {
-    rule = {Rule::kFromFp, WordsBetween(old_fp, top), saved_fp};
-  } else if (fp_source == old_fp) {
-    rule = {Rule::kRealigned, WordsBetween(memory.SourceOf(top), old_fp)};
+    rule = {Rule::kFromFp, WordsBetween(old_fp, top), saved_fp, saved_pc};
+  } else if (memory.SourceOf(caller.Get(kFp)) == old_fp) {
+    rule = {Rule::kRealigned, WordsBetween(memory.SourceOf(top), old_fp), 0, saved_pc};
   }
   return rule.Fits() ? rule : Rule{Rule::kComplex};
 }
 
 // Assembly often has a table that says "nothing is pushed" from its first instruction to its last.
-[[gnu::noinline]] Rule CorrectEmptyTable(Rule rule, Address address) {
-  if (rule.kind != Rule::kFromSp || rule.top_words != 1) return rule;
+[[gnu::noinline]] Rule CorrectEmptyTable(const UnwinderLock& lock, Rule rule, Address address) {
+  if (!rule.has_pushed_nothing()) return rule;
   CodeReader code;
-  CodeFollower follower(code, address, {kLongestInference, false});
-  const std::optional<FrameLayout> layout = follower.NextReturn();
+  std::optional<FrameLayout> layout =
+      CodeFollower(code, address, {kLongestInference, false}).NextReturn();
+  if (kHasLinkRegister && (!layout || !layout->is_sure)) {
+    // The link register would seem right, and the walk go astray only later.
+    const Address entry = FunctionAround(lock, address).value_or(AddressRange{}).start;
+    layout = CodeFollower(code, entry, {kLongestInference}).FrameAt(address);
+  }
   if (!layout || !layout->is_sure) return rule;
   const bool agrees =
-      layout->top == Expression{kSp}.Plus(kWordBytes) && layout->saved_fp_bytes == 0;
+      layout->top == Expression{kSp}.Plus(kBytesPushedByCall) && layout->saved_fp_bytes == 0;
   return agrees ? rule : RuleOf(*layout).value_or(rule);
 }
 
 Rule WorkOutRule(const UnwinderLock& lock, Address address) {
   if (address + 1 == g_context_return_address) return {Rule::kBeyondRoot};
+  if (IsUndescribedSignalReturn(address)) return {Rule::kSignalFrame};
   TaggedMemory memory;
   const Step step = StepOverTags(lock, address, memory);
   switch (step.outcome) {
@@ -155,7 +168,9 @@ void FindUnmarkedRoots() {
   ucontext_t context{};
   context.uc_stack = {.ss_sp = stack.data(), .ss_size = sizeof stack};
   makecontext(&context, FindUnmarkedRoots, 0);
-  g_context_return_address = *reinterpret_cast<Address*>(InterruptedRegister(context, kSp));
+  g_context_return_address = kHasLinkRegister
+                                 ? InterruptedRegister(context, kReturnAddressColumn)
+                                 : *reinterpret_cast<Address*>(InterruptedRegister(context, kSp));
 }
 
 Rule CompileRule(Address address, bool is_instruction) {
@@ -167,7 +182,7 @@ Rule CompileRule(Address address, bool is_instruction) {
   if (!lock.held()) return {Rule::kUnknown};
   if (const Rule cached = g_rule_cache.Find(address); cached.kind != Rule::kUnknown) return cached;
   Rule rule = WorkOutRule(lock, address);
-  if (is_instruction) rule = CorrectEmptyTable(rule, address);
+  if (is_instruction) rule = CorrectEmptyTable(lock, rule, address);
   // Only the code map can tell when a cached rule goes stale.
   if (RegisterMapping(lock, *object)) g_rule_cache.Insert(address, rule);
   return rule;

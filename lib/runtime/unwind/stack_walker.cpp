@@ -15,13 +15,7 @@ constexpr Address kHighestCode = (Address{1} << 53) - 1;
 
 bool CanBeCode(Address address) { return address >= kLowestCode && address <= kHighestCode; }
 
-Registers RegistersOfPlainFrame(Address pc, Address sp, Address fp) {
-  Registers registers;
-  registers.Set(kPc, pc);
-  registers.Set(kSp, sp);
-  registers.Set(kFp, fp);
-  return registers;
-}
+bool IsInLinkRegister(Rule rule) { return rule.kind == Rule::kFromSp && rule.return_words == 0; }
 
 }  // namespace
 
@@ -32,8 +26,8 @@ WalkEnd StackWalker::WalkOnFrom(std::size_t depth, const Registers& caller) {
 }
 
 WalkEnd StackWalker::WalkFrom(std::size_t depth, const Registers& frame, bool interrupted) {
-  // Rules track only rsp and rbp. The rare frame that needs another register (the loader's lazy
-  // binding needs rbx) costs another walk, which is slow up to twice that frame's depth.
+  // Rules track only sp and fp. The rare frame that needs another register (as the loader's lazy
+  // binding does) costs another walk, which is slow up to twice that frame's depth.
   for (slow_depth_ = 0;; slow_depth_ = 2 * depth_) {
     lacked_register_ = false;
     depth_ = depth;
@@ -61,14 +55,29 @@ WalkEnd StackWalker::Run() {
     if (rule.kind == Rule::kRoot) return WalkEnd::kRoot;
     const bool needs_fp = rule.kind == Rule::kFromFp || rule.kind == Rule::kRealigned;
     if (needs_fp && !frame_.Knows(kFp)) return WalkEnd::kNeedsFramePointer;
+    if (IsInLinkRegister(rule) && !frame_.Knows(kReturnAddressColumn)) {
+      if (interrupted_) return WalkEnd::kNeedsLinkRegister;
+      rule = {Rule::kNoTable};  // A caller can't have it there, so its table is an empty one.
+    }
+    if (frame_.HasLooseSp()) TightenSp(rule);
     last_step_ = {.frame = frame_,
                   .interrupted = interrupted_,
                   .can_be_redone = !rule.lacks_table() && rule.kind != Rule::kGenerated,
-                  .is_untried = (is_new || !interrupted_) && rule.kind == Rule::kFromSp &&
-                                rule.top_words == 1};
+                  .is_untried = (is_new || !interrupted_) && rule.has_pushed_nothing()};
     if (!StepByRule(rule)) return WalkEnd::kLost;
     came_from_generated_code_ = rule.kind == Rule::kGenerated;
   }
+}
+
+// A function that has saved the frame pointer has nearly always pointed it at that place too.
+void StackWalker::TightenSp(Rule rule) {
+  if (rule.kind != Rule::kFromSp || rule.saved_fp_words == 0) return;
+  const Address fp = frame_.Get(kFp);
+  const Address sp = fp - (rule.top_words - rule.saved_fp_words) * kWordBytes;
+  Address caller = 0;
+  const bool holds = sp >= frame_.Get(kSp) && Read(ReturnAddressInRecord(fp), caller) &&
+                     CanBeCode(WithoutSignature(caller));
+  if (holds) frame_ = RegistersOfCaller(frame_.Get(kPc), sp, fp);
 }
 
 bool StackWalker::DoubtsLastStep(Rule next) const {
@@ -79,7 +88,7 @@ bool StackWalker::DoubtsLastStep(Rule next) const {
 
 // The hot loop. It stops, having consumed nothing of it, at the first frame that is not plain.
 void StackWalker::ReplaySimpleRules() {
-  if (!frame_.Knows(kFp)) return;
+  if (!frame_.Knows(kFp) || frame_.HasLooseSp()) return;
   Address pc = frame_.Get(kPc);
   Address sp = frame_.Get(kSp);
   Address fp = frame_.Get(kFp);
@@ -96,18 +105,21 @@ void StackWalker::ReplaySimpleRules() {
     }
     const Address top = base + rule.top_words * kWordBytes;
     const Address saved_fp = top - rule.saved_fp_words * kWordBytes;
-    if (top <= sp || !readable.Contains(top) || !readable.Contains(saved_fp - kWordBytes)) break;
+    const Address saved_pc = top - rule.return_words * kWordBytes;
+    if (top <= sp || !readable.Contains(top) || !readable.Contains(saved_fp)) break;
+    if (kHasLinkRegister && rule.return_words == 0) break;
+    if (!readable.Contains(saved_pc)) break;
     frames[depth++] = pc - 1;
     last = {pc, sp, fp};
-    pc = *reinterpret_cast<const Address*>(ReturnAddressPlace(top));
+    pc = WithoutSignature(*reinterpret_cast<const Address*>(saved_pc));
     if (rule.saved_fp_words != 0) fp = *reinterpret_cast<const Address*>(saved_fp);
     sp = top;
   }
   if (depth == depth_) return;
   depth_ = depth;
-  last_step_ = {.frame = RegistersOfPlainFrame(last[0], last[1], last[2]), .can_be_redone = true};
+  last_step_ = {.frame = RegistersOfCaller(last[0], last[1], last[2]), .can_be_redone = true};
   came_from_generated_code_ = false;
-  frame_ = RegistersOfPlainFrame(pc, sp, fp);
+  frame_ = RegistersOfCaller(pc, sp, fp);
 }
 
 bool StackWalker::StepByRule(Rule rule) {
@@ -117,13 +129,14 @@ bool StackWalker::StepByRule(Rule rule) {
     case Rule::kFromFp: {
       if (TracksAllRegisters()) return StepByLibunwind();
       const Address base = rule.kind == Rule::kFromSp ? frame_.Get(kSp) : fp;
-      const Address top = base + rule.top_words * kWordBytes;
-      return StepToTop(top, rule.saved_fp_words == 0 ? 0 : top - rule.saved_fp_words * kWordBytes);
+      return StepToTop(base + rule.top_words * kWordBytes, rule);
     }
     case Rule::kRealigned: {
       if (TracksAllRegisters()) return StepByLibunwind();
       Address top = 0;
-      return Read(fp - rule.top_words * kWordBytes, top) && StepToTop(top, fp);
+      if (!Read(fp - rule.top_words * kWordBytes, top) || top <= fp) return false;
+      rule.saved_fp_words = (top - fp) / kWordBytes;
+      return StepToTop(top, rule);
     }
     case Rule::kSignalFrame:
       return StepOutOfSignalFrame();
@@ -143,14 +156,24 @@ bool StackWalker::StepByRule(Rule rule) {
   }
 }
 
-bool StackWalker::StepToTop(Address top, Address saved_fp_address) {
-  Address pc = 0;
+std::optional<Address> StackWalker::ReturnAddressBelow(Address top, Rule rule) {
+  Address pc = frame_.Get(kReturnAddressColumn);
+  const bool is_known =
+      rule.return_words == 0
+          ? top >= frame_.Get(kSp) && frame_.Knows(kReturnAddressColumn)
+          : top > frame_.Get(kSp) && Read(top - rule.return_words * kWordBytes, pc);
+  if (!is_known) return std::nullopt;
+  return WithoutSignature(pc);
+}
+
+bool StackWalker::StepToTop(Address top, Rule rule) {
+  const std::optional<Address> pc = ReturnAddressBelow(top, rule);
   Address fp = frame_.Get(kFp);
-  if (top <= frame_.Get(kSp) || !Read(ReturnAddressPlace(top), pc)) return false;
-  if (saved_fp_address != 0 && !Read(saved_fp_address, fp)) return false;
-  const bool knows_fp = saved_fp_address != 0 || frame_.Knows(kFp);
+  const bool restores_fp = rule.saved_fp_words != 0;
+  if (!pc || (restores_fp && !Read(top - rule.saved_fp_words * kWordBytes, fp))) return false;
+  const bool knows_fp = restores_fp || frame_.Knows(kFp);
   frame_.ForgetAll();
-  frame_.Set(kPc, pc);
+  frame_.Set(kPc, *pc);
   frame_.Set(kSp, top);
   if (knows_fp) frame_.Set(kFp, fp);
   interrupted_ = false;
@@ -158,7 +181,8 @@ bool StackWalker::StepToTop(Address top, Address saved_fp_address) {
 }
 
 bool StackWalker::StepOutOfSignalFrame() {
-  const Address context = frame_.Get(kSp);
+  const Address context = frame_.Get(kSp) + kContextInSignalFrame;
+  frame_.ForgetAll();
   for (unsigned name = 0; name < kRegisterCount; ++name) {
     Address value = 0;
     if (!Read(context + OffsetInContext(Register{name}), value)) return false;
@@ -178,13 +202,14 @@ bool StackWalker::StepByLibunwind() {
   if (step.outcome == Step::kFailed && TracksAllRegisters()) {
     frame.FillGapsFrom(innermost_);
     step = StepWithLibunwind(lock, frame);
-    if (!CallBefore(step.caller.Get(kPc))) return false;
+    if (!CallBefore(WithoutSignature(step.caller.Get(kPc)))) return false;
   }
   if (step.outcome != Step::kStepped) {
     lacked_register_ = !interrupted_;
     return false;
   }
   frame_ = step.caller;
+  if (frame_.Knows(kPc)) frame_.Set(kPc, WithoutSignature(frame_.Get(kPc)));
   interrupted_ = false;
   return frame_.Knows(kPc) && frame_.Knows(kSp);
 }

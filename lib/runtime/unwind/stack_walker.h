@@ -21,11 +21,16 @@ namespace sampler::runtime {
 
 inline constexpr std::size_t kMostFrames = 2048;
 
+// Stands for a caller whose own callers are known, though it is not.
+inline constexpr Address kUnknownFrame = 1;
+
 enum class WalkEnd {
   kRoot,
   kTooDeep,
   kLost,
-  kNeedsFramePointer,  // The last frame can't be left without rbp, which is unknown.
+  // The last frame can't be left without that register, which is unknown.
+  kNeedsFramePointer,
+  kNeedsLinkRegister,
 };
 
 // Set once there are probes. Turns a frame in their code into the host's frame that it stands for.
@@ -47,6 +52,8 @@ class StackWalker {
 
   // Keeps the first `depth` frames and goes on from a frame whose kPc is a return address.
   SAMPLER_SIGNAL_SAFE WalkEnd WalkOnFrom(std::size_t depth, const Registers& caller);
+
+  void ReplaceFrame(std::size_t index, Address frame) { frames_[index] = frame; }
 
   std::span<const Address> frames() const { return frames_.first(depth_); }
 
@@ -77,13 +84,16 @@ class StackWalker {
   SAMPLER_SIGNAL_SAFE bool StepByRule(Rule rule);
   SAMPLER_SIGNAL_SAFE bool StepOutOfSignalFrame();
   SAMPLER_SIGNAL_SAFE bool StepByLibunwind();
-  SAMPLER_SIGNAL_SAFE bool StepToTop(Address top, Address saved_fp_address);
+  SAMPLER_SIGNAL_SAFE bool StepToTop(Address top, Rule rule);
+  SAMPLER_SIGNAL_SAFE std::optional<Address> ReturnAddressBelow(Address top, Rule rule);
+  SAMPLER_SIGNAL_SAFE void TightenSp(Rule rule);
 
   // In tableless_steps.cpp.
   SAMPLER_SIGNAL_SAFE bool StepWithoutTable();
   SAMPLER_SIGNAL_SAFE bool StepOutOfGeneratedCode();
   SAMPLER_SIGNAL_SAFE bool StepByInferredRule(Rule rule);
   SAMPLER_SIGNAL_SAFE bool StepByGuess();
+  SAMPLER_SIGNAL_SAFE bool StepByFrameRecord();
   SAMPLER_SIGNAL_SAFE bool RedoLastStep();
   SAMPLER_SIGNAL_SAFE std::optional<Rule> InferFromReturns(CodeFollower::Limits limits,
                                                            bool must_be_sure);

@@ -48,11 +48,10 @@ bool KeepGatesCalledBy(const UnwinderLock& lock, const CodeOutline& caller, std:
 Gates SeekGates(const UnwinderLock& lock) {
   const std::optional<AddressRange> pause = FunctionAt(lock, g_pause);
   if (!pause) return Gates::kNone;  // There is no libunwind, which has a note of its own.
-  const CodeOutline outline = ReadOutline(*pause, SYS_pause);
+  const CodeOutline outline = ReadOutline(*pause, kSyscallOfPause);
   if (outline.makes_fixed_syscall) return Gates::kNone;
-  // SyscallNumberAt relies on the number being the one argument on the stack.
-  if (!outline.passes_constant_on_stack || !KeepGatesCalledBy(lock, outline, 1))
-    return Gates::kUnknown;
+  // SyscallNumberAt relies on the number being the seventh argument.
+  if (!outline.passes_constant || !KeepGatesCalledBy(lock, outline, 1)) return Gates::kUnknown;
   if (const std::optional<AddressRange> sleep = FunctionAt(lock, g_clock_nanosleep)) {
     KeepGatesCalledBy(lock, ReadOutline(*sleep, 0), 1);
   }
@@ -81,8 +80,10 @@ bool IsInSyscallGate(Address code) {
 }
 
 std::optional<long> SyscallNumberAt(const Registers& frame) {
+  const std::optional<long> in_register = SyscallNumberIn(frame);
+  if (in_register && in_register != SYS_restart_syscall) return in_register;
   if (const std::optional<long> number = SyscallNumberBefore(frame.Get(kPc))) return number;
-  if (!IsInSyscallGate(frame.Get(kPc))) return std::nullopt;
+  if (in_register || !IsInSyscallGate(frame.Get(kPc))) return in_register;
   const OwnWork own_work;
   std::array<Address, kDeepestGate> frames{};
   for (std::size_t depth = 1; depth <= frames.size(); ++depth) {
@@ -90,7 +91,7 @@ std::optional<long> SyscallNumberAt(const Registers& frame) {
     if (walker.Walk(frame) != WalkEnd::kTooDeep) break;
     const Registers& caller = walker.last_frame();
     if (IsInSyscallGate(caller.Get(kPc))) continue;
-    const long number = SafeRead<long>(caller.Get(kSp)).value_or(-1);
+    const long number = NumberPassedToGate(caller).value_or(-1);
     if (number >= 0 && number <= kHighestSyscall) return number;
     break;
   }

@@ -25,9 +25,19 @@ bool CouldHaveCalled(Address return_address, Address pc) {
          IsJumpThroughTable(*call->target);
 }
 
+// Whether the call lies outside the table-less function that `pc` is in.
+bool IsCallFromElsewhere(Address return_address, Address pc) {
+  const std::optional<CallSite> call = CallBefore(return_address);
+  if (!call) return false;
+  if (!RuleFor(return_address - 1, false).lacks_table()) return true;
+  return call->target && *call->target <= pc &&
+         !AddressRange{*call->target, pc + 1}.Contains(return_address);
+}
+
 }  // namespace
 
 bool StackWalker::StepWithoutTable() {
+  if (frame_.HasLooseSp()) return StepByGuess();
   std::optional<Rule> rule = InferFromReturns({kLongestInference}, true);
   if (!rule) rule = InferFromEntry();
   if (!rule) rule = InferFromReturns({kLongestInference}, false);
@@ -44,8 +54,19 @@ bool StackWalker::StepOutOfGeneratedCode() {
     const auto rule = InferFromReturns(interrupted_ ? kGeneratedLeaf : kGeneratedTrampoline, true);
     if (rule) return StepByInferredRule(*rule);
   }
+  return StepByFrameRecord();
+}
+
+bool StackWalker::StepByFrameRecord() {
   const Address fp = frame_.Get(kFp);
-  return frame_.Knows(kFp) && fp % kWordBytes == 0 && StepToTop(TopAboveFramePointer(fp), fp);
+  Address saved_fp = 0;
+  Address caller = 0;
+  if (!frame_.Knows(kFp) || fp % kWordBytes != 0 || EndOfRecord(fp) <= frame_.Get(kSp))
+    return false;
+  if (!Read(fp, saved_fp) || !Read(ReturnAddressInRecord(fp), caller)) return false;
+  frame_ = Registers::AboveRecord(fp, saved_fp, caller);
+  interrupted_ = false;
+  return true;
 }
 
 // The last step went by a table, and led to what may be no return address.
@@ -67,23 +88,23 @@ bool StackWalker::RedoLastStep() {
 }
 
 bool StackWalker::StepByInferredRule(Rule rule) {
-  const std::optional<Address> top = TopBy(rule);
+  const std::optional<Address> top = frame_.HasLooseSp() ? std::nullopt : TopBy(rule);
   if (!top) return StepByGuess();
-  return StepToTop(*top, rule.saved_fp_words == 0 ? 0 : *top - rule.saved_fp_words * kWordBytes);
+  return StepToTop(*top, rule);
 }
 
 // Either nothing is pushed yet, or there is a frame pointer.
 bool StackWalker::StepByGuess() {
   const Address pc = LookupAddress();
-  const auto fits = [&](Address top) {
-    Address caller = 0;
-    return Read(ReturnAddressPlace(top), caller) && CouldHaveCalled(caller, pc);
-  };
-  const Address top_at_entry = TopAtEntry(frame_.Get(kSp));
-  if (interrupted_ && fits(top_at_entry)) return StepToTop(top_at_entry, 0);
-  const Address fp = frame_.Get(kFp);
-  return frame_.Knows(kFp) && fits(TopAboveFramePointer(fp)) &&
-         StepToTop(TopAboveFramePointer(fp), fp);
+  const Address top_at_entry = frame_.Get(kSp) + kBytesPushedByCall;
+  const Address at_entry = interrupted_ ? ReturnAddressBelow(top_at_entry, {}).value_or(0) : 0;
+  // A link register still holds the return address of the function's own last call.
+  const bool may_be_stale = kHasLinkRegister && !IsCallFromElsewhere(at_entry, pc);
+  if (interrupted_ && !may_be_stale && CouldHaveCalled(at_entry, pc))
+    return StepToTop(top_at_entry, {});
+  Address caller = 0;
+  return frame_.Knows(kFp) && Read(ReturnAddressInRecord(frame_.Get(kFp)), caller) &&
+         CouldHaveCalled(WithoutSignature(caller), pc) && StepByFrameRecord();
 }
 
 std::optional<Address> StackWalker::TopBy(Rule rule) {
@@ -93,9 +114,8 @@ std::optional<Address> StackWalker::TopBy(Rule rule) {
   Address top = (is_guess ? innermost_ : frame_).Get(base) + expression.offsets[0];
   if (expression.loads != 0 && !Read(top, top)) return std::nullopt;
   top += expression.offsets[1];
-  Address caller = 0;
-  const bool holds = top > frame_.Get(kSp) && Read(ReturnAddressPlace(top), caller) &&
-                     (!is_guess || CallBefore(caller));
+  const std::optional<Address> caller = ReturnAddressBelow(top, rule);
+  const bool holds = caller && (!is_guess || CallBefore(*caller));
   lacked_register_ |= is_guess && !holds;
   if (!holds) return std::nullopt;
   return top;
@@ -109,8 +129,8 @@ std::optional<Address> StackWalker::TopBy(Rule rule) {
     if (!layout->is_sure && (must_be_sure || likely)) continue;
     const std::optional<Rule> rule = RuleOf(*layout);
     const std::optional<Address> top = rule ? TopBy(*rule) : std::nullopt;
-    Address caller = 0;
-    if (!top || !Read(ReturnAddressPlace(*top), caller)) continue;
+    if (!top) continue;
+    const Address caller = ReturnAddressBelow(*top, *rule).value_or(0);
     if (layout->is_sure && CallBefore(caller)) return rule;
     if (CouldHaveCalled(caller, LookupAddress()) && !must_be_sure) likely = rule;
   }
@@ -124,21 +144,20 @@ std::optional<Address> StackWalker::TopBy(Rule rule) {
   const std::optional<LoadedObject> object = FindLoadedObject(LookupAddress());
   int tries = 0;
   Address word = 0;
-  for (Address top = TopAtEntry(sp); object && top < sp + kLargestSearchedFrame;
-       top += kWordBytes) {
-    if (!Read(ReturnAddressPlace(top), word)) break;
+  for (Address place = sp; object && place < sp + kLargestSearchedFrame; place += kWordBytes) {
+    if (!Read(place, word)) break;
+    word = WithoutSignature(word);
     if (!object->range.Contains(word)) continue;
     const std::optional<CallSite> call = CallBefore(word);
     if (call && !call->target) continue;
     if (++tries > kMostEntriesTried) break;
     const Address entry = call ? *call->target : word;
     const auto layout = CodeFollower(code_, entry, {kLongestInference}).FrameAt(frame_.Get(kPc));
-    if (!layout) continue;
-    const Address own_top = sp + layout->top.offsets[0];
-    Address caller = 0;
-    if (!Read(ReturnAddressPlace(own_top), caller)) continue;
+    const std::optional<Rule> rule = layout ? RuleOf(*layout) : std::nullopt;
+    if (!rule) continue;
+    const Address caller = ReturnAddressBelow(sp + layout->top.offsets[0], *rule).value_or(0);
     const std::optional<CallSite> own_call = CallBefore(caller);
-    if (own_call && own_call->target.value_or(entry) == entry) return RuleOf(*layout);
+    if (own_call && own_call->target.value_or(entry) == entry) return rule;
   }
   return std::nullopt;
 }

@@ -3,16 +3,25 @@
 #include "support/programs/timed_work.h"
 
 #include <sampler/sampler.h>
-#include <x86intrin.h>
 
 enum { kRounds = 101, kTurns = 50000 };
 
 #define KEEP(value) __asm__ volatile("" : : "r"(value) : "memory")
 
+static inline unsigned long read_counter(void) {
+#if defined(__x86_64__)
+  return __builtin_ia32_rdtsc();
+#else
+  unsigned long ticks;
+  __asm__ volatile("isb; mrs %0, cntvct_el0" : "=r"(ticks));
+  return ticks;
+#endif
+}
+
 FRAME static void two_rdtsc(void) {
   for (int i = 0; i < kTurns; i++) {
-    KEEP(__rdtsc());
-    KEEP(__rdtsc());
+    KEEP(read_counter());
+    KEEP(read_counter());
   }
 }
 

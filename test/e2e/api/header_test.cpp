@@ -45,10 +45,16 @@ class CallerProject : public TempFolder {
   std::string Profiled() const { return Recording({*this / "a.out"}).result.out; }
 };
 
+#if defined(__x86_64__)
+#define OTHER_SYNTAX "-masm=intel"
+#else
+#define OTHER_SYNTAX ""
+#endif
+
 TEST_CASE("the header works with no link flag, in any kind of program") {
   const std::string compiler = GENERATE(
       "gcc -std=c99", "gcc -std=c99 -O2 -fno-pie -no-pie", "gcc -O2 -flto -fvisibility=hidden",
-      "g++ -std=c++11 -O2 -masm=intel -Wold-style-cast -Wzero-as-null-pointer-constant",
+      "g++ -std=c++11 -O2 " OTHER_SYNTAX " -Wold-style-cast -Wzero-as-null-pointer-constant",
       "clang -std=c99 -fno-pie -no-pie", "clang++ -x c++ -std=c++20 -O2");
   INFO(compiler);
   const CallerProject project;

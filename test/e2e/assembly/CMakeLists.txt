@@ -1,4 +1,4 @@
-set(sources tableless.c kernels.S)
+set(sources tableless.c kernels_${SAMPLER_CPU}.S)
 sampler_test_program(tableless SOURCES ${sources})
 sampler_test_program(tableless_empty SOURCES ${sources} FLAGS -O2 -DEMPTY_TABLES)
 sampler_test_program(tableless_debug_frame SOURCES ${sources} FLAGS -O2 -g -fno-asynchronous-unwind-tables)

@@ -22,7 +22,11 @@ NOINLINE void decoy(void) {
 }
 
 NOINLINE void callback(long rounds) {
+#if defined(__x86_64__)
   __asm__ volatile("xor %%ebx, %%ebx" : : : "rbx");
+#else
+  __asm__ volatile("mov x19, 0" : : : "x19");
+#endif
   spin(rounds);
 }
 
@@ -31,16 +35,24 @@ NOINLINE void drive(Kernel* kernel) {
   while (clock_us(CLOCK_THREAD_CPUTIME_ID) < end) kernel(ROUNDS, callback);
 }
 
-static Kernel* generate(const char* code, size_t bytes) {
+static Kernel* generate(const void* code, size_t bytes) {
   void* page = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   MUST(mprotect(memcpy(page, code, bytes), bytes, PROT_READ | PROT_EXEC) == 0);
+  __builtin___clear_cache(page, (char*)page + bytes);
   return (Kernel*)page;
 }
 
 NOINLINE void drive_generated(void) {
+#if defined(__x86_64__)
   static const char kLeaf[] = "\x48\xff\xcf\x75\xfb\xc3"; /* dec %rdi; jnz; ret */
   /* As Python's: sub $8, %rsp; call *%rsi; add $8, %rsp; ret */
   static const char kTrampoline[] = "\x48\x83\xec\x08\xff\xd6\x48\x83\xc4\x08\xc3";
+#else
+  static const uint32_t kLeaf[] = {0xf1000400, 0x54ffffe1, 0xd65f03c0}; /* subs x0; b.ne; ret */
+  /* As Python's: stp x29, x30, [sp, -16]!; mov x29, sp; blr x1; ldp x29, x30, [sp], 16; ret */
+  static const uint32_t kTrampoline[] = {0xa9bf7bfd, 0x910003fd, 0xd63f0020, 0xa8c17bfd,
+                                         0xd65f03c0};
+#endif
   drive(generate(kLeaf, sizeof kLeaf));
   drive(generate(kTrampoline, sizeof kTrampoline));
   spin(1);

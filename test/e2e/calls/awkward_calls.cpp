@@ -1,7 +1,6 @@
 // Calls functions named probed_* in every way that a probe must survive. Each counts its own calls.
 // Prints "NAME COUNT" for each, and aborts if a result is wrong.
 #include <execinfo.h>
-#include <immintrin.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -16,6 +15,17 @@ extern "C" char etext;  // The end of this program's code.
 namespace {
 
 constexpr int kRounds = 1000;
+
+// The widest vectors that are passed in registers.
+#if defined(__x86_64__)
+#define WITH_VECTORS __attribute__((target("avx")))
+#define HAS_VECTORS __builtin_cpu_supports("avx")
+using Vector = double __attribute__((vector_size(32)));
+#else
+#define WITH_VECTORS
+#define HAS_VECTORS true
+using Vector = float __attribute__((vector_size(16)));
+#endif
 
 struct Big {
   long values[6];
@@ -73,7 +83,7 @@ PROBED long double probed_long_double(long double x, float y) {
   return x * y;
 }
 
-PROBED __attribute__((target("avx"))) __m256d probed_vector(__m256d a, __m256d b) {
+PROBED WITH_VECTORS Vector probed_vector(Vector a, Vector b) {
   COUNT_CALL();
   return a * b;
 }
@@ -142,8 +152,8 @@ void CallFromTwoThreads() {
   pthread_join(other, nullptr);
 }
 
-__attribute__((target("avx"))) void PassVectors(double x) {
-  const __m256d product = probed_vector(__m256d{1, 2, 3, x}, __m256d{x, 2, 2, 2});
+WITH_VECTORS void PassVectors(float x) {
+  const Vector product = probed_vector(Vector{1, 2, 3, x}, Vector{x, 2, 2, 2});
   EXPECT(product[0] == x && product[2] == 6 && product[3] == 2 * x);
 }
 
@@ -153,7 +163,7 @@ void PassValues() {
     EXPECT(big.values[0] == i + 7 && big.values[1] == 12 && big.values[2] == i + 3);
     EXPECT(probed_variadic(10, 1.0 * i, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 1.0, 0.5) == i + 8.5);
     EXPECT(probed_long_double(i, 0.5F) == i / 2.0L);
-    if (__builtin_cpu_supports("avx")) PassVectors(i);
+    if (HAS_VECTORS) PassVectors(static_cast<float>(i));
   }
 }
 

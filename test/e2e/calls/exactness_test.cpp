@@ -23,7 +23,7 @@ void CheckAllAreTimed(const ProbedRun& run) {
 }
 
 TEST_CASE("Counts are exact, however a function is called and left") {
-  const std::string build = GENERATE("gcc_O0", "gcc_O2", "clang_O0", "clang_O2");
+  const std::string build = GENERATE("gcc_O0", "gcc_O2", "clang_O0", "clang_O2", "gcc_protected");
   const std::string setting = GENERATE("SAMPLER_COUNT", "SAMPLER_TIME");
   CAPTURE(build, setting);
   const ProbedRun run({TestProgram("awkward_calls_" + build)}, {{setting, "probed_*"}});

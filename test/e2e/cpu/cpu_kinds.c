@@ -5,8 +5,9 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/syscall.h>
 #include <threads.h>
+
+#include "support/programs/raw_syscall.h"
 
 FRAME static double in_user_mode(double seconds) { return burn_seconds(seconds); }
 
@@ -31,12 +32,7 @@ FRAME static double in_bursts(double seconds) {
 }
 
 static void set_mask_behind_libc(uint64_t mask) {
-  register long size __asm__("r10") = sizeof mask;
-  long number = SYS_rt_sigprocmask;
-  __asm__ volatile("syscall"
-                   : "+a"(number)
-                   : "D"((long)SIG_SETMASK), "S"(&mask), "d"(0L), "r"(size)
-                   : "rcx", "r11", "memory");
+  raw_syscall(SYS_rt_sigprocmask, SIG_SETMASK, (long)&mask, 0, sizeof mask);
 }
 
 FRAME static double with_signals_really_blocked(double seconds) {

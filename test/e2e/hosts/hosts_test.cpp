@@ -118,6 +118,17 @@ TEST_CASE("No host notices the library, and each is sampled") {
   }
 }
 
+// For an emulator, where starting a program takes many ticks that nothing can sample.
+TEST_CASE("No host notices the library", "[.emulated]") {
+  for (const std::string& name : AllHosts()) {
+    DYNAMIC_SECTION(name) {
+      Coverage coverage;
+      RunHost(name, "", coverage);
+      CHECK((coverage.was_skipped || coverage.names_a_limit || coverage.samples > 0));
+    }
+  }
+}
+
 TEST_CASE("No host notices that the critical path is followed", "[.path]") {
   for (const std::string& name : AllHosts()) {
     DYNAMIC_SECTION(name) {

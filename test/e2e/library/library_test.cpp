@@ -23,16 +23,20 @@ TEST_CASE("The library needs libc alone") {
   for (std::string line; std::getline(lines, line);) {
     if (line.find("(NEEDED)") != std::string::npos) needed.push_back(line.substr(line.find('[')));
   }
-  // Parts of libc that were files of their own before glibc 2.34.
-  for (const char* part : {"[librt.so.1]", "[libpthread.so.0]", "[libdl.so.2]"})
+  // Parts of libc that were files of their own before glibc 2.34, and one that holds the stack
+  // guard.
+  for (const char* part :
+       {"[librt.so.1]", "[libpthread.so.0]", "[libdl.so.2]", "[ld-linux-aarch64.so.1]"})
     std::erase(needed, part);
   CHECK(needed == std::vector<std::string>{"[libc.so.6]"});
 }
 
 TEST_CASE("The library exports its list and nothing else") {
-  std::ifstream list(SourcePath("test/e2e/library/exports.txt"));
   std::set<std::string> listed;
-  for (std::string name; list >> name;) listed.insert(name);
+  for (const std::string file : {"exports.txt", "exports_" SAMPLER_CPU ".txt"}) {
+    std::ifstream list(SourcePath("test/e2e/library/" + file));
+    for (std::string name; list >> name;) listed.insert(name);
+  }
   CHECK(listed.contains("pthread_create"));
   std::set<std::string> exported = DynamicSymbols("--defined-only");
   std::erase_if(exported, [](const std::string& name) { return name.starts_with("GLIBC_"); });
@@ -42,10 +46,11 @@ TEST_CASE("The library exports its list and nothing else") {
 TEST_CASE("Each system call that the library makes by itself is held against a host's filter") {
   std::ifstream list(SourcePath("lib/runtime/sys/own_calls.h"));
   const std::string listed(std::istreambuf_iterator<char>(list), {});
-  // Made only after the host has made the same, or for probes, which a user asks for.
-  const std::set<std::string> repeated = {"SYS_capset",   "SYS_execveat", "SYS_mlock2",
-                                          "SYS_mlockall", "SYS_mprotect", "SYS_munlock",
-                                          "SYS_setns"};
+  // Made only after the host has made the same, or for probes, which a user asks for, or where
+  // there can be no filter.
+  const std::set<std::string> repeated = {"SYS_capset",   "SYS_execveat",       "SYS_mlock2",
+                                          "SYS_mlockall", "SYS_mprotect",       "SYS_munlock",
+                                          "SYS_setns",    "SYS_get_robust_list"};
   std::istringstream calls(
       Run({"grep", "-rhoP", R"(\bSyscall(With)?\(\KSYS_\w+)", SourcePath("lib/runtime")}).out);
   int count = 0;

@@ -14,6 +14,13 @@ struct CallGraph {
   std::map<std::string, std::set<std::string>> callees;
 };
 
+// Of either CPU.
+bool IsBranch(const std::string& line) {
+  return std::ranges::any_of(
+      std::array{"\tcall", "\tj", "\tb\t", "\tbl\t", "\tb.", "\tcb", "\ttb"},
+      [&](const char* name) { return line.find(name) != std::string::npos; });
+}
+
 CallGraph ReadCallGraph() {
   std::istringstream lines(Run({"objdump", "-d", "--no-show-raw-insn", LibraryPath()}).out);
   CallGraph graph;
@@ -28,19 +35,19 @@ CallGraph ReadCallGraph() {
     if (line.ends_with(">:")) {
       function = name;
       if (in_marked_section) graph.marked.insert(function);
-    } else if (line.find("\tcall") != std::string::npos || line.find("\tj") != std::string::npos) {
+    } else if (IsBranch(line)) {
       graph.callees[function].insert(name);
     }
   }
   return graph;
 }
 
-// POSIX vouches for these, but for two that only read:
-// sched_getcpu reads the thread's own memory, and __errno_location computes an address.
+// POSIX vouches for these, but for those that only read: sched_getcpu reads the thread's own
+// memory, __errno_location computes an address, and getpagesize reads what the loader kept.
 const std::set<std::string> kSafeImports = {
-    "memchr",           "memcmp",          "bcmp",   "memcpy", "memmove",       "memset",
-    "strlen",           "strnlen",         "strcmp", "abort",  "clock_gettime", "sched_getcpu",
-    "__errno_location", "__stack_chk_fail"};
+    "memchr",           "memcmp",           "bcmp",       "memcpy", "memmove",       "memset",
+    "strlen",           "strnlen",          "strcmp",     "abort",  "clock_gettime", "sched_getcpu",
+    "__errno_location", "__stack_chk_fail", "getpagesize"};
 
 // The first runs once, at load. The others end the process, on a bug of ours.
 bool IsNeverReachedInAHandler(const std::string& function) {

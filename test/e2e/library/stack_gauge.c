@@ -2,12 +2,12 @@
 #include "support/programs/timed_work.h"
 
 #include <signal.h>
-#include <sys/syscall.h>
+
+#include "support/programs/raw_syscall.h"
 
 int main(void) {
   stack_t stack = {0};
-  long number = SYS_sigaltstack;
-  __asm__ volatile("syscall" : "+a"(number) : "D"(0L), "S"(&stack) : "rcx", "r11", "memory");
+  raw_syscall(SYS_sigaltstack, 0, (long)&stack, 0, 0);
   char text[64];
   while (cpu_seconds() < 0.2) snprintf(text, sizeof text, "%f", wall_seconds());
 

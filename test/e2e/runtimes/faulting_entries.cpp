@@ -7,17 +7,23 @@
 
 #include "../calls/own_counts.h"
 
+#if defined(__x86_64__)
+#define BODY "xor %eax, %eax\n stepped_over_load: mov (%rdi), %eax\n inc %eax\n ret"
+#define PC_IN(context) (context).gregs[REG_RIP]
+constexpr int kLoadBytes = 2;
+#else
+#define BODY "stepped_over_load: ldr w0, [x0]\n add w0, w0, 1\n ret"
+#define PC_IN(context) (context).pc
+constexpr int kLoadBytes = 4;
+#endif
+
 asm(R"(
   .text
   .globl probed_stepped_over
   .type probed_stepped_over, @function
 probed_stepped_over:
   .cfi_startproc
-  xor %eax, %eax
-stepped_over_load:
-  mov (%rdi), %eax
-  inc %eax
-  ret
+)" BODY R"(
   .cfi_endproc
   .size probed_stepped_over, . - probed_stepped_over
 )");
@@ -68,9 +74,9 @@ bool Throws(Call call) {
 }
 
 void StepOverLoad(int, siginfo_t*, void* context) {
-  greg_t& pc = static_cast<ucontext_t*>(context)->uc_mcontext.gregs[REG_RIP];
-  EXPECT(pc == reinterpret_cast<greg_t>(stepped_over_load));
-  pc += 2;
+  auto& pc = PC_IN(static_cast<ucontext_t*>(context)->uc_mcontext);
+  EXPECT(reinterpret_cast<const char*>(pc) == stepped_over_load);
+  pc += kLoadBytes;
 }
 
 }  // namespace

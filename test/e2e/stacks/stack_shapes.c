@@ -10,72 +10,8 @@ static const double kSeconds = 0.15;
 
 FRAME static void leaf(void) { burn_seconds(kSeconds); }
 
-/* One frame of each size up to 512 bytes. */
-__asm__(
-    ".text\n"
-    ".macro sized_frame bytes\n"
-    "  .cfi_startproc\n"
-    "  sub $\\bytes, %rsp\n"
-    "  .cfi_adjust_cfa_offset \\bytes\n"
-    "  call 1f\n"
-    "  add $\\bytes, %rsp\n"
-    "  .cfi_adjust_cfa_offset -\\bytes\n"
-    "  ret\n"
-    "  .cfi_endproc\n"
-    "1:\n"
-    ".endm\n"
-    ".type every_frame_size, @function\n"
-    "every_frame_size:\n"
-    ".set size, 8\n"
-    ".rept 32\n"
-    "  sized_frame size\n"
-    "  .set size, size + 16\n"
-    ".endr\n"
-    "  .cfi_startproc\n"
-    "  jmp *%rdi\n"
-    "  .cfi_endproc\n"
-    ".size every_frame_size, . - every_frame_size\n"
-
-    /* As the loader's lazy binding does, it keeps its frame in rbx. */
-    ".type based_on_rbx, @function\n"
-    "based_on_rbx:\n"
-    "  .cfi_startproc\n"
-    "  push %rbx\n"
-    "  .cfi_adjust_cfa_offset 8\n"
-    "  .cfi_offset rbx, -16\n"
-    "  mov %rsp, %rbx\n"
-    "  .cfi_def_cfa_register rbx\n"
-    "  and $-64, %rsp\n"
-    "  call *%rdi\n"
-    "  mov %rbx, %rsp\n"
-    "  pop %rbx\n"
-    "  .cfi_def_cfa rsp, 8\n"
-    "  ret\n"
-    "  .cfi_endproc\n"
-    ".size based_on_rbx, . - based_on_rbx\n"
-
-    /* No table, and garbage in rbp. */
-    ".type without_table, @function\n"
-    "without_table:\n"
-    "  push %rbp\n"
-    "  mov $12345, %ebp\n"
-    "  call *%rdi\n"
-    "  pop %rbp\n"
-    "  ret\n"
-    ".size without_table, . - without_table\n"
-    /* Nor do its instructions tell the size of its frame: nothing can find its caller. */
-    ".type opaque, @function\n"
-    "opaque:\n"
-    "  push %rbp\n"
-    "  mov $32, %ebp\n"
-    "  sub %rbp, %rsp\n"
-    "  call *%rdi\n"
-    "  add %rbp, %rsp\n"
-    "  pop %rbp\n"
-    "  ret\n"
-    ".size opaque, . - opaque\n");
-void every_frame_size(void (*function)(void));
-void based_on_rbx(void (*function)(void));
+/* In frames_CPU.S. */ void every_frame_size(void (*function)(void));
+void based_on_register(void (*function)(void));
 void without_table(void (*function)(void));
 void opaque(void (*function)(void));
 
@@ -103,7 +39,7 @@ FRAME static void raise_signal(int flags) {
 }
 
 FRAME static void read_clock(void) {
-  while (cpu_seconds() < kSeconds) {
+  for (const double end = cpu_seconds() + kSeconds; cpu_seconds() < end;) {
     for (int i = 0; i < 1000; i++) wall_seconds();
   }
 }
@@ -149,7 +85,7 @@ FRAME static void with_garbage_return_address(void) {
 FRAME int main(int argc, char** argv) {
   const char* shape = argv[1];
   if (strcmp(shape, "sizes") == 0) every_frame_size(leaf);
-  if (strcmp(shape, "rbx") == 0) based_on_rbx(leaf);
+  if (strcmp(shape, "register") == 0) based_on_register(leaf);
   if (strcmp(shape, "no-table") == 0) without_table(leaf);
   if (strcmp(shape, "opaque") == 0) opaque(leaf);
   if (strcmp(shape, "garbage") == 0) with_garbage_return_address();

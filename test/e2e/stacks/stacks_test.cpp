@@ -18,15 +18,17 @@ TEST_CASE("Stacks are followed to their root through awkward frames") {
     std::string outer;
     std::string inner;
   };
-  const std::string build = GENERATE("stack_shapes", "stack_shapes_clang", "stack_shapes_o0");
-  const Shape shape = GENERATE(Shape{"sizes", "main;every_frame_size", "every_frame_size;leaf"},
-                               Shape{"rbx", "main;based_on_rbx", "based_on_rbx;leaf"},
-                               Shape{"realigned", "main;realigned", "realigned;leaf"},
-                               Shape{"no-table", "main;without_table", "without_table;leaf"},
-                               Shape{"signal", "main;raise_signal", "handler;leaf"},
-                               Shape{"signal-stack", "main;raise_signal", "handler;leaf"},
-                               Shape{"vdso", "main;read_clock", "clock_gettime"},
-                               Shape{"coroutine", "coroutine", "coroutine;leaf"});
+  const std::string build =
+      GENERATE("stack_shapes", "stack_shapes_clang", "stack_shapes_o0", "stack_shapes_protected");
+  const Shape shape =
+      GENERATE(Shape{"sizes", "main;every_frame_size", "every_frame_size;leaf"},
+               Shape{"register", "main;based_on_register", "based_on_register;leaf"},
+               Shape{"realigned", "main;realigned", "realigned;leaf"},
+               Shape{"no-table", "main;without_table", "without_table;leaf"},
+               Shape{"signal", "main;raise_signal", "handler;leaf"},
+               Shape{"signal-stack", "main;raise_signal", "handler;leaf"},
+               Shape{"vdso", "main;read_clock", "clock_gettime"},
+               Shape{"coroutine", "coroutine", "coroutine;leaf"});
   CAPTURE(build, shape.name);
   const Profile profile = Recording({TestProgram(build), shape.name}).profile();
   INFO(Outline(profile));
@@ -116,7 +118,8 @@ TEST_CASE("Debian's stripped programs have complete stacks") {
       Arguments{"/usr/bin/python3", "-c",
                 "import json,re,zlib\nfor i in range(40): zlib.compress(re.sub('1+','x',"
                 "json.dumps(list(range(20000)))).encode())"},
-      Arguments{"xz", "-T2", "--block-size=500000", "-c", "/usr/lib/x86_64-linux-gnu/libc.so.6"});
+      Arguments{"xz", "-T2", "--block-size=500000", "-c",
+                "/lib/" SAMPLER_CPU "-linux-gnu/libc.so.6"});
   CAPTURE(command[0]);
   const Recording run(command, {.env = {{"SAMPLER_HZ", "5000"}}});
   REQUIRE(run.result.exit_code == 0);

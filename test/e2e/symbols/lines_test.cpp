@@ -45,7 +45,8 @@ TEST_CASE("instructions add up to their function, and show its calls") {
   CHECK(grind.Sum("self_s") == Approx(grind.summary.Number("self_s")));
   CHECK(grind.summary.Number("self_pct") > 90);
   const Record call = SamplerView({"annotate", "main", file, "--asm"}).rows.at(0);
-  CHECK_THAT(call.Text("instruction"), HasText("call") && HasText("<shapes::Grind>"));
+  CHECK_THAT(call.Text("instruction"),
+             (HasText("call") || HasText("bl ")) && HasText("<shapes::Grind>"));
   CHECK(call.Text("line") == LineOf("The costly call."));
 }
 

@@ -7,5 +7,7 @@ sampler_test_program(lock_holders SOURCES lock_holders.c)
 sampler_test_program(undisturbed SOURCES undisturbed.c)
 sampler_test_program(idle_pool SOURCES idle_pool.c)
 sampler_test_program(copy_bytes SOURCES copy_bytes.c)
+sampler_test_program(leaf_waits SOURCES leaf_waits.c FLAGS -O2 -g ${SAMPLER_BRANCH_PROTECTION})
+sampler_test_program(leaf_waits_clang SOURCES leaf_waits.c COMPILER clang)
 sampler_test(PROGRAMS waiters_o2 waiters_o0 waiters_fp waiters_clang_o0 wait_kinds lock_holders
-                      undisturbed idle_pool copy_bytes)
+                      undisturbed idle_pool copy_bytes leaf_waits leaf_waits_clang)

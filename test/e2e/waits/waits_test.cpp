@@ -43,6 +43,25 @@ TEST_CASE("Each wait has its true time, reason and call path") {
                      [](const SampleView& s) { return s.blocked() && s.Under("litter"); }) == 0);
 }
 
+TEST_CASE("A wait in a leaf function has its true caller, or a gap in its place") {
+  const std::string build = GENERATE("leaf_waits", "leaf_waits_clang");
+  CAPTURE(build);
+  const Profile profile = Recording({TestProgram(build)}).profile();
+  INFO(Outline(profile));
+  const auto seconds_at = [&](const std::string& tip) {
+    return SecondsWhere(profile, [&](const SampleView& s) {
+      return s.blocked() && !s.path.starts_with('[') && s.path.ends_with(tip);
+    });
+  };
+  for (const std::string tip : {"run;through_libc;syscall", "run;direct;leaf", "run;twice;leaf",
+                                "run;with_alloca;leaf", "thread_function;leaf"}) {
+    CAPTURE(tip);
+    CHECK(seconds_at(tip) > 0.4);
+  }
+  CHECK(seconds_at("run;by_pointer;leaf") + seconds_at("run;[incomplete];leaf") > 0.4);
+  CHECK(seconds_at("decoy;leaf") == 0);
+}
+
 TEST_CASE("Time in a system call is the own time of the function that the program called") {
   const Profile profile = Recording({TestProgram("copy_bytes")}).profile();
   INFO(Outline(profile));

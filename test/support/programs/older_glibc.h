@@ -7,6 +7,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "support/programs/raw_syscall.h"
+
 #if !__GLIBC_PREREQ(2, 30)
 static inline pid_t gettid(void) { return (pid_t)syscall(SYS_gettid); }
 #endif
@@ -23,7 +25,7 @@ static inline long min_signal_stack_size(void) {
 // The system that the program runs on may have it.
 static inline pid_t _Fork(void) {
   pid_t (*real)(void) = (pid_t(*)(void))dlsym(RTLD_DEFAULT, "_Fork");
-  return real != NULL ? real() : (pid_t)syscall(SYS_fork);
+  return real != NULL ? real() : fork_by_syscall();
 }
 static inline void closefrom(int first) { syscall(SYS_close_range, first, ~0U, 0); }
 #endif

@@ -35,17 +35,28 @@ Folders Below(const std::string& folder, const Links& links) {
   return below;
 }
 
+// The code for one CPU is part of the folder around it.
+std::string WithoutCpu(const std::filesystem::path& folder) {
+  const bool is_for_cpu = folder.filename() == "x86_64" || folder.filename() == "aarch64" ||
+                          folder.filename() == "link_register";
+  return is_for_cpu ? folder.parent_path() : folder;
+}
+
 // The folders of the project's headers that the files in `folder` include.
 Folders IncludedBy(const std::string& folder) {
   constexpr std::string_view kInclude = "#include \"";
   Folders included;
-  for (const auto& entry : std::filesystem::directory_iterator(SourcePath("lib/" + folder))) {
-    if (!entry.is_regular_file()) continue;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(SourcePath("lib/" + folder))) {
+    if (!entry.is_regular_file() ||
+        WithoutCpu(entry.path().parent_path()) != SourcePath("lib/" + folder))
+      continue;
     std::ifstream file(entry.path());
     for (std::string line; std::getline(file, line);) {
       if (!line.starts_with(kInclude) || line.find('/') == std::string::npos) continue;
       const std::size_t path_end = line.find('"', kInclude.size());
-      included.insert(line.substr(kInclude.size(), line.rfind('/', path_end) - kInclude.size()));
+      included.insert(
+          WithoutCpu(line.substr(kInclude.size(), line.rfind('/', path_end) - kInclude.size())));
     }
   }
   included.erase(folder);
@@ -80,7 +91,7 @@ TEST_CASE("The runtime and the analysis share only lib/base, lib/format and lib/
 
 TEST_CASE("Only arch and the probes' instruction handling know the CPU") {
   const std::string signs =
-      R"(\bkR([abcd]x|[sd]i|[sbi]p|[0-9]+)\b|\bREG_R|x86_64|__builtin_ia32|asm volatile\("\w|)"
+      R"(\bkR([abcd]x|[sd]i|[sbi]p|[0-9]+)\b|\bREG_R|x86_64|__aarch64|\bk(X[0-9]+|Lr|PageSize)\b|__builtin_ia32|asm volatile\("\w|)"
       R"(asm\("r\w+"\)|Page\w* = 4096|GLIBC_2\.2\.5|intrin\.h)";
   std::istringstream files(Run({"grep", "-rlE", "--include=*.h", "--include=*.cpp", signs, "."},
                                {.folder = SourcePath("lib/runtime")})

@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
-#include "runtime/arch/bare_thread.h"
+#include "runtime/arch/thread_layout.h"
 #include "support/catch.h"
 
 namespace sampler::runtime {

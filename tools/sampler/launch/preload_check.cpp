@@ -18,6 +18,14 @@ namespace {
 
 constexpr int kDeepestInterpreter = 4;  // The kernel's limit on scripts that run scripts.
 
+#if defined(__x86_64__)
+constexpr Elf64_Half kOwnMachine = EM_X86_64;
+constexpr const char* kOwnCpu = "x86-64";
+#else
+constexpr Elf64_Half kOwnMachine = EM_AARCH64;
+constexpr const char* kOwnCpu = "aarch64";
+#endif
+
 template <typename Record>
 bool ReadRecord(std::ifstream& file, std::uint64_t offset, Record& record) {
   file.seekg(static_cast<std::streamoff>(offset));
@@ -52,10 +60,10 @@ bool HasInterpreter(std::ifstream& file, const Elf64_Ehdr& header) {
 }
 
 absl::Status CheckElf(const std::string& program, std::ifstream& file, const Elf64_Ehdr& header) {
-  if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != EM_X86_64) {
+  if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_machine != kOwnMachine) {
     return Error(program, " is built for another architecture",
                  header.e_ident[EI_CLASS] == ELFCLASS32 ? " (32-bit)" : "",
-                 "; Sampler profiles x86-64 programs");
+                 "; this build of Sampler profiles ", kOwnCpu, " programs");
   }
   std::error_code error;
   const bool is_the_loader =

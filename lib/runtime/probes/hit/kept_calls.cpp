@@ -36,7 +36,7 @@ SAMPLER_SIGNAL_SAFE void WalkCallStack(ThreadCalls& thread, const CallPlace* pla
   CompileRule(probe.address);  // Has the code map note the module, which may have been reloaded.
   if (place == nullptr) return;
 
-  const Address stack_pointer = probe.instrumented ? place->mark : TopAtEntry(place->mark);
+  const Address stack_pointer = probe.instrumented ? place->mark : TopAbove(place->mark);
   const Registers caller =
       RegistersOfCaller(place->return_address, stack_pointer, place->frame_pointer);
   AddressRange readable;

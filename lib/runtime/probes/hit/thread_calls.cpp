@@ -46,26 +46,32 @@ SAMPLER_SIGNAL_SAFE void RunJob(void* job) {
   static_cast<Job*>(job)->work(static_cast<Job*>(job)->argument);
 }
 
-}  // namespace
-
-[[gnu::flatten]] ThreadCalls* AttachThreadCalls() {
+void AttachOnSharedStack() {
   const pid_t process = g_probes.process;
-  if (t_lacks_memory_for_calls || process == 0 || process != ProcessId()) return nullptr;
+  if (t_lacks_memory_for_calls || process == 0 || process != ProcessId()) return;
   const SignalsBlocked blocked;
-  if (t_thread_calls != nullptr) return t_thread_calls;  // A handler came first.
+  if (t_thread_calls != nullptr) return;  // A handler came first.
   // Not a Mutex, which reads the clock, and so may change vector registers.
   while (g_attaching_stack_in_use.exchange(1) != 0) FutexWait(g_attaching_stack_in_use, 1, kNever);
   RunOnStack(g_attaching_stack.end(), AttachAside, nullptr);
   g_attaching_stack_in_use = 0;
   FutexWake(g_attaching_stack_in_use, 1);
   if (t_thread_calls != nullptr) UpdateCallCounters(*t_thread_calls);
+}
+
+}  // namespace
+
+[[gnu::flatten]] ThreadCalls* AttachThreadCalls() {
+  AroundSyscalls([] { AttachOnSharedStack(); });
   return t_thread_calls;
 }
 
 [[gnu::flatten]] void RunOnStack(void* stack_top, void (*work)(void*), void* argument) {
-  const SignalsBlocked blocked;
-  Job job{work, argument};
-  sampler_call_aside(RunJob, &job, stack_top);
+  AroundSyscalls([&] {
+    const SignalsBlocked blocked;
+    Job job{work, argument};
+    sampler_call_aside(RunJob, &job, stack_top);
+  });
 }
 
 void RestartThreadCallsInChild() {

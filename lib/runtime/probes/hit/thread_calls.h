@@ -17,7 +17,7 @@ namespace sampler::runtime {
 
 // Where a call stands on its stack.
 struct CallPlace {
-  // The address of its return address. For an instrumented function, its stack pointer.
+  // Its slot (arch/registers.h). For an instrumented function, its stack pointer.
   Address mark;
   Address return_address;
   Address frame_pointer;

@@ -40,7 +40,7 @@ void ProbeNewModules(const GateFrame& frame) {
 // Where the calls lay that the watched function's caller made before.
 AddressRange StackBelow(const GateFrame& frame) {
   constexpr Address kGuessedStackBytes = 256 * base::kKiB;
-  const Address top = TopAtEntry(frame.slot());
+  const Address top = TopAbove(frame.slot());
   const bool is_known = t_record != nullptr && t_record->stack.Contains(top);
   return {is_known ? t_record->stack.start : top - kGuessedStackBytes, top};
 }
@@ -68,7 +68,7 @@ AddressRange StackBelow(const GateFrame& frame) {
       if (thread != nullptr) DropCallsAt(*thread, frame.slot());
       return;
     case Watch::kBacktrace:
-      g_real_backtrace = std::exchange(frame.resume, AddressOf(&BacktraceWithoutThunks));
+      g_real_backtrace = frame.DivertTo(AddressOf(&BacktraceWithoutThunks));
       return;
   }
 }

@@ -1,4 +1,4 @@
-// Bytes of x86-64 code, written for a known address.
+// Bytes of code, written for a known address.
 #pragma once
 
 #include <cstdint>
@@ -10,14 +10,15 @@
 
 namespace sampler::runtime {
 
-inline constexpr std::uint8_t kCallOpcode = 0xe8;
-inline constexpr std::uint8_t kJumpOpcode = 0xe9;
-inline constexpr std::uint8_t kShortJumpOpcode = 0xeb;
-inline constexpr std::uint8_t kTwoByteOpcodeEscape = 0x0f;
-inline constexpr std::uint8_t kConditionalJumpOpcode = 0x80;  // After the escape; plus a condition.
+#if defined(__x86_64__)
 inline constexpr std::size_t kJumpBytes = 5;
-inline constexpr std::size_t kShortJumpBytes = 2;
-inline constexpr std::size_t kShortJumpReach = 128;
+inline constexpr std::size_t kJumpReach = std::size_t{1} << 31U;
+inline constexpr std::size_t kShortJumpReach = 128;  // Of the jumps that far_branches.h misses.
+#else
+inline constexpr std::size_t kJumpBytes = 4;
+inline constexpr std::size_t kJumpReach = std::size_t{1} << 27U;
+inline constexpr std::size_t kShortJumpReach = 0;
+#endif
 
 template <typename Value>
 Value ReadCode(Address address) {
@@ -49,29 +50,7 @@ class CodeBuffer {
     for (std::size_t i = 0; i < size; ++i) bytes_.push_back(first[i]);
   }
 
-  // Adds the displacement that ends an instruction.
-  void AddDisplacement(Address target) {
-    AddValue<std::int32_t>(0);
-    SetDisplacement(end() - sizeof(std::int32_t), end(), target);
-  }
-
-  void AddJump(Address target) {
-    Add({kJumpOpcode});
-    AddDisplacement(target);
-  }
-
-  // Reaches any address, and changes no register.
-  void AddFarJump(Address target) {
-    Add({0xff, 0x25, 0, 0, 0, 0});  // jmp *0(%rip)
-    AddValue(target);
-  }
-
-  void SetDisplacement(Address field, Address origin, Address target) {
-    const auto distance = static_cast<std::int64_t>(target - origin);
-    const auto displacement = static_cast<std::int32_t>(distance);
-    in_reach_ = in_reach_ && displacement == distance;
-    std::memcpy(&At(field), &displacement, sizeof displacement);
-  }
+  void RequireReach(bool fits) { in_reach_ = in_reach_ && fits; }
 
   std::uint8_t& At(Address address) { return bytes_[address - address_]; }
 

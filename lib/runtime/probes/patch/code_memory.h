@@ -9,7 +9,7 @@
 
 namespace sampler::runtime {
 
-// Maps writable memory that a 4-byte displacement connects with all of `module`.
+// Maps writable memory that a jump connects with `module`, or with much of a huge one.
 std::optional<AddressRange> MapNear(const ModuleCode& module, std::size_t size);
 
 // Maps `size` writable bytes that start anywhere in `window`, and returns their address.

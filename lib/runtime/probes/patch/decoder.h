@@ -1,4 +1,4 @@
-// Decodes x86-64 instructions, as far as moving them needs. Zydis does the work; it is loaded
+// Decodes instructions, as far as moving them needs. On x86-64 Zydis does the work; it is loaded
 // privately, so a host without probes never has it.
 #pragma once
 
@@ -12,8 +12,8 @@ namespace sampler::runtime {
 // Where execution goes after an instruction.
 enum class Flow : std::uint8_t {
   kNext,
-  kFiller,  // A nop or int3, as between functions.
-  kStop,    // ret, ud2 or hlt.
+  kFiller,  // A nop or a trap, as between functions.
+  kStop,    // A return, or a trap that ends a path.
   kJump,
   kConditionalJump,
   kIndirectJump,
@@ -30,11 +30,15 @@ struct StackLoad {
 struct Instruction {
   Address address = 0;
   Address target = 0;   // Of a direct jump or call.
-  Address operand = 0;  // The address that a rip-relative or indexed absolute operand names.
+  Address operand = 0;  // The address that a relative or indexed absolute operand names.
   std::uint8_t length = 0;
   Flow flow = Flow::kNext;
   bool movable = true;
   bool pops = false;
+  bool jumps_through_pointer =
+      false;  // As a PLT stub does. Other indirect jumps may be a switch's.
+
+  // Of x86-64 alone.
   std::uint8_t condition = 0;            // Of a conditional jump.
   std::uint8_t modrm_at = 0;             // Offsets into the instruction;
   std::uint8_t relative_operand_at = 0;  // 0 if it has no such part.

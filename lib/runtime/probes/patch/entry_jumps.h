@@ -1,13 +1,7 @@
-// Leads a function's entry to its trampoline, in the best way that its free bytes allow:
-//
-//   5 bytes    a jump
-//   2 or more  a short jump to padding nearby, which holds the jump
-//   1 or more  a jump whose last bytes are the code that is there already. That fixes roughly
-//              where it leads, so a page is mapped there with a jump to the trampoline.
+// Leads functions' entries to their trampolines.
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <span>
 #include <vector>
 
@@ -24,27 +18,9 @@ struct Detour {
   bool connected = false;
 };
 
-class EntryJumps {
- public:
-  EntryJumps(const ModuleCode& module, const CodeSurvey& survey, std::vector<MovedCode>& origins)
-      : module_(module), survey_(survey), origins_(origins) {}
-
-  // Takes all of a module's detours, sorted by entry, since they compete for padding. Returns the
-  // changes to the module, in the order in which to make them.
-  std::vector<CodeBuffer> Connect(std::span<Detour> detours);
-
- private:
-  bool ConnectDirectly(const Detour& detour);
-  bool ConnectThroughPadding(const Detour& detour);
-  bool ConnectByOverlap(const Detour& detour);
-  bool IsUnchanged(AddressRange range) const;
-  void Change(const CodeBuffer& code);
-
-  const ModuleCode& module_;
-  const CodeSurvey& survey_;
-  std::vector<MovedCode>& origins_;
-  std::vector<CodeBuffer> changes_;
-  std::map<Address, std::uint8_t> changed_bytes_;
-};
+// Takes all of a module's detours, sorted by entry, since they may compete for padding. Returns the
+// changes to the module, in the order in which to make them.
+std::vector<CodeBuffer> ConnectDetours(std::span<Detour> detours, const ModuleCode& module,
+                                       const CodeSurvey& survey, std::vector<MovedCode>& origins);
 
 }  // namespace sampler::runtime

@@ -3,12 +3,15 @@
 #include <algorithm>
 
 #include "runtime/probes/patch/code_buffer.h"
+#include "runtime/probes/patch/landing_pads.h"
 
 namespace sampler::runtime {
 namespace {
 
+Address PlaceOfJump(Address entry) { return entry + LandingPadBytes(entry); }
+
 void SetFreeBytes(EntryPlan& plan, Address entry, Address limit, Refusal obstacle) {
-  plan.free_bytes = std::min(limit - entry, kJumpBytes);
+  plan.free_bytes = std::min(limit - std::min(limit, PlaceOfJump(entry)), kJumpBytes);
   plan.obstacle = plan.free_bytes < kJumpBytes ? obstacle : Refusal::kNone;
 }
 
@@ -20,7 +23,7 @@ EntryPlan PlanStraightEntry(AddressRange function, const CodeSurvey& survey, Cal
   Refusal obstacle = inbound.empty() ? Refusal::kTooShort : Refusal::kBranchIntoEntry;
 
   EntryPlan plan;
-  for (Address address = entry; address < std::min(limit, entry + kJumpBytes);) {
+  for (Address address = entry; address < std::min(limit, PlaceOfJump(entry) + kJumpBytes);) {
     const std::optional<Instruction> instruction = Decode(address, function.end);
     if (!instruction || !instruction->movable ||
         (instruction->calls() && calls == Calls::kMustStay)) {
@@ -61,7 +64,8 @@ EntryPlan PlanLoopingEntry(AddressRange function, const CodeSurvey& survey) {
     }
     plan.moved.push_back(*instruction);
     address = instruction->end();
-    wants_more_room = address < function.start + kJumpBytes && instruction->falls_through();
+    wants_more_room =
+        address < PlaceOfJump(function.start) + kJumpBytes && instruction->falls_through();
   }
   SetFreeBytes(plan, function.start, survey.PaddingEnd(address), Refusal::kTooShort);
   return plan;
@@ -70,7 +74,8 @@ EntryPlan PlanLoopingEntry(AddressRange function, const CodeSurvey& survey) {
 }  // namespace
 
 EntryPlan PlanEntry(AddressRange function, const CodeSurvey& survey, Calls calls) {
-  const bool loops = !survey.BranchesInto({function.start, function.start + 1}).empty();
+  const bool loops =
+      !survey.BranchesInto({function.start, PlaceOfJump(function.start) + 1}).empty();
   return loops ? PlanLoopingEntry(function, survey) : PlanStraightEntry(function, survey, calls);
 }
 

@@ -7,13 +7,14 @@
 
 #include "elf/eh_frame_hdr.h"
 #include "runtime/probes/patch/code_buffer.h"
+#include "runtime/probes/patch/landing_pads.h"
 
 namespace sampler::runtime {
 namespace {
 
-int ProtectionOf(const ElfW(Phdr) & header) {
+int ProtectionOf(const ElfW(Phdr) & header, int guard) {
   return PROT_READ | ((header.p_flags & PF_W) != 0 ? PROT_WRITE : 0) |
-         ((header.p_flags & PF_X) != 0 ? PROT_EXEC : 0);
+         ((header.p_flags & PF_X) != 0 ? PROT_EXEC | guard : 0);
 }
 
 }  // namespace
@@ -21,11 +22,12 @@ int ProtectionOf(const ElfW(Phdr) & header) {
 ModuleCode::ModuleCode(Address bias, std::span<const ElfW(Phdr)> headers,
                        std::vector<Address> symbols)
     : starts_(std::move(symbols)) {
+  const int guard = GuardOfCode(bias, headers);
   for (const ElfW(Phdr) & header : headers) {
     const Address start = bias + header.p_vaddr;
     if (header.p_type == PT_GNU_EH_FRAME) AddUnwindTableStarts(start);
     if (header.p_type == PT_LOAD && (header.p_flags & PF_R) != 0) {
-      segments_.push_back({{start, start + header.p_memsz}, ProtectionOf(header)});
+      segments_.push_back({{start, start + header.p_memsz}, ProtectionOf(header, guard)});
     }
   }
   std::sort(starts_.begin(), starts_.end());

@@ -10,6 +10,7 @@
 #include "runtime/probes/patch/code_survey.h"
 #include "runtime/probes/patch/entry_jumps.h"
 #include "runtime/probes/patch/entry_plan.h"
+#include "runtime/probes/patch/landing_pads.h"
 #include "runtime/probes/patch/relocate.h"
 
 namespace sampler::runtime {
@@ -45,10 +46,14 @@ ModulePatch::ModulePatch(const ModuleCode& module, std::span<const Address> entr
   std::vector<Detour> detours;
   Address next = memory->start;
   for (std::size_t i = 0; i < plans.size(); ++i) {
-    Detour& detour = detours.emplace_back(Detour{.entry = entries[i]});
+    Detour& detour =
+        detours.emplace_back(Detour{.entry = entries[i] + LandingPadBytes(entries[i])});
     if (plans[i].moved.empty()) continue;
     CodeBuffer code(next);
-    detour.trampoline = write_stub(i, code);
+    AddUndoOfLandingPad(entries[i], code);
+    const bool begins_with_undo = code.end() != next;
+    const Address stub = write_stub(i, code);
+    detour.trampoline = begins_with_undo ? next : stub;
     origins_.push_back({code.address(), code.end(), entries[i]});
     Relocate(plans[i].moved, code, origins_);
     Install(code);
@@ -61,7 +66,7 @@ ModulePatch::ModulePatch(const ModuleCode& module, std::span<const Address> entr
     return;
   }
 
-  changes_ = EntryJumps(module, survey, origins_).Connect(detours);
+  changes_ = ConnectDetours(detours, module, survey, origins_);
   for (std::size_t i = 0; i < plans.size(); ++i) {
     if (detours[i].connected) continue;
     const bool had_room = plans[i].obstacle == Refusal::kNone;

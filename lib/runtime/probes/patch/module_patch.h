@@ -24,8 +24,8 @@ class ModulePatch {
  public:
   static constexpr std::size_t kLargestStubBytes = 256;
 
-  // Adds the stub for entries[index], which must leave the stack pointer alone and run on past its
-  // end. Returns the address at which the stub is entered.
+  // Adds the stub for entries[index], which must run on past its end. Returns the address at which
+  // the stub is best entered; its start must do too, where there are landing pads.
   using StubWriter = std::function<Address(std::size_t index, CodeBuffer& code)>;
 
   // Prepares the patch. `entries` are sorted, distinct function starts.

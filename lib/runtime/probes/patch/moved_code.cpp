@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/probes/patch/return_thunks.h"
+#include "runtime/probes/patch/stubs.h"
 #include "runtime/unwind/stack_walker.h"
 
 namespace sampler::runtime {
@@ -10,19 +11,17 @@ namespace {
 
 constinit std::atomic<const MovedCodeTable*> g_moved_code{nullptr};
 
-Address OriginalInstruction(Address pc) {
-  const std::span<const MovedCode> moved = MovedCodeFrom(pc);
-  return moved.empty() ? pc : moved.front().original;
-}
-
 SAMPLER_SIGNAL_SAFE void UndoProbes(Registers& frame, bool& interrupted) {
   const Address pc = frame.Get(kPc);
   if (IsReturnThunk(pc)) {
-    if (pc % kThunkBytes >= kThunkPushedAt) frame.Set(kSp, frame.Get(kSp) + kWordBytes);
+    frame.Set(kSp, frame.Get(kSp) + BytesPushedByThunk(pc));
     frame.Set(kPc, OriginalReturnAddress(pc));
     interrupted = false;
   } else if (interrupted) {
-    frame.Set(kPc, OriginalInstruction(pc));
+    const std::span<const MovedCode> moved = MovedCodeFrom(pc);
+    if (moved.empty()) return;
+    frame.Set(kSp, frame.Get(kSp) + BytesPushedByStub(moved.front().start, pc));
+    frame.Set(kPc, moved.front().original);
   }
 }
 

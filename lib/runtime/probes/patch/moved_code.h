@@ -10,7 +10,7 @@
 
 namespace sampler::runtime {
 
-// In this code, registers and stack are as they would be at `original`.
+// In this code, registers and stack are as they would be at `original`, but for BytesPushedByStub.
 struct MovedCode {
   Address start = 0;
   Address end = 0;

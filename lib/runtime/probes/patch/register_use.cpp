@@ -8,12 +8,6 @@
 namespace sampler::runtime {
 namespace {
 
-// Through a pointer, or as a PLT stub does. Other indirect jumps may be those of a switch.
-bool LeadsToUnknownCode(const Instruction& instruction) {
-  return instruction.flow == Flow::kIndirectCall ||
-         (instruction.flow == Flow::kIndirectJump && instruction.relative_operand_at != 0);
-}
-
 bool ReachesUnknownCode(const ModuleCode& module, Address entry) {
   std::vector<AddressRange> pieces = {module.PieceAt(entry)};
   std::set<Address> seen = {entry};
@@ -21,7 +15,8 @@ bool ReachesUnknownCode(const ModuleCode& module, Address entry) {
     const AddressRange piece = pieces[next];
     for (auto instruction = Decode(piece.start, piece.end); instruction;
          instruction = Decode(instruction->end(), piece.end)) {
-      if (LeadsToUnknownCode(*instruction)) return true;
+      if (instruction->flow == Flow::kIndirectCall || instruction->jumps_through_pointer)
+        return true;
       if (instruction->target == 0) continue;
       const AddressRange target = module.PieceAt(instruction->target);
       if (seen.insert(target.start).second) pieces.push_back(target);

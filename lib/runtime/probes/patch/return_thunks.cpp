@@ -9,6 +9,7 @@
 #include "runtime/probes/patch/code_buffer.h"
 #include "runtime/probes/patch/code_memory.h"
 #include "runtime/probes/patch/gates.h"
+#include "runtime/probes/patch/stubs.h"
 
 namespace sampler::runtime {
 namespace {
@@ -29,14 +30,15 @@ bool LibunwindThrowsExceptions() {
 
 const char* WriteReturnThunks() {
   if (HasHardwareShadowStack()) return "the CPU's shadow stack forbids replacing return addresses";
+  constexpr Address kHighestAddressBit = Address{1} << (kAddressBits - 1);
+  if (WithoutSignature(kHighestAddressBit) == 0) {
+    return "this kernel's signatures of return addresses are too wide for a thunk's unwind table";
+  }
   if (LibunwindThrowsExceptions()) return "libunwind.so.8 handles this program's exceptions";
   const auto start = reinterpret_cast<Address>(sampler_return_thunks.code);
   for (std::size_t i = 0; i < kThunkCount; ++i) {
     CodeBuffer thunk(start + i * kThunkBytes);
-    thunk.Add({0xff, 0x54, 0x24, 0xe0});  // call *-32(%rsp), which is GateFrame::resume
-    thunk.Add({0xff, 0x35});              // push return_address(%rip)
-    thunk.AddDisplacement(reinterpret_cast<Address>(&sampler_return_thunks.owners[i]));
-    thunk.AddJump(reinterpret_cast<Address>(&sampler_return_gate));
+    AddReturnThunk(AddressOf(&sampler_return_thunks.owners[i]), thunk);
     Install(thunk);
   }
   const bool executable =

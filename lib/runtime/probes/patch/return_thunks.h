@@ -1,8 +1,5 @@
-// Catches a function's return, by calling it from a thunk in place of its caller:
-//
-//   call *resume           the function returns here, as the CPU predicts
-//   push return_address    a constant of this thunk
-//   jmp  sampler_return_gate
+// Catches a function's return, by calling it from a thunk in place of its caller. The function
+// returns there, as the CPU predicts, and the thunk goes on to sampler_return_gate.
 //
 // A thunk belongs to one return address for good. So the way back needs no record of the call, and
 // holds whatever the host does: switch or copy stacks, move a coroutine to another thread, longjmp,
@@ -18,7 +15,6 @@
 namespace sampler::runtime {
 
 inline constexpr std::size_t kThunkBytes = 16;
-inline constexpr std::size_t kThunkPushedAt = 10;  // From here on, the return address is pushed.
 inline constexpr int kThunkCountBits = 15;
 inline constexpr std::size_t kThunkCount = std::size_t{1} << kThunkCountBits;
 

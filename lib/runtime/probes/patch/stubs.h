@@ -28,4 +28,11 @@ Address AddCountingStub(std::uint32_t probe, const CounterPlace& place, CodeBuff
 // run on into this one.
 Address AddRedirectStub(const Redirect& redirect, CodeBuffer& code);
 
+// One of return_thunks.h, whose return address is kept at `owner`.
+void AddReturnThunk(Address owner, CodeBuffer& code);
+
+// What a thunk, or the stub from `start` on, has on the stack at `pc`.
+SAMPLER_SIGNAL_SAFE std::size_t BytesPushedByThunk(Address pc);
+SAMPLER_SIGNAL_SAFE std::size_t BytesPushedByStub(Address start, Address pc);
+
 }  // namespace sampler::runtime

@@ -8,8 +8,7 @@ namespace sampler::runtime {
 
 bool IsEnteredByCall(Address entry) {
   const Rule rule = CompileRule(entry);
-  return (rule.kind == Rule::kFromSp && rule.top_words == 1) || rule.lacks_table() ||
-         rule.kind == Rule::kUnknown;
+  return rule.has_pushed_nothing() || rule.lacks_table() || rule.kind == Rule::kUnknown;
 }
 
 // A cold part is never called. A tail call differs from the jump to one in that it has no condition

@@ -7,7 +7,7 @@
 
 namespace sampler::runtime {
 
-// By its unwind table, whether the return address is on top of the stack there. Signals must be
+// By its unwind table, whether the stack is as just after a call there. Signals must be
 // blocked, here and below.
 bool IsEnteredByCall(Address entry);
 

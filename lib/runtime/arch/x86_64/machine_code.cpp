@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/arch/registers.h"
+#include "runtime/arch/x86_64/raw_instruction.h"
 
 namespace sampler::runtime {
 namespace {
@@ -154,6 +154,14 @@ bool LeadsTo(Address target, Address function) {
   return false;
 }
 
+bool IsUndescribedSignalReturn(Address /*code*/) { return false; }
+
+std::optional<long> SyscallNumberIn(const Registers& /*frame*/) { return std::nullopt; }
+
+std::optional<long> NumberPassedToGate(const Registers& caller) {
+  return SafeRead<long>(caller.Get(kSp));
+}
+
 bool IsSyscallInstruction(Address pc) {
   const auto bytes = SafeRead<std::array<char, kSyscallInstructionBytes>>(pc);
   return bytes && std::string_view(bytes->data(), bytes->size()) == kSyscallInstruction;
@@ -191,7 +199,7 @@ CodeOutline ReadOutline(AddressRange function, std::int8_t constant) {
   std::size_t calls = 0;
   for (std::size_t i = 0; i + 1 < length; ++i) {
     const Address here = function.start + i;
-    if (code[i] == kPushByte && code[i + 1] == constant) outline.passes_constant_on_stack = true;
+    if (code[i] == kPushByte && code[i + 1] == constant) outline.passes_constant = true;
     if (code[i] == kSyscallInstruction[0] && code[i + 1] == kSyscallInstruction[1]) {
       const bool is_fixed = SyscallNumberBefore(here + kSyscallInstructionBytes).has_value();
       (is_fixed ? outline.makes_fixed_syscall : outline.makes_variable_syscall) = true;

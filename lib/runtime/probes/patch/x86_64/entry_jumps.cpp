@@ -1,13 +1,43 @@
+// Leads a function's entry to its trampoline, in the best way that its free bytes allow:
+//
+//   5 bytes    a jump
+//   2 or more  a short jump to padding nearby, which holds the jump
+//   1 or more  a jump whose last bytes are the code that is there already. That fixes roughly
+//              where it leads, so a page is mapped there with a jump to the trampoline.
 #include "runtime/probes/patch/entry_jumps.h"
 
 #include <sys/mman.h>
 
 #include <algorithm>
 #include <climits>
+#include <map>
 
 #include "runtime/probes/patch/code_memory.h"
+#include "runtime/probes/patch/x86_64/assembly.h"
 
 namespace sampler::runtime {
+namespace {
+
+class EntryJumps {
+ public:
+  EntryJumps(const ModuleCode& module, const CodeSurvey& survey, std::vector<MovedCode>& origins)
+      : module_(module), survey_(survey), origins_(origins) {}
+
+  std::vector<CodeBuffer> Connect(std::span<Detour> detours);
+
+ private:
+  bool ConnectDirectly(const Detour& detour);
+  bool ConnectThroughPadding(const Detour& detour);
+  bool ConnectByOverlap(const Detour& detour);
+  bool IsUnchanged(AddressRange range) const;
+  void Change(const CodeBuffer& code);
+
+  const ModuleCode& module_;
+  const CodeSurvey& survey_;
+  std::vector<MovedCode>& origins_;
+  std::vector<CodeBuffer> changes_;
+  std::map<Address, std::uint8_t> changed_bytes_;
+};
 
 std::vector<CodeBuffer> EntryJumps::Connect(std::span<Detour> detours) {
   for (Detour& detour : detours) detour.connected = ConnectDirectly(detour);
@@ -24,7 +54,7 @@ std::vector<CodeBuffer> EntryJumps::Connect(std::span<Detour> detours) {
 bool EntryJumps::ConnectDirectly(const Detour& detour) {
   if (detour.free_bytes < kJumpBytes) return false;
   CodeBuffer jump(detour.entry);
-  jump.AddJump(detour.trampoline);
+  AddJump(detour.trampoline, jump);
   if (jump.in_reach()) Change(jump);
   return jump.in_reach();
 }
@@ -41,7 +71,7 @@ bool EntryJumps::ConnectThroughPadding(const Detour& detour) {
     for (auto hop = padding->end - kJumpBytes; hop >= padding->start; hop -= kJumpBytes) {
       if (!reach.Contains(hop) || !IsUnchanged({hop, hop + kJumpBytes})) continue;
       CodeBuffer jump(hop);
-      jump.AddJump(detour.trampoline);
+      AddJump(detour.trampoline, jump);
       if (!jump.in_reach()) return false;
       CodeBuffer short_jump(detour.entry);
       short_jump.Add({kShortJumpOpcode, static_cast<std::uint8_t>(hop - origin)});
@@ -75,12 +105,12 @@ bool EntryJumps::ConnectByOverlap(const Detour& detour) {
   const std::optional<Address> landing = MapStartingIn({lowest, lowest + choices}, kLandingBytes);
   if (!landing) return false;
   CodeBuffer onward(*landing);
-  onward.AddFarJump(detour.trampoline);
+  AddFarJump(detour.trampoline, onward);
   Install(onward);
   if (!Protect({onward.address(), onward.end()}, PROT_READ | PROT_EXEC)) return false;
 
   CodeBuffer jump(detour.entry);
-  jump.AddJump(*landing);
+  AddJump(*landing, jump);
   Change(jump);
   origins_.push_back({onward.address(), onward.end(), detour.entry});
   return true;
@@ -95,6 +125,13 @@ void EntryJumps::Change(const CodeBuffer& code) {
   Address address = code.address();
   for (const std::uint8_t byte : code.bytes()) changed_bytes_[address++] = byte;
   changes_.push_back(code);
+}
+
+}  // namespace
+
+std::vector<CodeBuffer> ConnectDetours(std::span<Detour> detours, const ModuleCode& module,
+                                       const CodeSurvey& survey, std::vector<MovedCode>& origins) {
+  return EntryJumps(module, survey, origins).Connect(detours);
 }
 
 }  // namespace sampler::runtime

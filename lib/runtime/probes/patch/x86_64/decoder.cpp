@@ -126,6 +126,8 @@ std::optional<Instruction> Decode(Address address, Address limit) {
   }
   FindOperand(decoded, instruction);
   FindStackUse(decoded, instruction);
+  instruction.jumps_through_pointer =
+      instruction.flow == Flow::kIndirectJump && instruction.relative_operand_at != 0;
   return instruction;
 }
 

@@ -1,5 +1,5 @@
 // Calls each shape_* function of entry_shapes.S 1,000 times, and aborts if a result is wrong.
-#include "own_counts.h"
+#include "../own_counts.h"
 
 using Shape = long(long);
 extern "C" Shape shape_four_bytes_padded, shape_four_bytes_packed, shape_packed_neighbour,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/probes/patch/x86_64/assembly.h"
+
 namespace sampler::runtime {
 namespace {
 
@@ -9,7 +11,7 @@ void AddInstructionCopy(const Instruction& instruction, CodeBuffer& code) {
   const Address copy = code.end();
   code.AddCopy(instruction.address, instruction.length);
   if (instruction.relative_operand_at != 0) {
-    code.SetDisplacement(copy + instruction.relative_operand_at, code.end(), instruction.operand);
+    SetDisplacement(copy + instruction.relative_operand_at, code.end(), instruction.operand, code);
   }
 }
 
@@ -19,18 +21,18 @@ void AddMovedCall(const Instruction& call, Address entry, CodeBuffer& code,
                   std::vector<MovedCode>& origins) {
   constexpr std::uint8_t kCallToJumpBits = 0x30;  // Turns the operation ff /2 into ff /4.
   code.Add({0xff, 0x35});                         // push return_address(%rip)
-  code.AddDisplacement(code.end());
+  AddDisplacement(code.end(), code);
   const Address jump = code.end();
   origins.back().end = jump;
   if (call.flow == Flow::kCall) {
-    code.AddJump(call.target);
+    AddJump(call.target, code);
   } else {
     AddInstructionCopy(call, code);
     code.At(jump + call.modrm_at) ^= kCallToJumpBits;
   }
   // The stack now looks as at the entry of any function.
   origins.push_back({jump, code.end(), call.flow == Flow::kCall ? call.target : entry});
-  code.SetDisplacement(jump - sizeof(std::int32_t), jump, code.end());
+  SetDisplacement(jump - sizeof(std::int32_t), jump, code.end(), code);
   code.AddValue(call.end());
 }
 
@@ -59,11 +61,11 @@ void Relocate(std::span<const Instruction> instructions, CodeBuffer& code,
       continue;
     }
     if (instruction.flow == Flow::kJump) {
-      code.AddJump(instruction.target);
+      AddJump(instruction.target, code);
     } else if (instruction.flow == Flow::kConditionalJump) {
       code.Add({kTwoByteOpcodeEscape});
       code.AddValue<std::uint8_t>(kConditionalJumpOpcode | instruction.condition);
-      code.AddDisplacement(instruction.target);
+      AddDisplacement(instruction.target, code);
     } else {
       AddInstructionCopy(instruction, code);
     }
@@ -74,7 +76,7 @@ void Relocate(std::span<const Instruction> instructions, CodeBuffer& code,
   const Instruction& last = instructions.back();
   if (last.falls_through() && !last.calls()) {
     origins.push_back({code.end(), code.end() + kJumpBytes, last.end()});
-    code.AddJump(last.end());
+    AddJump(last.end(), code);
   }
 
   // Jumps among the moved instructions stay among their copies.
@@ -83,8 +85,8 @@ void Relocate(std::span<const Instruction> instructions, CodeBuffer& code,
         instructions.begin(), instructions.end(),
         [&](const Instruction& instruction) { return instruction.address < jump.target; });
     if (target == instructions.end() || target->address != jump.target) continue;
-    code.SetDisplacement(jump.end - sizeof(std::int32_t), jump.end,
-                         copies[target - instructions.begin()]);
+    SetDisplacement(jump.end - sizeof(std::int32_t), jump.end,
+                    copies[target - instructions.begin()], code);
   }
 }
 

@@ -6,7 +6,7 @@
 #include <cstring>
 
 #include "runtime/arch/machine_code.h"
-#include "runtime/arch/registers.h"
+#include "runtime/arch/x86_64/raw_instruction.h"
 
 // In jumps.S.
 extern "C" {
@@ -47,7 +47,21 @@ T* Shifted(T* pointer, Address distance) {
   return reinterpret_cast<T*>(AddressOf(pointer) + distance);
 }
 
+// It repeats itself, so an interrupt can leave it half done.
+bool IsInStringInstruction(const ucontext_t& context) {
+  constexpr std::uint8_t kRepeat = 0xf3;
+  constexpr std::uint8_t kRex = 0x40;
+  constexpr std::uint8_t kStringOpcodes = 0xa0;
+  constexpr std::uint8_t kHighBits = 0xf0;
+  const auto code = SafeRead<std::array<std::uint8_t, 3>>(InterruptedRegister(context, kRip));
+  if (!code || (*code)[0] != kRepeat) return false;
+  const std::uint8_t opcode = (*code)[((*code)[1] & kHighBits) == kRex ? 2 : 1];
+  return (opcode & kHighBits) == kStringOpcodes;
+}
+
 }  // namespace
+
+std::size_t ExtraSignalFrameBytes() { return 0; }
 
 std::size_t SignalFrameBytes(const SignalFrame& frame) {
   const AddressRange extent = ExtentOf(*frame.context);
@@ -104,20 +118,10 @@ void SetSyscallResult(ucontext_t& context, long result) {
   context.uc_mcontext.gregs[REG_RAX] = result;
 }
 
-bool IsResumingInstruction(const ucontext_t& context) {
+Faulted InstructionHasFaulted(const ucontext_t& context) {
   constexpr greg_t kResumeFlag = 0x10000;
-  return (context.uc_mcontext.gregs[REG_EFL] & kResumeFlag) != 0;
-}
-
-bool IsInStringInstruction(const ucontext_t& context) {
-  constexpr std::uint8_t kRepeat = 0xf3;
-  constexpr std::uint8_t kRex = 0x40;
-  constexpr std::uint8_t kStringOpcodes = 0xa0;
-  constexpr std::uint8_t kHighBits = 0xf0;
-  const auto code = SafeRead<std::array<std::uint8_t, 3>>(InterruptedRegister(context, kRip));
-  if (!code || (*code)[0] != kRepeat) return false;
-  const std::uint8_t opcode = (*code)[((*code)[1] & kHighBits) == kRex ? 2 : 1];
-  return (opcode & kHighBits) == kStringOpcodes;
+  if ((context.uc_mcontext.gregs[REG_EFL] & kResumeFlag) == 0) return Faulted::kNo;
+  return IsInStringInstruction(context) ? Faulted::kPerhaps : Faulted::kYes;
 }
 
 bool IsAfterSpinHint(const ucontext_t& context) {
@@ -126,9 +130,10 @@ bool IsAfterSpinHint(const ucontext_t& context) {
   return SafeRead<std::array<std::uint8_t, kPause.size()>>(pc - kPause.size()) == kPause;
 }
 
-void RepeatSyscall(ucontext_t& context, long number) {
+bool RepeatSyscall(ucontext_t& context, long number) {
   context.uc_mcontext.gregs[REG_RAX] = number;
   context.uc_mcontext.gregs[REG_RIP] -= kSyscallInstructionBytes;
+  return true;
 }
 
 std::optional<long> RestartingSyscall(const ucontext_t& context) {

@@ -11,6 +11,7 @@
 namespace sampler::runtime {
 
 inline constexpr std::size_t kLongestInstruction = 15;
+inline constexpr std::size_t kSyscallInstructionBytes = 2;
 
 struct RawInstruction {
   // Where the operand of a ModRM byte is.

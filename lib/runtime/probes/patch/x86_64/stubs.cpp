@@ -3,6 +3,8 @@
 #include <array>
 
 #include "runtime/probes/patch/gates.h"
+#include "runtime/probes/patch/return_thunks.h"
+#include "runtime/probes/patch/x86_64/assembly.h"
 
 namespace sampler::runtime {
 
@@ -16,16 +18,16 @@ constexpr std::uint8_t kJumpIfNegative = 0x78;
 // Returns the end of the instruction that SetResume must complete.
 Address AddJumpToGate(std::uint32_t probe, CodeBuffer& code) {
   code.Add({0x48, 0x8d, 0x05});  // lea resume(%rip), %rax
-  code.AddDisplacement(code.end());
+  AddDisplacement(code.end(), code);
   const Address load_end = code.end();
   code.Add({0xc7, 0x44, 0x24, 0xf0});  // movl $probe, -16(%rsp)
   code.AddValue(probe);
-  code.AddFarJump(reinterpret_cast<Address>(&sampler_entry_gate));
+  AddFarJump(reinterpret_cast<Address>(&sampler_entry_gate), code);
   return load_end;
 }
 
 void SetResume(Address load_end, CodeBuffer& code) {
-  code.SetDisplacement(load_end - sizeof(std::int32_t), load_end, code.end());
+  SetDisplacement(load_end - sizeof(std::int32_t), load_end, code.end(), code);
 }
 
 Address AddPaddingTo(Address alignment, CodeBuffer& code) {
@@ -60,7 +62,7 @@ void AddWithArgument(std::initializer_list<std::uint8_t> opcode, std::size_t arg
 // Returns the end of the instruction that SetResume must complete.
 Address AddLoadOfOriginal(std::size_t argument, CodeBuffer& code) {
   AddWithArgument({0x8d}, argument, 0x05, code);  // lea original(%rip), %argument
-  code.AddDisplacement(code.end());
+  AddDisplacement(code.end(), code);
   return code.end();
 }
 
@@ -95,11 +97,11 @@ void AddShortcut(const Shortcut& shortcut, Address to_replacement, CodeBuffer& c
 
 void AddShortestJump(Address target, CodeBuffer& code) {
   CodeBuffer near(code.end());
-  near.AddJump(target);
+  AddJump(target, near);
   if (near.in_reach()) {
-    code.AddJump(target);
+    AddJump(target, code);
   } else {
-    code.AddFarJump(target);
+    AddFarJump(target, code);
   }
 }
 
@@ -161,5 +163,20 @@ Address AddRedirectStub(const Redirect& redirect, CodeBuffer& code) {
   }
   return entry;
 }
+
+void AddReturnThunk(Address owner, CodeBuffer& code) {
+  code.Add({0xff, 0x54, 0x24, 0xe0});  // call *-32(%rsp), which is GateFrame::resume
+  code.Add({0xff, 0x35});              // push return_address(%rip)
+  AddDisplacement(owner, code);
+  AddJump(AddressOf(&sampler_return_gate), code);
+}
+
+std::size_t BytesPushedByThunk(Address pc) {
+  constexpr std::size_t kEndOfPush = 10;
+  return pc % kThunkBytes >= kEndOfPush ? kWordBytes : 0;
+}
+
+// They keep to the red zone.
+std::size_t BytesPushedByStub(Address /*start*/, Address /*pc*/) { return 0; }
 
 }  // namespace sampler::runtime

@@ -1,4 +1,4 @@
-#include "runtime/arch/raw_instruction.h"
+#include "runtime/arch/x86_64/raw_instruction.h"
 
 #include <algorithm>
 #include <array>
