@@ -107,6 +107,9 @@ function(sampler_test_program name)
   if(arg_COMPILER STREQUAL clang)
     list(APPEND compiler ${SAMPLER_CLANG_FLAGS})
   endif()
+  if(arg_LAUNCHER)  # It is always our own command.
+    list(PREPEND arg_LAUNCHER ${CMAKE_CROSSCOMPILING_EMULATOR})
+  endif()
   list(TRANSFORM arg_SOURCES PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ REGEX "^[^/]")
   file(GLOB headers *.h ${PROJECT_SOURCE_DIR}/test/support/programs/*.h
                     ${PROJECT_SOURCE_DIR}/include/sampler/*.h)

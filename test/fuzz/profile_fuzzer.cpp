@@ -17,6 +17,7 @@
 #include "analysis/render/render.h"
 #include "analysis/views/calls/views.h"
 #include "analysis/views/code/views.h"
+#include "analysis/views/run/profile_notes.h"
 #include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/views.h"
 
@@ -25,7 +26,7 @@ namespace {
 
 void Render(const Profile& profile, absl::StatusOr<Sheet> sheet) {
   if (!sheet.ok()) return;
-  sheet->notes = ProfileNotes(profile);
+  sheet->notes = ProfileNotes(profile, "report", *AllMeasures().front());
   const std::string output =
       RenderText(*sheet, {.terminal = true, .width = 60}) + RenderCsv(*sheet) + RenderJson(*sheet);
   const bool controls_the_terminal = output.find('\x1b') != std::string::npos;

@@ -10,3 +10,6 @@ endfunction()
 # The oldest system gets the tarball. Debian 13 gets this build, and so lends it libunwind 1.8.
 sampler_system_test(oldest ${CMAKE_CURRENT_SOURCE_DIR}/run glibc-2.28)
 sampler_system_test(trixie ${CMAKE_CURRENT_SOURCE_DIR}/run --build ${PROJECT_BINARY_DIR} trixie)
+if(SAMPLER_CPU STREQUAL x86_64)
+  sampler_system_test(aarch64 ${CMAKE_CURRENT_SOURCE_DIR}/run aarch64 --short)
+endif()

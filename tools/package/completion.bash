@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 
 _sampler_commands() {
-  "$1" --help 2>/dev/null | sed -n '/^Commands:/,/^$/s/^  \([a-z-]*\) .*/\1/p'
+  "$1" --help 2>/dev/null | sed -n 's/^  \([a-z-]*\)  .*/\1/p'
 }
 
 # Prints a line for each flag: its spellings, and the name or the choices of its value.

@@ -42,17 +42,20 @@ std::string DiffText(const Diff& diff, std::optional<double> fail_above_percent,
                    {"change", Kind::kNumber},
                    {"interval", Kind::kNumber},
                    {"verdict"}};
-  shown.text_rows = kDiffRowsShown;
   shown.if_empty = "No function has lines on both sides: build with -g.";
-  for (const DiffRow& row : diff.rows) {
-    shown.rows.push_back({RowName(row, style), std::string(RowKindName(row.kind)), row.old_cost,
-                          row.new_cost, ChangeText(row.change.ratio), IntervalText(row.change),
-                          VerdictText(row.change)});
+  const ShownRows chosen = ChooseShownRows(diff, style);
+  for (const DiffRow* row : chosen.rows) {
+    shown.rows.push_back({RowName(*row, style), std::string(RowKindName(row->kind)), row->old_cost,
+                          row->new_cost, ChangeText(row->change.ratio), IntervalText(row->change),
+                          VerdictText(row->change)});
   }
 
   std::string text;
   for (const std::string& line : DiffHeadlines(diff)) text += Paragraph(line, style.width) + "\n";
-  absl::StrAppend(&text, "\n", RowsText(shown, style));
+  text += "\n";
+  if (!chosen.rows.empty() || diff.rows.empty()) text += RowsText(shown, style);
+  if (!chosen.rest.empty())
+    text += style.Paint(Ink::kDim, Paragraph(chosen.rest, style.width)) + "\n";
   if (fail_above_percent) {
     const Ink ink = Regressions(diff, *fail_above_percent).empty() ? Ink::kGreen : Ink::kRed;
     const std::string outcome = Paragraph(GateText(diff, *fail_above_percent), style.width);

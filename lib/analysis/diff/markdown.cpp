@@ -2,9 +2,6 @@
 #include <absl/strings/str_format.h>
 #include <absl/strings/str_replace.h>
 
-#include <algorithm>
-#include <span>
-
 #include "analysis/diff/diff_table.h"
 #include "analysis/diff/wording.h"
 #include "analysis/render/names.h"
@@ -42,10 +39,13 @@ std::string DiffMarkdown(const Diff& diff, std::optional<double> fail_above_perc
     absl::StrAppend(&text, "- ", MarkdownProse(line), "\n");
   }
 
-  text += "\n| Name | Kind | Old | New | Change | Interval | Verdict |\n";
-  text += "|---|---|--:|--:|--:|--:|---|\n";
-  const std::size_t shown = std::min(diff.rows.size(), style.top.value_or(kDiffRowsShown));
-  for (const DiffRow& row : std::span(diff.rows).first(shown)) {
+  const ShownRows shown = ChooseShownRows(diff, style);
+  if (!shown.rows.empty()) {
+    text += "\n| Name | Kind | Old | New | Change | Interval | Verdict |\n";
+    text += "|---|---|--:|--:|--:|--:|---|\n";
+  }
+  for (const DiffRow* each : shown.rows) {
+    const DiffRow& row = *each;
     const char* emphasis = row.change.verdict == Verdict::kSlower ? "**" : "";
     absl::StrAppendFormat(
         &text, "| %s | %s | %s | %s | %s | %s | %s%s%s |\n", MarkdownCode(RowName(row, style)),
@@ -53,11 +53,7 @@ std::string DiffMarkdown(const Diff& diff, std::optional<double> fail_above_perc
         diff.options.measure->NumberText(row.new_cost), ChangeText(row.change.ratio),
         IntervalText(row.change), emphasis, MarkdownProse(VerdictText(row.change)), emphasis);
   }
-  if (shown < diff.rows.size()) {
-    const auto hidden = static_cast<std::int64_t>(diff.rows.size() - shown);
-    absl::StrAppend(&text, "\n", Plural(hidden, "more row"), " with less ",
-                    diff.options.measure->unit->noun, " at stake.\n");
-  }
+  if (!shown.rest.empty()) absl::StrAppend(&text, "\n", MarkdownProse(shown.rest), "\n");
   for (const std::string& note : notes) absl::StrAppend(&text, "\n> ", MarkdownProse(note), "\n");
   return text;
 }

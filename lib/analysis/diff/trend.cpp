@@ -113,7 +113,12 @@ std::string TrendText(const std::vector<Trend>& trends, const std::vector<std::s
          .heading = (style.full_names ? heading : Elide(heading, kLabelCells)) + " "});
   }
   shown.columns.push_back({"changed"});
+  std::int64_t unchanged = 0;
   for (const Trend& trend : trends) {
+    if (!style.top && trend.steps.empty() && trend.key.kind != RowKind::kRun) {
+      ++unchanged;
+      continue;
+    }
     Row row = {RowName({.name = trend.key.name, .kind = trend.key.kind}, style),
                std::string(RowKindName(trend.key.kind))};
     for (std::size_t revision = first; revision < labels.size(); ++revision) {
@@ -124,6 +129,8 @@ std::string TrendText(const std::vector<Trend>& trends, const std::vector<std::s
     shown.rows.push_back(std::move(row));
   }
   std::string text = RowsText(shown, style);
+  if (unchanged > 0)
+    absl::StrAppend(&text, "Not shown (--all): ", Plural(unchanged, "row"), " with no change.\n");
   if (first > 0) {
     absl::StrAppend(&text, Plural(static_cast<std::int64_t>(first), "earlier revision"),
                     " not shown: see --format csv.\n");

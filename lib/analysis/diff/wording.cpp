@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "analysis/diff/estimate.h"
 #include "analysis/render/names.h"
@@ -75,6 +76,37 @@ bool WaitsLonger(const Diff& diff) {
 }
 
 }  // namespace
+
+ShownRows ChooseShownRows(const Diff& diff, const TextStyle& style) {
+  constexpr std::size_t kMostChangedRows = 15;
+  ShownRows shown;
+  std::map<Verdict, std::int64_t> hidden;
+  const DiffRow* most_in_doubt = nullptr;
+  for (const DiffRow& row : diff.rows) {
+    const Verdict verdict = row.change.verdict;
+    const bool is_wanted = style.top || verdict == Verdict::kSlower || verdict == Verdict::kFaster;
+    if (is_wanted && shown.rows.size() < style.top.value_or(kMostChangedRows)) {
+      shown.rows.push_back(&row);
+      continue;
+    }
+    ++hidden[verdict];
+    if (verdict == Verdict::kInconclusive && most_in_doubt == nullptr) most_in_doubt = &row;
+  }
+  if (hidden.empty()) return shown;
+
+  const auto add_count = [](std::string* out, const auto& entry) {
+    absl::StrAppend(out, FormatCount(entry.second), " ", std::string(VerdictName(entry.first)));
+  };
+  shown.rest =
+      absl::StrCat(shown.rows.empty() && !style.top ? "No row is known to have changed. " : "",
+                   "Not shown (--all): ", absl::StrJoin(hidden, ", ", add_count), ".");
+  if (most_in_doubt != nullptr) {
+    absl::StrAppend(&shown.rest, " Of those in doubt, ", RowName(*most_in_doubt, style),
+                    " has most at stake: ", ChangeText(most_in_doubt->change.ratio), ", ",
+                    VerdictText(most_in_doubt->change), ".");
+  }
+  return shown;
+}
 
 std::string ChangeText(double ratio) {
   if (std::isinf(ratio)) return "new";

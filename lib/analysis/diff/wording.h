@@ -10,8 +10,12 @@
 
 namespace sampler {
 
-// How many rows text and Markdown show without --top.
-inline constexpr std::size_t kDiffRowsShown = 15;
+// The rows that text and Markdown show: without --top or --all, only those that have changed.
+struct ShownRows {
+  std::vector<const DiffRow*> rows;
+  std::string rest;  // A sentence on the others, or empty.
+};
+ShownRows ChooseShownRows(const Diff& diff, const TextStyle& style);
 
 std::string ChangeText(double ratio);            // "+20.1%", "new", "gone"
 std::string IntervalText(const Change& change);  // "+12.0% to +28.3%"

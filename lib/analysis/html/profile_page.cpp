@@ -17,6 +17,7 @@
 #include "analysis/render/names.h"
 #include "analysis/render/render.h"
 #include "analysis/views/calls/views.h"
+#include "analysis/views/run/profile_notes.h"
 #include "analysis/views/run/run_summary.h"
 #include "analysis/views/run/system_code.h"
 #include "base/function_name.h"
@@ -119,7 +120,7 @@ std::string DetailsJson(const Profile& profile, const ProfilePageOptions& option
   std::vector<const Measure*> measures(AllMeasures().begin(), AllMeasures().end());
   std::erase_if(measures, [&](const Measure* measure) { return !measure->is_recorded(profile); });
   if (std::ranges::count(measures, options.measure) == 0) measures.push_back(options.measure);
-  std::vector<std::string> notes = ProfileNotes(profile);
+  std::vector<std::string> notes = ProfileNotes(profile, "html", *AllMeasures().front());
   notes.insert(notes.end(), options.notes.begin(), options.notes.end());
   std::erase(notes, options.measure->blindness(profile).note);  // It shows with its measure.
   std::vector<bool> inlined_probes = options.inlined_probes;

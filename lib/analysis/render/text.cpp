@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <span>
 
+#include "analysis/render/distinct_names.h"
 #include "analysis/render/names.h"
 
 namespace sampler {
@@ -36,6 +37,7 @@ struct Lane {
   std::string heading;
   std::size_t width = 0;
   bool bar = false;
+  std::vector<std::string> cells;  // Once the width is settled.
 };
 
 std::string CellText(const Value& value, Kind kind, const TextStyle& style, std::size_t cells) {
@@ -46,6 +48,22 @@ std::string CellText(const Value& value, Kind kind, const TextStyle& style, std:
   return style.full_names ? name : Elide(name, cells);
 }
 
+// Names are shortened together, so that those which differ still do.
+std::vector<std::string> CellsOf(std::span<const Row> rows, const Lane& lane,
+                                 const TextStyle& style, std::size_t cells) {
+  const Kind kind = lane.column->kind;
+  const bool is_of_names = (kind == Kind::kFunction || kind == Kind::kText) && !style.full_names;
+  std::vector<std::string> texts;
+  for (const Row& row : rows) {
+    const auto* name = is_of_names ? std::get_if<std::string>(&row[lane.index]) : nullptr;
+    texts.push_back(name != nullptr ? *name : CellText(row[lane.index], kind, style, cells));
+  }
+  if (!is_of_names) return texts;
+  if (kind == Kind::kFunction) texts = ShortNames(texts);
+  for (std::string& text : texts) text = Printable(text);
+  return ElideAll(texts, cells);
+}
+
 std::vector<Lane> MeasureLanes(const Sheet& sheet, std::span<const Row> rows,
                                const TextStyle& style) {
   std::vector<Lane> lanes;
@@ -53,11 +71,9 @@ std::vector<Lane> MeasureLanes(const Sheet& sheet, std::span<const Row> rows,
     const Column& column = sheet.columns[index];
     if (!column.in_text) continue;
     Lane lane{.column = &column, .index = index, .bar = column.bar && style.terminal};
-    lane.heading = column.heading.empty() ? LabelOf(column.key, column.kind) : column.heading;
-    lane.heading = Printable(lane.heading);
+    lane.heading = Printable(HeadingOf(column));
     lane.width = DisplayWidth(lane.heading);
-    for (const Row& row : rows) {
-      const std::string text = CellText(row[index], column.kind, style, style.width);
+    for (const std::string& text : CellsOf(rows, lane, style, style.width)) {
       lane.width = std::max(lane.width, DisplayWidth(text));
     }
     const auto follows = [&](const Lane& other) { return other.column->key == column.before; };
@@ -112,11 +128,12 @@ std::string HeadingLine(const std::vector<Lane>& lanes, const TextStyle& style) 
   return style.Paint(Ink::kBold, line) + "\n";
 }
 
-std::string RowLine(const Row& row, const std::vector<Lane>& lanes, const TextStyle& style) {
+std::string RowLine(const Row& row, std::size_t number, const std::vector<Lane>& lanes,
+                    const TextStyle& style) {
   std::string line;
   for (const Lane& lane : lanes) {
     const Value& value = row[lane.index];
-    line += Aligned(CellText(value, lane.column->kind, style, lane.width), lane);
+    line += Aligned(lane.cells[number], lane);
     if (lane.bar) {
       const auto* percent = std::get_if<double>(&value);
       line += " " + style.Bar(percent == nullptr ? 0 : *percent, kBarCells);
@@ -128,6 +145,10 @@ std::string RowLine(const Row& row, const std::vector<Lane>& lanes, const TextSt
 }
 
 }  // namespace
+
+std::string HeadingOf(const Column& column) {
+  return column.heading.empty() ? LabelOf(column.key, column.kind) : column.heading;
+}
 
 std::string JoinWrapped(const std::vector<std::string>& pieces, std::string_view separator,
                         std::size_t width) {
@@ -175,8 +196,10 @@ std::string RowsText(const Sheet& sheet, const TextStyle& style) {
     Squeeze(lanes, style.width);
   }
 
+  for (Lane& lane : lanes) lane.cells = CellsOf(rows, lane, style, lane.width);
   std::string text = HeadingLine(lanes, style);
-  for (const Row& row : rows) text += RowLine(row, lanes, style);
+  for (std::size_t number = 0; number < rows.size(); ++number)
+    text += RowLine(rows[number], number, lanes, style);
   if (const std::int64_t hidden = std::ssize(sheet.rows) - std::ssize(rows); hidden > 0) {
     text += style.Paint(Ink::kDim, "... and " + FormatCount(hidden) + " more (--top N)") + "\n";
   }

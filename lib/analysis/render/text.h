@@ -33,4 +33,6 @@ std::string SummaryText(const Sheet& sheet, const TextStyle& style);
 // Headings and aligned rows: style.top of them, or else sheet.text_rows.
 std::string RowsText(const Sheet& sheet, const TextStyle& style);
 
+std::string HeadingOf(const Column& column);
+
 }  // namespace sampler

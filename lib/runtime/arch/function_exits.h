@@ -1,4 +1,5 @@
-// The ways out of a function, other than returning. Only a CPU with a link register has these.
+// A function's frame, and the ways out of it other than returning.
+// Only a CPU with a link register has these.
 #pragma once
 
 #include <vector>
@@ -17,6 +18,9 @@ struct Exits {
   bool jumps_through_pointer = false;
 };
 Exits ReadExits(AddressRange function);
+
+// The bytes that its prologue takes from the stack. Empty if the function may take more.
+std::optional<std::size_t> ReadFixedFrameBytes(AddressRange function);
 
 // Where a stub of a PLT, or one that lengthens a branch, leads. Other code leads to itself.
 Address BeyondStubs(Address code);

@@ -1,5 +1,6 @@
 // On aarch64 a system call's result overwrites its first argument, and the kernel shows a signal
-// handler no copy. To repeat a wait that our signal has ended, we keep one ourselves.
+// handler no copy. To repeat a wait that our signal has ended, we keep one ourselves. The
+// return address also gives the collector the link register, which /proc doesn't show.
 #pragma once
 
 #include "runtime/sys/safe_read.h"

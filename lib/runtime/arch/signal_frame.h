@@ -58,9 +58,8 @@ SAMPLER_SIGNAL_SAFE void SetSyscallResult(ucontext_t& context, long result);
 enum class Faulted { kNo, kPerhaps, kYes };
 SAMPLER_SIGNAL_SAFE Faulted InstructionHasFaulted(const ucontext_t& context);
 
-// Whether it has just run the instruction that busy waits pause with. That takes so long that
-// nearly all of their samples fall there.
-SAMPLER_SIGNAL_SAFE bool IsAfterSpinHint(const ucontext_t& context);
+// Whether it is in a loop that only waits for another thread.
+SAMPLER_SIGNAL_SAFE bool IsInBusyWait(const ucontext_t& context);
 
 // Makes the thread run its system call again when the handler returns. False if it can't.
 SAMPLER_SIGNAL_SAFE bool RepeatSyscall(ucontext_t& context, long number);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "runtime/arch/last_wait.h"
 #include "runtime/collector/wait_reason.h"
 #include "runtime/signals/nudges.h"
 #include "runtime/unwind/blocked_walk.h"
@@ -33,6 +34,13 @@ Index LockOf(const WaitReason& reason, WaitTable& waits) {
   if (!reason.locked_file.empty()) return waits.LockOfFile(reason.locked_file);
   if (reason.lock == 0) return kNone;
   return reason.owner_word != 0 ? waits.LockAt(reason.lock) : waits.FutexAt(reason.lock);
+}
+
+CallerHints HintsFor(const LiveThread& thread, const KernelStop& stop) {
+  if (!kHasLinkRegister || thread.record == nullptr) return {};
+  const LastWait last = SafeRead<LastWait>(thread.record->last_wait).value_or(LastWait{});
+  const bool is_this_wait = last.number == stop.number && last.first_argument == stop.arguments[0];
+  return {AddressOf(thread.record->start.function), is_this_wait ? last.return_address : 0};
 }
 
 }  // namespace
@@ -147,9 +155,7 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread, bool& was_spoi
     stop.number = SyscallNumberAt(registers).value_or(stop.number);
   frames_.resize(kMostFrames);
   StackWalker walker(frames_, {});
-  const Address started_with =
-      thread.record != nullptr ? AddressOf(thread.record->start.function) : 0;
-  const bool complete = WalkBlockedStack(walker, registers, started_with);
+  const bool complete = WalkBlockedStack(walker, registers, HintsFor(thread, stop));
   // If it ran meanwhile, we may have read parts of two stacks.
   if (ThreadCpuTime(thread.tid) != thread.totals[Totals::kCpuNs]) {
     was_spoiled = true;

@@ -146,7 +146,8 @@ std::string PlainReason(const KernelStop& stop) {
     case SYS_clock_nanosleep:
       return "sleep";
     case SYS_ppoll:
-      if (stop.arguments[1] == 0 && stop.arguments[2] == 0) return "pause";  // As on aarch64.
+      if (kSyscallOfPause == SYS_ppoll && stop.arguments[1] == 0 && stop.arguments[2] == 0)
+        return "pause";
       [[fallthrough]];
     case SYS_poll:
       return stop.arguments[1] == 0 ? "sleep" : "poll";

@@ -64,6 +64,7 @@ class CollectionMeter {
 
   void Publish(const State& state) {
     ++version_;
+    std::atomic_thread_fence(std::memory_order_release);
     state_ = state;
     ++version_;
   }

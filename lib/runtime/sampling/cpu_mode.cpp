@@ -50,7 +50,7 @@ bool ModeFinder::IsSpinning(const ucontext_t& context) {
     place = {pc};
     return false;
   }
-  if (!place.spins) place.spins = IsAfterSpinHint(context);
+  if (!place.spins) place.spins = IsInBusyWait(context);
   return *place.spins;
 }
 

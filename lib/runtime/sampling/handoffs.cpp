@@ -19,6 +19,7 @@ void WriteSlot(HandoffSlot& slot, Address key, const Handoff& handoff) {
   for (int tries = 0; tries < kMostTries; ++tries) {
     std::uint32_t version = slot.version.load(std::memory_order_relaxed);
     if (version % 2 != 0 || !slot.version.compare_exchange_weak(version, version + 1)) continue;
+    std::atomic_thread_fence(std::memory_order_release);
     if (slot.key != key || slot.handoff.time < handoff.time) {
       slot.key = key;
       slot.handoff = handoff;

@@ -39,7 +39,7 @@ PathRunner::PathRunner(ThreadRecord* record) {
   const unsigned version = record->path.version.load(std::memory_order_relaxed);
   if (version % 2 != 0) return;
   record->path.version.store(version + 1, std::memory_order_relaxed);
-  std::atomic_signal_fence(std::memory_order_seq_cst);
+  std::atomic_thread_fence(std::memory_order_acq_rel);  // For handlers, and for the collector.
   record_ = record;
 }
 

@@ -6,6 +6,7 @@
 #include <climits>
 
 #include "base/units.h"
+#include "runtime/arch/last_wait.h"
 #include "runtime/arch/thread_layout.h"
 #include "runtime/sampling/handoffs.h"
 #include "runtime/sampling/path_runner.h"
@@ -54,6 +55,7 @@ void BeginSampling(ThreadRecord& record) {
   record.started_at = Now();
   if (record.created_at == 0) record.created_at = record.started_at;
   if (PathRunner runner{&record}) runner.BeginThread();
+  if constexpr (!kSyscallsKeepArguments) record.last_wait = AddressOf(&t_last_wait);
   t_record = &record;
   record.timer.Update(record.tid);
   RequestAttention(record);

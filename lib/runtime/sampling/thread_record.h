@@ -80,6 +80,7 @@ struct ThreadRecord {
   std::atomic<std::int64_t> major_faults{0};
   std::atomic<bool> nudge_met_transfer{false};
   std::int64_t walks = 0;
+  Address last_wait = 0;                   // Where its t_last_wait is, on a CPU that keeps one.
   std::atomic<Nanoseconds> put_off_ns{0};  // Of the ticks skipped since its last, slow walk.
   TickHistory ticks;
 

@@ -40,6 +40,9 @@ void* FindNext(const char* name) {
   return next;
 }
 
+// dlerror would do that too, but builds a message with the host's allocator.
+void ForgetLoaderError() { dlsym(RTLD_DEFAULT, "dlsym"); }
+
 // Threads that race here store the same values.
 [[gnu::noinline]] void FindRealFunctions() {
 #define SAMPLER_FIND_REAL(name) \
@@ -60,7 +63,7 @@ void* FindNext(const char* name) {
 
 [[gnu::noinline]] void OptionalFunction::FindRealFunction(const char* name) {
   void* address = FindNext(name);
-  if (address == nullptr) dlerror();
+  if (address == nullptr) ForgetLoaderError();
   address_ = address;
   was_sought_ = true;
 }
@@ -80,7 +83,7 @@ void* FindInLibc(const char* name) {
 
 void* FindOptionalSymbol(void* library, const char* name) {
   void* symbol = dlsym(library, name);
-  if (symbol == nullptr) dlerror();
+  if (symbol == nullptr) ForgetLoaderError();
   return symbol;
 }
 

@@ -89,10 +89,10 @@ class CallerSearch {
 }  // namespace
 
 bool WalkBlockedStack(StackWalker& walker, const Registers& innermost,
-                      [[maybe_unused]] Address thread_function) {
+                      [[maybe_unused]] const CallerHints& hints) {
   const WalkEnd end = walker.Walk(innermost);
   if constexpr (kHasLinkRegister) {
-    if (end == WalkEnd::kNeedsLinkRegister) return WalkOnFromLeaf(walker, thread_function);
+    if (end == WalkEnd::kNeedsLinkRegister) return WalkOnFromLeaf(walker, hints);
   }
   if (end != WalkEnd::kNeedsFramePointer) return end == WalkEnd::kRoot;
   const std::optional<AddressRange> function =

@@ -29,7 +29,7 @@ class RuleCache {
     Bucket& bucket = buckets_[BucketOf(address)];
     Entry* victim = std::find(bucket.begin(), bucket.end(), 0);
     if (victim == bucket.end()) victim = &bucket[Scramble(++insertions_) % kWays];
-    victim->store(rule.Pack() << kTagBits | TagOf(address), std::memory_order_relaxed);
+    victim->store(rule.Pack() << kTagBits | TagOf(address), std::memory_order_release);
   }
 
   void Replace(Address address, Rule rule) {

@@ -21,10 +21,13 @@ constexpr const char* kGdbScript = R"(python
 for thread in gdb.selected_inferior().threads():
     thread.switch()
     frame, addresses = gdb.newest_frame(), []
+    # On aarch64 a debugger sees the thread stepped back to its system call.
+    next_is = frame.architecture().disassemble(frame.pc())[0]
+    stepped_back = next_is["length"] if next_is["asm"].startswith("svc") else 0
     while frame:
         is_ours = "libsampler" in (gdb.solib_name(frame.pc()) or "")
         if frame.type() == gdb.NORMAL_FRAME and not is_ours:
-            addresses.append(f"{frame.pc() - bool(frame.newer()):x}")
+            addresses.append(f"{frame.pc() + (-1 if frame.newer() else stepped_back):x}")
         frame = frame.older()
     print("stack", thread.ptid[1], *addresses)
 )";

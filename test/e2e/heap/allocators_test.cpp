@@ -30,7 +30,9 @@ void CheckRelatives(const HeapRun& run) {
   }
   CHECK(ValueOfRow(live, "grows_by_realloc") == 1000);
   CHECK(ValueOfRow(live, "in_worker") == 0);
-  CHECK(ValueOfRow(bytes, "fails") == 0);
+  // `new` throws inside. Where that code isn't split off, the exception counts as the caller's.
+  const double exception_bytes = SAMPLER_CPU == std::string("aarch64") ? 136 : 0;
+  CHECK(ValueOfRow(bytes, "fails") <= exception_bytes);
   CHECK(ValueOfRow(run.By("allocated", {"--thread", "worker"}), "in_worker") == 20000);
   CHECK(run.By("mapped").summary.Number("total_bytes") == 0);
   CHECK(!HasNote(run.profile(), "heap-unseen"));

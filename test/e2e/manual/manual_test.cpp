@@ -42,10 +42,7 @@ std::set<std::string> FindAll(const std::string& text, const std::string& patter
   return {std::sregex_token_iterator(text.begin(), text.end(), expression, 1), {}};
 }
 
-std::set<std::string> Commands() {
-  const std::string help = Sampler({"--help"}).out;
-  return FindAll(help.substr(help.find("Commands:")), "\n  ([a-z]+) ");
-}
+std::set<std::string> Commands() { return FindAll(Sampler({"--help"}).out, "\n  ([a-z]+) "); }
 
 TEST_CASE("Every command and flag of --help is in the manual") {
   const std::string manual = WholeManual();

@@ -2,6 +2,7 @@
 
 #include "analysis/measure/thread_time.h"
 #include "analysis/render/names.h"
+#include "analysis/views/run/profile_notes.h"
 #include "analysis/views/run/run_summary.h"
 #include "rendered.h"
 
@@ -140,7 +141,7 @@ TEST_CASE("A note that many processes share is told once") {
   profile.processes.resize(3, {.program = "cc", .notes = {{"cap", "At the cap."}}});
   profile.processes[2].pid = 7;
   profile.processes[2].ended_by = format::kEndedByCheckpoint;
-  const std::vector<std::string> notes = ProfileNotes(profile);
+  const std::vector<std::string> notes = ProfileNotes(profile, "report", *AllMeasures().front());
   REQUIRE(notes.size() == 2);
   CHECK(notes[0] == "3 processes: At the cap.");
   CHECK_THAT(notes[1], HasText("cc (pid 7): Incomplete"));

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
-#include "runtime/arch/thread_layout.h"
 #include "support/catch.h"
 
 namespace sampler::runtime {
@@ -33,7 +32,9 @@ TEST_CASE("A futex wait is named by libc's functions, or else by its arguments")
 
 TEST_CASE("A join is known by where it waits, whichever value it expects") {
   const long expected = GENERATE(2, 4711);  // A state since glibc 2.43; before, the thread's id.
-  const Address word = ThreadPointer() + 0x2d0;
+  const auto* id = reinterpret_cast<const pid_t*>(pthread_self());
+  while (*id != ThreadId()) ++id;
+  const Address word = AddressOf(id);
   CHECK(Futex(word, FUTEX_WAIT_BITSET, expected, {"libc.so.6+0x1234"}).name == "join");
 }
 
@@ -66,7 +67,7 @@ TEST_CASE("Other waits are named by the call and what it waits on") {
   CHECK(DescriptorReason({SYS_write}, S_IFREG) == "disk");
   CHECK(DescriptorReason({SYS_read}, S_IFCHR) == "read");
   CHECK(PlainReason({}) == "page fault");
-  CHECK(PlainReason({SYS_ppoll, {0, 0}}) == "sleep");
+  CHECK(PlainReason({SYS_ppoll, {0, 0, /*timeout*/ 1}}) == "sleep");
   CHECK(PlainReason({SYS_ppoll, {1, 3}}) == "poll");
   CHECK(PlainReason({SYS_flock}) == "flock");
   CHECK(PlainReason({9999}) == "system call 9999");

@@ -10,7 +10,9 @@
 
 #include "analysis/profile/files.h"
 #include "analysis/render/names.h"
+#include "base/name_pattern.h"
 #include "cli/help.h"
+#include "cli/overview.h"
 #include "format/profile_format.h"
 
 namespace sampler {
@@ -26,19 +28,37 @@ std::map<std::string, Registered>& Registry() {
   return commands;
 }
 
-std::string Overview() {
-  constexpr std::size_t kNameCells = 12;
-  std::string text =
-      "Sampler shows where an unmodified program spends its time.\n\n"
-      "Usage: sampler COMMAND [OPTIONS]\n\n"
-      "  sampler run -- ./app        profile a program and print the report\n"
-      "  sampler report              show the newest profile in this folder again\n\n"
-      "Commands:\n";
-  for (const auto& [name, registered] : Registry()) {
-    const std::string padding(kNameCells - std::min(name.size(), kNameCells - 1), ' ');
-    absl::StrAppend(&text, "  ", name, padding, registered.summary, "\n");
+std::string OverviewOfCommands() {
+  std::map<std::string, std::string> summaries;
+  for (const auto& [name, registered] : Registry()) summaries[name] = registered.summary;
+  return Overview(summaries);
+}
+
+absl::Status UnknownCommand(const std::string& name) {
+  base::NearNames near(name);
+  for (const auto& [known, registered] : Registry()) near.Consider(known);
+  const bool is_program = name.find('/') != std::string::npos;
+  const std::string advice =
+      is_program ? "to profile it: sampler run -- " + name : near.Suggestion();
+  return Error("no command \"", name, "\"; ",
+               advice.empty() ? "sampler --help lists them" : advice);
+}
+
+// Empty unless an argument is a flag that the command lacks, and is near one that it has.
+std::string AdviceOnFlags(const CLI::App& parser, const std::vector<std::string>& arguments) {
+  for (const std::string& argument : arguments) {
+    const std::string flag = argument.substr(0, argument.find('='));
+    if (!flag.starts_with('-') || parser.get_option_no_throw(flag) != nullptr) continue;
+    base::NearNames near(flag.substr(std::min(flag.find_first_not_of('-'), flag.size())));
+    for (const CLI::Option* option : parser.get_options()) {
+      for (const std::string& name : option->get_lnames()) near.Consider(name);
+    }
+    const std::vector<std::string> best = near.Best();
+    if (!best.empty())
+      return absl::StrCat("no flag ", flag, "; did you mean --", absl::StrJoin(best, " or --"),
+                          "?");
   }
-  return text + "\n`sampler COMMAND --help` lists a command's options; --version the version.\n";
+  return "";
 }
 
 // Moves the arguments that belong to another program out of `arguments`.
@@ -74,7 +94,9 @@ absl::StatusOr<int> RunCommand(const std::string& name, Registered& registered,
     SAMPLER_RETURN_IF_ERROR(WriteFile("-", HelpOf(parser)));
     return 0;
   } catch (const CLI::ParseError& error) {
-    return Error(error.what(), " (see sampler ", name, " --help)");
+    const bool is_unknown = dynamic_cast<const CLI::ExtrasError*>(&error) != nullptr;
+    const std::string advice = is_unknown ? AdviceOnFlags(parser, arguments) : "";
+    return Error(advice.empty() ? error.what() : advice, " (see sampler ", name, " --help)");
   }
   SAMPLER_RETURN_IF_ERROR(registered.command->Run());
   return registered.command->exit_code();
@@ -82,7 +104,7 @@ absl::StatusOr<int> RunCommand(const std::string& name, Registered& registered,
 
 absl::StatusOr<int> Dispatch(std::vector<std::string> arguments) {
   if (arguments.empty()) {
-    std::fputs(Overview().c_str(), stderr);
+    std::fputs(OverviewOfCommands().c_str(), stderr);
     return kErrorExitCode;
   }
   if (arguments.front() == "help" && arguments.size() > 1) arguments = {arguments[1], "--help"};
@@ -90,15 +112,11 @@ absl::StatusOr<int> Dispatch(std::vector<std::string> arguments) {
   if (name == "--help" || name == "-h" || name == "help" || name == "--version") {
     const bool version = name == "--version";
     SAMPLER_RETURN_IF_ERROR(
-        WriteFile("-", version ? std::string(format::kGenerator) + "\n" : Overview()));
+        WriteFile("-", version ? std::string(format::kGenerator) + "\n" : OverviewOfCommands()));
     return 0;
   }
   const auto found = Registry().find(name);
-  if (found == Registry().end()) {
-    const auto add_name = [](std::string* out, const auto& entry) { *out += entry.first; };
-    return Error("no command \"", name, "\"; there are ",
-                 absl::StrJoin(Registry(), ", ", add_name));
-  }
+  if (found == Registry().end()) return UnknownCommand(name);
   return RunCommand(name, found->second, {arguments.begin() + 1, arguments.end()});
 }
 
@@ -106,6 +124,7 @@ absl::StatusOr<int> Dispatch(std::vector<std::string> arguments) {
 
 void RegisterCommand(std::string_view name, std::string_view summary,
                      std::unique_ptr<Command> command) {
+  command->name_ = name;
   Registry()[std::string(name)] = {std::string(summary), std::move(command)};
 }
 

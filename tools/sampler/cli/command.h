@@ -26,12 +26,17 @@ class Command {
   virtual absl::Status Run() = 0;
 
   int exit_code() const { return exit_code_; }
+  std::string_view name() const { return name_; }
 
  protected:
   // For a command that succeeds and still has something to tell its caller.
   void set_exit_code(int code) { exit_code_ = code; }
 
  private:
+  friend void RegisterCommand(std::string_view name, std::string_view summary,
+                              std::unique_ptr<Command> command);
+
+  std::string_view name_;
   int exit_code_ = 0;
 };
 

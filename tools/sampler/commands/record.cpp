@@ -71,8 +71,8 @@ class RecordCommand : public Command {
     StoreSymbols(input_.symbols(), CodeDetail::kLines, {path});
 
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load({path}, {}, Reach::kFiles));
-    Sheet report = ReportOf(input);
-    AddInputNotes(input, report);
+    Sheet report = ReportOf(input, input.typed_paths);
+    AddInputNotes(input, "report", report);
     SAMPLER_RETURN_IF_ERROR(output_.Write(report));
     if (output_.format() != "text") return absl::OkStatus();
     return output_.WriteBytes("\nProfile: " + Printable(path) + "\n");

@@ -17,7 +17,7 @@ class ReportCommand : public ViewCommand {
                                ProcessGroupsSheet(input.profile, *input.measure));
     }
     const std::optional<Grouping> grouping = by_.grouping();
-    if (!grouping) return ReportOf(input);
+    if (!grouping) return ReportOf(input, input.typed_paths);
     return WithReportHeading(input.profile, *input.measure,
                              GroupsSheet(input.profile, *input.measure, *grouping));
   }

@@ -100,8 +100,8 @@ class RunCommand : public Command {
 
   absl::Status Report(const ProfiledRun& run) const {
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files, {}, Reach::kRun));
-    Sheet report = ReportOf(input);
-    AddInputNotes(input, report);
+    Sheet report = ReportOf(input, PathsToType(run.files));
+    AddInputNotes(input, "report", report);
     if (output_.format() != "text") return output_.Write(report);
     SAMPLER_RETURN_IF_ERROR(output_.WriteBytes("\n"));
     SAMPLER_RETURN_IF_ERROR(output_.Write(report));
@@ -109,15 +109,25 @@ class RunCommand : public Command {
                               "\n");
   }
 
-  static std::string Whereabouts(const std::vector<std::string>& files) {
+  // None where the run is now the newest in the current folder.
+  static std::vector<std::string> PathsToType(const std::vector<std::string>& files) {
     const std::filesystem::path first = files.front();
-    const auto nearby = [](const std::filesystem::path& path) {
-      std::error_code ignored;
-      const std::string relative = std::filesystem::proximate(path, ignored);
-      return relative.empty() || relative.starts_with("..") ? path.string() : relative;
-    };
-    if (files.size() == 1) return "Profile: " + nearby(first);
-    return absl::StrCat("Profiles: ", nearby(first), " and ", files.size() - 1, " more");
+    std::error_code ignored;
+    const bool is_here =
+        std::filesystem::equivalent(std::filesystem::absolute(first).parent_path(), ".", ignored);
+    if (is_here && first.filename().string().starts_with("sampler.")) return {};
+    return {Nearby(files.size() == 1 ? first : std::filesystem::absolute(first).parent_path())};
+  }
+
+  static std::string Nearby(const std::filesystem::path& path) {
+    std::error_code ignored;
+    const std::string relative = std::filesystem::proximate(path, ignored);
+    return relative.empty() || relative.starts_with("..") ? path.string() : relative;
+  }
+
+  static std::string Whereabouts(const std::vector<std::string>& files) {
+    if (files.size() == 1) return "Profile: " + Nearby(files.front());
+    return absl::StrCat("Profiles: ", Nearby(files.front()), " and ", files.size() - 1, " more");
   }
 
   std::vector<std::string> command_;

@@ -9,10 +9,10 @@
 namespace sampler {
 
 // Adds what the reader must know about the profile, and about what the input steps did to it.
-void AddInputNotes(const Input& input, Sheet& sheet);
+void AddInputNotes(const Input& input, std::string_view view, Sheet& sheet);
 
-// The report, with what the input steps found.
-Sheet ReportOf(const Input& input);
+// The report, with what the input steps found. It ends with commands that read `paths` again.
+Sheet ReportOf(const Input& input, const std::vector<std::string>& paths);
 
 class ViewCommand : public Command {
  public:

@@ -2,12 +2,14 @@
 
 #include <unistd.h>
 
+#include <climits>
 #include <cstdio>
 #include <filesystem>
 
 #include "analysis/profile/files.h"
 #include "analysis/profile/read.h"
 #include "analysis/render/render.h"
+#include "analysis/render/sort.h"
 #include "cli/command.h"
 
 namespace sampler {
@@ -35,6 +37,9 @@ void OutputFlags::DeclareLayout(Flags& flags, const std::vector<std::string>& mo
   std::vector<std::string> formats = {"text", "json", "csv"};
   formats.insert(formats.end(), more_formats.begin(), more_formats.end());
   flags.Value("--top", "N", top_, "Show only the first N rows");
+  flags.Switch("--all", all_, "Show all rows in text too");
+  flags.Value("--sort", "COLUMN", sort_, "Order the rows by this column, the largest first");
+  flags.Switch("--reverse", reversed_, "Turn the order of --sort around");
   flags.Choice("--format", formats, format_, "Default text");
   flags.Switch("--full-names", full_names_, "Don't shorten names in text");
 }
@@ -43,12 +48,20 @@ TextStyle OutputFlags::style() const {
   const int descriptor = to_stderr_ ? STDERR_FILENO : STDOUT_FILENO;
   TextStyle style = path_.empty() || path_ == "-" ? TextStyle::For(descriptor) : TextStyle();
   style.full_names = full_names_;
+  if (all_) style.top = INT_MAX;
   if (top_) style.top = static_cast<std::size_t>(*top_);
   return style;
 }
 
 absl::Status OutputFlags::Write(const Sheet& sheet) const {
   if (top_ && *top_ < 0) return Error("--top takes a number from 0, not ", *top_);
+  if (!sort_ && reversed_) return Error("--reverse needs --sort");
+  if (!sort_) return WriteAsItIs(sheet);
+  SAMPLER_ASSIGN_OR_RETURN(const Sheet sorted, SortedBy(sheet, *sort_, reversed_));
+  return WriteAsItIs(sorted);
+}
+
+absl::Status OutputFlags::WriteAsItIs(const Sheet& sheet) const {
   const TextStyle text_style = style();
   if (format_ == "json") return WriteBytes(RenderJson(sheet, text_style.top));
   if (format_ != "csv") return WriteBytes(RenderText(sheet, text_style));

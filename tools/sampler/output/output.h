@@ -1,4 +1,4 @@
-// The flags that every sheet takes: --top, --format, -o and --full-names.
+// The flags that every sheet takes: --top, --all, --sort, --format, -o and --full-names.
 #pragma once
 
 #include <optional>
@@ -36,8 +36,13 @@ class OutputFlags {
  private:
   void DeclareLayout(Flags& flags, const std::vector<std::string>& more_formats);
 
+  absl::Status WriteAsItIs(const Sheet& sheet) const;
+
   bool to_stderr_ = false;
   std::optional<std::int64_t> top_;
+  bool all_ = false;
+  std::optional<std::string> sort_;
+  bool reversed_ = false;
   std::string format_ = "text";
   std::string path_;
   bool full_names_ = false;

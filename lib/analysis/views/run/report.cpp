@@ -160,10 +160,10 @@ Sheet ReportSheet(const Profile& profile, const Measure& measure) {
                           {"total_pct", Kind::kPercent},
                           {"module", Kind::kText},
                           {"calls", Kind::kCount},
-                          {"self_system_pct", Kind::kPercent},
-                          {"total_system_pct", Kind::kPercent},
-                          {"self_system_cause", Kind::kText},
-                          {"total_system_cause", Kind::kText}}};
+                          {.key = "self_system_pct", .kind = Kind::kPercent, .in_text = false},
+                          {.key = "total_system_pct", .kind = Kind::kPercent, .in_text = false},
+                          {.key = "self_system_cause", .kind = Kind::kText, .in_text = false},
+                          {.key = "total_system_cause", .kind = Kind::kText, .in_text = false}}};
   std::vector<FunctionRow> rows = FunctionRows(profile, measure);
   for (const FunctionRow& row : rows) {
     sheet.rows.push_back({std::string(row.name), measure.Cell(row.self), measure.Cell(row.total),

@@ -3,7 +3,6 @@
 #include <absl/strings/str_cat.h>
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "analysis/profile/references.h"
@@ -28,16 +27,6 @@ double AverageRate(const Profile& profile) {
 }
 
 bool IsCheckpoint(const Process& process) { return process.ended_by == format::kEndedByCheckpoint; }
-
-std::vector<std::string> NotesOf(const Process& process) {
-  std::vector<std::string> notes;
-  if (IsCheckpoint(process)) {
-    notes.emplace_back(
-        "Incomplete: this is a checkpoint of a process that was killed or was still running.");
-  }
-  for (const Note& note : process.notes) notes.push_back(note.text);
-  return notes;
-}
 
 }  // namespace
 
@@ -89,26 +78,6 @@ RunSummary Summarize(const Profile& profile, const Measure& measure) {
 
 bool IsIncomplete(const Profile& profile) {
   return std::ranges::any_of(profile.processes, IsCheckpoint);
-}
-
-std::vector<std::string> ProfileNotes(const Profile& profile) {
-  std::vector<std::string> notes;
-  std::map<std::string, std::vector<const Process*>> sources;
-  for (const Process& process : profile.processes) {
-    for (const std::string& note : NotesOf(process)) {
-      if (!sources.contains(note)) notes.push_back(note);
-      sources[note].push_back(&process);
-    }
-  }
-  if (profile.processes.size() == 1) return notes;
-  for (std::string& note : notes) {
-    const std::vector<const Process*>& from = sources[note];
-    const std::string who = from.size() == 1
-                                ? absl::StrCat(from[0]->program, " (pid ", from[0]->pid, ")")
-                                : Plural(std::ssize(from), "process");
-    note = absl::StrCat(who, ": ", note);
-  }
-  return notes;
 }
 
 }  // namespace sampler

@@ -40,7 +40,4 @@ Nanoseconds WallTime(const Profile& profile);
 // Whether any process is known only from a checkpoint.
 bool IsIncomplete(const Profile& profile);
 
-// What the reader of any view should know, such as that the profile is incomplete.
-std::vector<std::string> ProfileNotes(const Profile& profile);
-
 }  // namespace sampler

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "runtime/arch/aarch64/instruction_at.h"
+#include "runtime/arch/aarch64/stack_use.h"
 #include "runtime/arch/function_exits.h"
 
 namespace sampler::runtime {
@@ -14,6 +15,11 @@ template <typename Visit>
 void ForEachInstruction(Address start, std::span<std::uint32_t> words, Visit visit) {
   const std::size_t count = SafeCopy(words.data(), start, words.size_bytes()) / A64::kBytes;
   for (std::size_t i = 0; i < count; ++i) visit(A64(words[i], start + i * A64::kBytes));
+}
+
+std::vector<std::uint32_t> RoomFor(AddressRange function) {
+  constexpr std::size_t kMostInstructionsRead = 65536;
+  return std::vector<std::uint32_t>(std::min(function.size() / A64::kBytes, kMostInstructionsRead));
 }
 
 A64 AfterLandingPad(Address code) {
@@ -115,9 +121,26 @@ CodeOutline ReadOutline(AddressRange function, std::int8_t constant) {
 // Its frame record may lie anywhere above the stack pointer.
 FrameShape ReadFrameShape(AddressRange /*function*/) { return {}; }
 
+std::optional<std::size_t> ReadFixedFrameBytes(AddressRange function) {
+  std::vector<std::uint32_t> words = RoomFor(function);
+  std::int64_t bytes = 0;
+  bool is_fixed = true;
+  ForEachInstruction(function.start, words, [&](A64 instruction) {
+    const std::optional<MemoryAccess> access = MemoryAccessOf(instruction);
+    const bool sets_sp = instruction.Addend() && instruction.rd() == kSp;
+    if (access && access->indexing == MemoryAccess::kBefore && instruction.rn() == kSp)
+      bytes -= access->offset;
+    if (sets_sp && instruction.rn() == kSp)
+      bytes -= std::min<std::int64_t>(instruction.Addend().value_or(0), 0);
+    const bool copies_to_sp = sets_sp && instruction.rn() != kSp && instruction.rn() != kFp;
+    is_fixed = is_fixed && !copies_to_sp && !(instruction.rd() == kSp && MayComputeSp(instruction));
+  });
+  if (!is_fixed) return std::nullopt;
+  return bytes;
+}
+
 Exits ReadExits(AddressRange function) {
-  constexpr std::size_t kLongestFunctionRead = 65536;
-  std::vector<std::uint32_t> words(std::min(function.size() / A64::kBytes, kLongestFunctionRead));
+  std::vector<std::uint32_t> words = RoomFor(function);
   Exits exits;
   ForEachInstruction(function.start, words, [&](A64 instruction) {
     const std::optional<Address> target = instruction.Target();

@@ -171,14 +171,6 @@ Faulted InstructionHasFaulted(const ucontext_t& context) {
   return uses_memory ? Faulted::kPerhaps : Faulted::kNo;
 }
 
-bool IsAfterSpinHint(const ucontext_t& context) {
-  constexpr std::array<std::uint32_t, 3> kHints = {0xd503203f, 0xd503205f,
-                                                   0xd5033fdf};  // yield, wfe, isb
-  const A64 previous = InstructionAt(context.uc_mcontext.pc - A64::kBytes);
-  const bool reads_counter = InstructionAt(context.uc_mcontext.pc).Matches(0xffffffe0, 0xd53be040);
-  return std::ranges::count(kHints, previous.word()) != 0 && !reads_counter;
-}
-
 bool RepeatSyscall(ucontext_t& context, long /*number*/) {
   const std::optional<long> first_argument = FirstArgumentOfWait(context);
   if (!first_argument) return false;

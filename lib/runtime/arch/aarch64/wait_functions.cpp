@@ -1,5 +1,6 @@
-// The waits that any signal handler ends with EINTR, SA_RESTART or not. Each notes its first
-// argument (last_wait.h), and goes on by a tail call, so that no frame of ours stays.
+// The waits that any signal handler ends with EINTR, SA_RESTART or not, and flock, a leaf. Each
+// notes its first argument (last_wait.h), and goes on by a tail call, so that no frame of ours
+// stays.
 #include "runtime/arch/last_wait.h"
 #include "runtime/sys/real_functions.h"
 
@@ -17,7 +18,7 @@ using WaitFunction = long(long, long, long, long, long, long);
   X(__ppoll_chk, SYS_ppoll, a) X(pause, SYS_ppoll, 0) X(select, SYS_pselect6, a)                   \
   X(pselect, SYS_pselect6, a) X(epoll_wait, SYS_epoll_pwait, a) X(epoll_pwait, SYS_epoll_pwait, a) \
   X(clock_nanosleep, SYS_clock_nanosleep, a) X(msgrcv, SYS_msgrcv, a) X(msgsnd, SYS_msgsnd, a)    \
-  X(sigsuspend, SYS_rt_sigsuspend, a)
+  X(sigsuspend, SYS_rt_sigsuspend, a) X(flock, SYS_flock, a)
 // clang-format on
 
 #define SAMPLER_DEFINE_WAIT(name, number, first)                                         \

@@ -124,7 +124,8 @@ Faulted InstructionHasFaulted(const ucontext_t& context) {
   return IsInStringInstruction(context) ? Faulted::kPerhaps : Faulted::kYes;
 }
 
-bool IsAfterSpinHint(const ucontext_t& context) {
+// Those pause, which takes so long that nearly all of their samples fall just after it.
+bool IsInBusyWait(const ucontext_t& context) {
   constexpr std::array<std::uint8_t, 2> kPause = {0xf3, 0x90};
   const Address pc = InterruptedRegister(context, kRip);
   return SafeRead<std::array<std::uint8_t, kPause.size()>>(pc - kPause.size()) == kPause;

@@ -10,6 +10,7 @@
 #include "runtime/probes/patch/code_memory.h"
 #include "runtime/probes/patch/gates.h"
 #include "runtime/probes/patch/stubs.h"
+#include "runtime/sys/real_functions.h"
 
 namespace sampler::runtime {
 namespace {
@@ -20,8 +21,7 @@ static_assert(sizeof sampler_return_thunks.code == 0x80000, "THUNK_AREA_BYTES in
 // found, and a thunk has only its constant to offer.
 bool LibunwindThrowsExceptions() {
   Dl_info unwinder{};
-  void* raise = dlsym(RTLD_DEFAULT, "_Unwind_RaiseException");
-  if (raise == nullptr) dlerror();  // Or the host would find our error.
+  void* raise = FindOptionalSymbol(RTLD_DEFAULT, "_Unwind_RaiseException");
   return raise != nullptr && dladdr(raise, &unwinder) != 0 &&
          std::string_view(unwinder.dli_fname).find("libunwind.so.8") != std::string_view::npos;
 }

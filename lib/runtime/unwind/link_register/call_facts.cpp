@@ -6,7 +6,6 @@
 #include "runtime/arch/function_exits.h"
 #include "runtime/sys/per_process.h"
 #include "runtime/unwind/code_map.h"
-#include "runtime/unwind/inferred_rule.h"
 #include "runtime/unwind/stack_walker.h"
 
 namespace sampler::runtime {
@@ -43,9 +42,7 @@ std::optional<CallFacts::Extent> CallFacts::FrameAt(Address return_address) {
   std::size_t top_at = rule.kind == Rule::kFromSp ? rule.top_words * kWordBytes : 0;
   if (rule.kind == Rule::kFromFp) {
     // Clang's tables go by the frame pointer even where the frame's size is fixed.
-    CodeReader code;
-    CodeFollower follower(code, FunctionAt(return_address - 1).start, {kLongestInference});
-    top_at = follower.FrameAt(return_address).value_or(FrameLayout{}).top.offsets[0];
+    top_at = ReadFixedFrameBytes(FunctionAt(return_address - 1)).value_or(0);
   }
   if (top_at != 0) entry->second = {top_at - rule.return_words * kWordBytes, top_at};
   return entry->second;
@@ -76,7 +73,8 @@ const std::vector<CallFacts::Call>& CallFacts::CallsOf(Address leaf, Address fun
     if (!is_sure && reach != nullptr && !reach->is_open) continue;
     const Rule rule = RuleFor(exit.return_address - 1, false);
     if (rule.return_words == 0) continue;
-    const Call call{exit.return_address, reach == nullptr, rule.saved_fp_words != 0, FrameAt(exit.return_address)};
+    const Call call{exit.return_address, reach == nullptr, rule.saved_fp_words != 0,
+                    FrameAt(exit.return_address)};
     (is_sure ? sure : possible).push_back(call);
   }
   if (sure.empty()) sure = possible;

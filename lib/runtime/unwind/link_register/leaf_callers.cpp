@@ -29,15 +29,25 @@ Address AsReturnAddress(Address word) {
 
 class LeafCallerSearch {
  public:
-  LeafCallerSearch(StackWalker& walker, Address thread_function)
+  LeafCallerSearch(StackWalker& walker, const CallerHints& hints)
       : walker_(walker),
-        thread_function_(thread_function),
+        hints_(hints),
         depth_(walker.frames().size()),
         leaf_(facts_.FunctionAt(walker.frames().back()).start),
         sp_(walker.last_frame().Get(kSp) +
             RuleFor(walker.frames().back(), true).top_words * kWordBytes) {}
 
   bool Run() {
+    // A wrapper that calls on, as with the critical path, has changed the link register.
+    if (hints_.link_register != 0 && SearchFrame()) return true;
+    hints_.link_register = 0;
+    if (SearchFrame() || SkipUnknownCaller()) return true;
+    walker_.WalkOnFrom(depth_, Registers{});
+    return false;
+  }
+
+ private:
+  bool SearchFrame() {
     std::size_t tries = 0;
     Address word = 0;
     for (Address place = sp_; place < sp_ + kLargestCallerFrame; place += kWordBytes) {
@@ -47,21 +57,21 @@ class LeafCallerSearch {
       ++tries;
       if (TryReturnAddress(place, return_address)) return true;
     }
-    if (SkipUnknownCaller()) return true;
-    walker_.WalkOnFrom(depth_, Registers{});
     return false;
   }
 
- private:
   bool TryReturnAddress(Address place, Address return_address) {
     const std::optional<CallSite> outer_call = CallBefore(return_address);
     if (!outer_call) return false;
+    const auto fits = [&](const CallFacts::Call& call) {
+      if (hints_.link_register != 0 && call.return_address != hints_.link_register) return false;
+      return call.frame ? sp_ + call.frame->return_address_at == place
+                        : IsRecord(place - kWordBytes);
+    };
+    if (hints_.link_register != 0)
+      return TryCallers({facts_.FunctionAt(hints_.link_register - 1).start}, place, fits);
     if (outer_call->target) {
       const CallFacts::Reach& reach = facts_.ReachOf(*outer_call->target);
-      const auto fits = [&](const CallFacts::Call& call) {
-        return call.frame ? sp_ + call.frame->return_address_at == place
-                          : IsRecord(place - kWordBytes);
-      };
       if (TryCallers(reach.functions, place, fits)) return true;
       if (!reach.is_open) return false;
     }
@@ -87,7 +97,7 @@ class LeafCallerSearch {
       const bool is_function = FindLoadedObject(code) && facts_.FunctionAt(code).start == code;
       if (is_function && std::ranges::count(suspects, code) == 0) suspects.push_back(code);
     };
-    consider(thread_function_);
+    consider(hints_.thread_function);
     Address word = 0;
     for (Address near = place; near < place + kBytesSearchedForSuspects; near += kWordBytes) {
       if (walker_.Read(near, word)) consider(word);
@@ -138,7 +148,7 @@ class LeafCallerSearch {
 
   StackWalker& walker_;
   CallFacts& facts_ = CallFacts::Current();
-  Address thread_function_;
+  CallerHints hints_;
   std::size_t depth_;
   Address leaf_;
   Address sp_;  // The caller's.
@@ -146,8 +156,8 @@ class LeafCallerSearch {
 
 }  // namespace
 
-bool WalkOnFromLeaf(StackWalker& walker, Address thread_function) {
-  return LeafCallerSearch(walker, thread_function).Run();
+bool WalkOnFromLeaf(StackWalker& walker, const CallerHints& hints) {
+  return LeafCallerSearch(walker, hints).Run();
 }
 
 }  // namespace sampler::runtime
