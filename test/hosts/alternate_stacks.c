@@ -6,7 +6,8 @@
 #include "host.h"
 
 #define AUTODISARM ((int)(1U << 31))
-enum { PAGE = 4096, HANDLER_ROOM = 6144 };
+#define PAGE ((size_t)getpagesize())
+enum { HANDLER_ROOM = 6144 };
 static stack_t stack;
 static sigjmp_buf outside;
 

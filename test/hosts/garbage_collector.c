@@ -5,7 +5,8 @@
 
 #include "host.h"
 
-enum { PAGE = 4096, PAGES = 16, CYCLES = 40, MUTATORS = 2 };
+#define PAGE ((size_t)getpagesize())
+enum { PAGES = 16, CYCLES = 40, MUTATORS = 2 };
 static char* heap;
 static atomic_int finished, cycle, faults;
 static sem_t stopped;

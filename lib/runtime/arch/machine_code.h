@@ -39,6 +39,9 @@ SAMPLER_SIGNAL_SAFE std::optional<long> SyscallNumberIn(const Registers& frame);
 // Where the caller of glibc's gate (unwind/syscall_gates.h) left the number, if it stays there.
 SAMPLER_SIGNAL_SAFE std::optional<long> NumberPassedToGate(const Registers& caller);
 
+// The function that this frame called, on a CPU where that may have gone on to a gate by a jump.
+std::optional<Address> CalleeOnWayToGate(Address frame);
+
 // What a short function's bytes seem to do, without telling instructions from their operands.
 struct CodeOutline {
   static constexpr std::size_t kMostCalls = 8;

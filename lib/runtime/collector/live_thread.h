@@ -20,6 +20,7 @@ struct OpenWait {
   Wait wait;
   Index section_set = kNone;
   Address owner_word = 0;  // Of a lock that tells its holder.
+  bool deserves_second_look = false;
   bool has_timeout = false;
   Nanoseconds first_seen = 0;
   RowHandle row;  // Grows while the wait lasts.

@@ -61,7 +61,7 @@ bool WaitObserver::Look(LiveThread& thread) {
   } else if (!IsCollected(thread.record)) {
     thread.wait.reset();
     ForgetCarriedTime(thread);
-  } else if (ran_ns == 0 && thread.wait) {
+  } else if (ran_ns == 0 && thread.wait && !thread.wait->deserves_second_look) {
     Extend(thread, thread.unassigned_blocked_ns, 1);  // It hasn't run, so it hasn't moved.
   } else {
     AssignReadyTime(thread);
@@ -164,6 +164,10 @@ std::optional<OpenWait> WaitObserver::Observe(LiveThread& thread, bool& was_spoi
 
   OpenWait wait{.first_seen = thread.looked_at};
   wait.stack = recording_.stacks.Add(walker.frames(), complete, thread.looked_at);
+  // A new thread's record, or the unwinder, may have been out of reach just now.
+  wait.deserves_second_look = kHasLinkRegister &&
+                              std::ranges::count(walker.frames(), kUnknownFrame) != 0 &&
+                              (!thread.wait || thread.wait->stack != wait.stack);
   const WaitReason reason = FindWaitReason(thread.tid, stop, wait.stack, proc_, recording_);
   wait.wait.reason = recording_.waits.ReasonNamed(reason.name);
   wait.wait.lock = LockOf(reason, recording_.waits);

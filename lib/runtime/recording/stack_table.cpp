@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/arch/machine_code.h"
 #include "runtime/unwind/stack_walker.h"
 #include "runtime/unwind/syscall_gates.h"
 
@@ -13,6 +14,12 @@ constexpr Index kNoRoom = -2;
 // The last part of the table is kept for paths that were cut, and the last of that for their gaps.
 constexpr std::size_t kCutPathsDivisor = 8;
 constexpr std::size_t kGapsDivisor = 16;
+
+// A function such as read leaves no frame if it jumps to its gate, which then stands for it.
+Address FrameToShow(const std::vector<Address>& frames, std::size_t depth) {
+  if (depth == 0 || !IsInSyscallGate(frames[depth])) return frames[depth];
+  return CalleeOnWayToGate(frames[depth - 1]).value_or(frames[depth]);
+}
 
 }  // namespace
 
@@ -34,7 +41,7 @@ Index StackTable::Continue(StackPath& path, std::size_t kept, std::span<const Ad
   const auto deepest = [&] { return path.stacks.empty() ? root : path.stacks.back(); };
   Index stack = deepest();
   while (stack != kNoRoom && path.stacks.size() < path.frames.size()) {
-    const Address frame = path.frames[path.stacks.size()];
+    const Address frame = FrameToShow(path.frames, path.stacks.size());
     // Our interposers and glibc's gates are no part of the host's call paths.
     if (!IsOwnCode(frame) && !IsInSyscallGate(frame)) stack = Child(stack, frame, time);
     if (stack != kNoRoom) path.stacks.push_back(stack);

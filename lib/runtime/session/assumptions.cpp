@@ -38,9 +38,9 @@ void TestKernel() {
 std::string OldKernelWarning() {
   return "Before Linux " + std::to_string(kFirstKernelWithQuietTimers.major) + "." +
          std::to_string(kFirstKernelWithQuietTimers.minor) +
-         " on this CPU, a sample may fall into a system call. Rarely, that then fails with EINTR, "
-         "or "
-         "a large read or write ends short.";
+         " on this CPU, a sample may cut a system call short: a large write to a pipe or socket "
+         "may "
+         "end early, and a wait may fail with EINTR.";
 }
 
 // QEMU refuses the first, as does only a kernel that has no filters to kill us for the second.
@@ -53,8 +53,10 @@ void NoteFailedAssumptions(Notes& notes) {
   if (g_timers_interrupt_waits) notes.Add("old-kernel", OldKernelWarning());
   constexpr Nanoseconds kFineClockStep = 10;
   if (const Nanoseconds step = g_recorded_clock.ToNanoseconds(1); step > kFineClockStep) {
-    notes.Add("coarse-clock", "This CPU's counter moves in steps of " + std::to_string(step) +
-                                  " ns, and so do the lengths of single calls and sections. Their totals are right.");
+    notes.Add(
+        "coarse-clock",
+        "This CPU's counter moves in steps of " + std::to_string(step) +
+            " ns, and so do the lengths of single calls and sections. Their totals are right.");
   }
   if (LibunwindFailedItsTest()) {
     notes.Add("no-libunwind",

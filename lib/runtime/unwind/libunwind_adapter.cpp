@@ -130,6 +130,12 @@ unw_accessors_t MakeAccessors() {
   accessors.get_dyn_info_list_addr = [](unw_addr_space_t, unw_word_t*, void*) {
     return -static_cast<int>(UNW_ENOINFO);
   };
+  // On aarch64, 1.8 asks for this when it begins to guess.
+  accessors.get_proc_name = [](unw_addr_space_t, unw_word_t, char*, std::size_t, unw_word_t*,
+                               void*) { return -static_cast<int>(UNW_ENOINFO); };
+  accessors.access_fpreg = [](unw_addr_space_t, unw_regnum_t, unw_fpreg_t*, int, void*) {
+    return -static_cast<int>(UNW_EBADREG);
+  };
   accessors.access_mem = AccessMemory;
   accessors.access_reg = AccessRegister;
   return accessors;

@@ -76,8 +76,16 @@ bool RunHost(const std::string& name, const std::string& hz, Coverage& coverage,
     coverage.was_skipped = true;
     return false;
   }
-  const bool passed =
-      run.result.out == "ok\n" && run.result.err.empty() && run.result.exit_code == 0;
+  // There the library says, in one line, just what this host finds.
+  const bool kernel_is_old = run.result.err.starts_with("sampler: Before Linux");
+  if (kernel_is_old && name == "big_pipe_write") {
+    Skip(name + ": " + run.result.err);
+    coverage.was_skipped = true;
+    return false;
+  }
+  const bool is_silent = std::ranges::count(run.result.err, '\n') == (kernel_is_old ? 1 : 0) &&
+                         (kernel_is_old || run.result.err.empty());
+  const bool passed = run.result.out == "ok\n" && is_silent && run.result.exit_code == 0;
   CHECK(passed);
   CHECK(run.folder.Find(".sampler-*").empty());
   coverage.user_s += run.result.user_s;
@@ -127,6 +135,18 @@ TEST_CASE("No host notices the library", "[.emulated]") {
       CHECK((coverage.was_skipped || coverage.names_a_limit || coverage.samples > 0));
     }
   }
+}
+
+TEST_CASE("Under user-mode QEMU the library steps aside, and says so") {
+  const std::string qemu = "qemu-" SAMPLER_CPU;
+  if (Run({"sh", "-c", "command -v " + qemu}).exit_code != 0) return Skip("Needs " + qemu);
+  const TempFolder folder;
+  const Result result =
+      Run({qemu, "-E", "LD_PRELOAD=" + LibraryPath(), TestProgram("host_fork_threaded")},
+          {.folder = folder.path()});
+  CHECK(result.out == "ok\n");
+  CHECK_THAT(result.err, HasText("not profiling: this is user-mode QEMU"));
+  CHECK(folder.Find("*.json").empty());
 }
 
 TEST_CASE("No host notices that the critical path is followed", "[.path]") {

@@ -38,5 +38,13 @@ TEST_CASE("FetchContent gives the same targets, and none of our tests") {
   CHECK_THAT(targets, HasText("sampler_runtime") && !HasText("e2e_") && !HasText("unit_"));
 }
 
+TEST_CASE("for another CPU, the build stops at once and says why") {
+  CHECK_THAT(UserShell().AsBuilder(R"(
+    flags='--target=riscv64-linux-gnu'
+    ! CC=clang CXX=clang++ CFLAGS=$flags CXXFLAGS=$flags \
+      cmake -S "$SOURCE" -B build -DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY 2>&1)"),
+             HasText("Sampler runs on x86-64 and on little-endian aarch64"));
+}
+
 }  // namespace
 }  // namespace sampler::test

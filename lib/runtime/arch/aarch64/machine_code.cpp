@@ -97,6 +97,12 @@ std::optional<long> SyscallNumberIn(const Registers& frame) {
 
 std::optional<long> NumberPassedToGate(const Registers& /*caller*/) { return std::nullopt; }
 
+std::optional<Address> CalleeOnWayToGate(Address frame) {
+  const std::optional<CallSite> call = CallBefore(frame + 1);
+  if (!call || !call->target) return std::nullopt;
+  return BeyondStubs(*call->target);
+}
+
 CodeOutline ReadOutline(AddressRange function, std::int8_t constant) {
   constexpr std::size_t kLongestOutlined = 128;
   std::array<std::uint32_t, kLongestOutlined> words{};

@@ -189,6 +189,9 @@ std::optional<long> SyscallNumberBefore(Address pc) {
   return std::nullopt;
 }
 
+// The number goes on the stack, which rules a jump out.
+std::optional<Address> CalleeOnWayToGate(Address /*frame*/) { return std::nullopt; }
+
 CodeOutline ReadOutline(AddressRange function, std::int8_t constant) {
   constexpr std::size_t kLongestOutlined = 384;
   std::array<char, kLongestOutlined> bytes{};

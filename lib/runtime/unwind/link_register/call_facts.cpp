@@ -20,7 +20,7 @@ SAMPLER_PER_PROCESS CallFacts* g_call_facts = nullptr;
 
 CallFacts& CallFacts::Current() {
   const CallFacts* facts = g_call_facts;
-  if (facts == nullptr || facts->unload_count_ != g_unload_count ||
+  if (facts == nullptr || facts->is_spoiled_ || facts->unload_count_ != g_unload_count ||
       facts->functions_.size() + facts->calls_.size() > kMostRememberedFacts) {
     delete std::exchange(g_call_facts, new CallFacts);
     g_call_facts->unload_count_ = g_unload_count;
@@ -31,6 +31,7 @@ CallFacts& CallFacts::Current() {
 AddressRange CallFacts::FunctionAt(Address code) {
   if (const auto known = functions_.find(code); known != functions_.end()) return known->second;
   const UnwinderLock lock;
+  is_spoiled_ |= !lock.held();
   if (!lock.held()) return {};
   return functions_[code] = FunctionAround(lock, code).value_or(AddressRange{});
 }

@@ -48,6 +48,7 @@ class CallFacts {
  private:
   void Include(Address code, Reach& reach);
 
+  bool is_spoiled_ = false;  // Something was worked out while the unwinder was busy.
   std::uint32_t unload_count_ = 0;
   std::map<Address, AddressRange> functions_;
   std::map<Address, std::optional<Extent>> frames_;
