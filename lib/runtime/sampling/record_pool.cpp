@@ -2,11 +2,13 @@
 
 #include <mutex>
 #include <new>
+#include <optional>
 #include <utility>
 
 #include "base/units.h"
 #include "runtime/arch/signal_frame.h"
 #include "runtime/sys/doorbell.h"
+#include "runtime/sys/heap.h"
 #include "runtime/sys/pages.h"
 #include "runtime/sys/per_process.h"
 #include "runtime/sys/signal_mask.h"
@@ -17,8 +19,8 @@ namespace {
 // Our handler needs a few KiB. Go's runtime adopts the stack, and wants 32 KiB.
 constexpr std::size_t kSignalStackBytes = 48 * base::kKiB;
 constexpr std::size_t kMostSlots = 65536;
-constexpr std::size_t kFreeSlotsKeptResident = 64;
 constexpr int kEndedRecordsPerWakeUp = 64;
+constexpr std::size_t kFreeSlotsKeptResident = std::size_t{2} * kEndedRecordsPerWakeUp;
 constexpr int kMostEndedRecords = 1024;
 
 constexpr unsigned kQueued = 1;
@@ -84,7 +86,8 @@ ThreadRecord* TakeRecord() {
 }
 
 void ReturnRecord(ThreadRecord* record) {
-  const SignalsBlocked blocked;
+  std::optional<SignalsBlocked> blocked;
+  if (!t_is_collector) blocked.emplace();
   const std::lock_guard hold(g_pool_mutex);
   if (g_free_slots.size >= kFreeSlotsKeptResident) DiscardPages(SlotOf(*record), SlotBytes());
   g_free_slots.slots[g_free_slots.size++] = SlotOf(*record);

@@ -14,6 +14,7 @@
 #include "runtime/sys/errno_saver.h"
 #include "runtime/sys/own_work.h"
 #include "runtime/unwind/code_map.h"
+#include "runtime/unwind/rule_cache.h"
 
 namespace sampler::runtime {
 namespace {
@@ -112,12 +113,20 @@ bool PushSample(ThreadRecord& record, SampleHeader& sample, Address stack_pointe
   return record.ring.Push({words.data(), end}, frames);
 }
 
+// By the next tick the host has pushed the rules out of the CPU's caches. A walk would wait for
+// them one after the other, though most frames are the same as last time.
+void PrefetchRules(const ThreadRecord& record) {
+  for (const Address frame : std::span(record.previous_frames.data(), record.previous_depth))
+    g_rule_cache.Prefetch(frame);
+}
+
 void RecordStack(ThreadRecord& record, const ucontext_t& context, SampleHeader& sample) {
   const Address sp = InterruptedRegister(context, kSp);
   const AddressRange readable = record.stack.Contains(sp)
                                     ? AddressRange{sp - kRedZoneBytes, record.stack.end}
                                     : AddressRange{};
   const std::uint32_t unload_count = g_unload_count.load(std::memory_order_relaxed);
+  PrefetchRules(record);
   StackWalker walker(record.frames, readable);
   sample.complete = walker.Walk(RegistersOf(context)) == WalkEnd::kRoot;
 

@@ -108,10 +108,11 @@ struct ThreadRecord {
   bool previous_complete = false;
   std::size_t previous_depth = 0;
 
-  // Left unset: only the pages that deep stacks reach become resident.
+  // Left unset: only the pages that deep stacks reach become resident. The ring is first, since
+  // every thread touches its start.
+  Ring<kRingWords> ring;
   std::array<Address, kMostFrames> frames;
   std::array<Address, kMostFrames> previous_frames;  // Outermost first.
-  Ring<kRingWords> ring;
 };
 
 // False outside the functions of SAMPLER_COLLECT_IN, if it is set.

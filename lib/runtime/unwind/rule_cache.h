@@ -25,6 +25,12 @@ class RuleCache {
     return {};
   }
 
+  // A real load, since GCC drops a loop that only prefetches.
+  void Prefetch(Address address) const {
+    const volatile Entry& entry = buckets_[BucketOf(address)].front();
+    static_cast<void>(entry.load(std::memory_order_relaxed));
+  }
+
   void Insert(Address address, Rule rule) {
     Bucket& bucket = buckets_[BucketOf(address)];
     Entry* victim = std::find(bucket.begin(), bucket.end(), 0);
