@@ -38,4 +38,5 @@ sampler_preset(cold OPTIONS $<$<CONFIG:Release>:-Og> HEADERS ${SAMPLER_COMMON_HE
 
 # What the runtime links, and where a large profile's time goes. Too few to share headers.
 set(SAMPLER_HOT_LIBRARIES
-  sampler_base sampler_elf sampler_format sampler_measure sampler_merge sampler_profile)
+  sampler_base sampler_elf sampler_format sampler_measure sampler_merge sampler_profile
+  sampler_run_views)

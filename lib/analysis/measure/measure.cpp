@@ -46,6 +46,13 @@ Weight WeighAll(const Profile& profile, const Measure& measure) {
   return sum;
 }
 
+std::vector<Weight> SumByLeaf(const Profile& profile, const std::vector<Weight>& by_stack) {
+  std::vector<Weight> by_function(profile.functions.size());
+  for (Index stack = 0; stack < std::ssize(by_stack); ++stack)
+    by_function[LeafFunction(profile, stack)] += by_stack[stack];
+  return by_function;
+}
+
 std::vector<Weight> SelfByStack(const Profile& profile, const Measure& measure) {
   std::vector<Weight> sums(profile.stacks.size());
   measure.weigh(profile, [&](const Sample& where, Weight weight) { sums[where.stack] += weight; });

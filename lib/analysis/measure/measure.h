@@ -99,6 +99,9 @@ Weight WeighAll(const Profile& profile, const Measure& measure);
 // For each stack, the weight of exactly that stack.
 std::vector<Weight> SelfByStack(const Profile& profile, const Measure& measure);
 
+// By each stack's innermost function.
+std::vector<Weight> SumByLeaf(const Profile& profile, const std::vector<Weight>& by_stack);
+
 // For each thread. It is the kernel's figure if there is one, since short threads share samples.
 std::vector<Weight> WeightByThread(const Profile& profile, const Measure& measure);
 

@@ -34,8 +34,8 @@ std::optional<Integer> ToInteger(const Json& json) {
     if (!std::in_range<Integer>(number)) return std::nullopt;
     return static_cast<Integer>(number);
   };
-  if (json.is_number_unsigned()) return fit(json.get<std::uint64_t>());
-  if (json.is_number_integer()) return fit(json.get<std::int64_t>());
+  if (const auto* number = json.get_ptr<const Json::number_unsigned_t*>()) return fit(*number);
+  if (const auto* number = json.get_ptr<const Json::number_integer_t*>()) return fit(*number);
   if (!json.is_number_float()) return std::nullopt;
   using Limits = std::numeric_limits<Integer>;
   const auto number = json.get<double>();

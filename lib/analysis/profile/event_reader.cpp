@@ -56,8 +56,16 @@ bool EventReader::Open(Json&& container) {
     open_in_item_.push_back(&AddToItem(std::move(container)));
     level = Level::kInsideItem;
   }
+  if (columns_ != nullptr && level == Level::kArray && levels_.back() == Level::kColumns)
+    TakeStartOfColumn();
   levels_.push_back(level);
   return !findings_.too_deep;
+}
+
+void EventReader::TakeStartOfColumn() {
+  const std::deque<std::int64_t> numbers = columns_->TakeNumbers(kMaxTableRows);
+  sink_->length = numbers.size();
+  if (!sink_->take_first(numbers)) findings_.fault.Update(Error(path_, " has a bad value"));
 }
 
 bool EventReader::Close() {

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/profile/column_buffer.h"
 #include "analysis/profile/table_sinks.h"
 
 namespace sampler {
@@ -26,7 +27,8 @@ class EventReader {
     absl::Status fault;
   };
 
-  explicit EventReader(TableSinks& sinks) : sinks_(sinks) {}
+  // With `columns`, which the parser must be reading from, an error's place in the text is wrong.
+  EventReader(TableSinks& sinks, ColumnBuffer* columns) : sinks_(sinks), columns_(columns) {}
 
   const Findings& findings() const { return findings_; }
 
@@ -54,9 +56,11 @@ class EventReader {
   bool Close();
   Level EnterKey(const Json& value);
   Json& AddToItem(Json&& value);
+  void TakeStartOfColumn();
   void Deliver(const Json& item);
 
   TableSinks& sinks_;
+  ColumnBuffer* columns_;
   Findings findings_;
   std::vector<Level> levels_;
   std::string key_;

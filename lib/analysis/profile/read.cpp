@@ -38,10 +38,10 @@ absl::Status CheckIdentity(const EventReader::Findings& found, bool reached_end)
   return absl::OkStatus();
 }
 
-absl::StatusOr<Profile> ParseStream(std::istream& stream) {
+absl::StatusOr<Profile> ParseStream(std::istream& stream, ColumnBuffer* columns = nullptr) {
   Profile profile;
   TableSinks sinks(profile);
-  EventReader reader(sinks);
+  EventReader reader(sinks, columns);
   try {
     decode::Json::sax_parse(stream, &reader);
   } catch (const std::ios_base::failure& failure) {
@@ -79,6 +79,15 @@ std::optional<Profile> LastWholeCopyIn(const std::string& path) {
 
 absl::StatusOr<Profile> ReadOnce(const std::string& path) {
   SAMPLER_ASSIGN_OR_RETURN(std::ifstream file, OpenFile(path, kMaxProfileBytes));
+  // A fault takes a second, slow reading, to say where it is. A pipe can be read only once.
+  if (std::error_code ignored;
+      std::filesystem::is_regular_file(path, ignored) && file.tellg() == 0) {
+    ColumnBuffer columns(*file.rdbuf());
+    std::istream stream(&columns);
+    if (absl::StatusOr<Profile> profile = ParseStream(stream, &columns); profile.ok())
+      return profile;
+    file.seekg(0);
+  }
   absl::StatusOr<Profile> profile = ParseStream(file);
   if (profile.ok()) return profile;
   if (std::optional<Profile> copy = LastWholeCopyIn(path)) return *std::move(copy);

@@ -16,6 +16,12 @@ constexpr std::uint64_t kLoopBytes = 16;
 }  // namespace
 
 std::vector<bool> SpinningSamples(const Profile& profile) {
+  const std::vector<bool> is_spinning_mode = RowsWhere(profile.cpu_modes, [](const CpuMode& mode) {
+    return mode.spinning || mode.cause == "sched_yield";
+  });
+  if (std::ranges::count(is_spinning_mode, true) == 0)
+    return std::vector<bool>(profile.samples.size());
+
   const auto place_of = [&](const Location& location) {
     return std::pair(Index{profile.functions[location.function].module}, location.offset);
   };
@@ -29,9 +35,6 @@ std::vector<bool> SpinningSamples(const Profile& profile) {
     const auto near = pauses.lower_bound({module, offset - std::min(offset, kLoopBytes)});
     // Offset 0 is that of a frame with no place in the code, such as [incomplete].
     return offset != 0 && near != pauses.end() && *near <= std::pair(module, offset + kLoopBytes);
-  });
-  const std::vector<bool> is_spinning_mode = RowsWhere(profile.cpu_modes, [](const CpuMode& mode) {
-    return mode.spinning || mode.cause == "sched_yield";
   });
   return RowsWhere(profile.samples, [&](const Sample& sample) {
     return IsRunning(sample) && (is_in_loop[profile.stacks[sample.stack].location] ||

@@ -3,6 +3,24 @@
 #include <algorithm>
 
 namespace sampler {
+namespace {
+
+template <typename Row, typename Value>
+bool DecodeColumn(const std::deque<std::int64_t>& numbers, std::vector<Row>& table,
+                  Value Row::*member) {
+  table.reserve(numbers.size() + 1);  // The column's last value comes by itself.
+  if (table.size() < numbers.size()) table.resize(numbers.size());
+  decode::Json item = std::int64_t{0};
+  auto& item_number = item.get_ref<decode::Json::number_integer_t&>();
+  auto row = table.begin();
+  for (const std::int64_t number : numbers) {
+    item_number = number;
+    if (!decode::Decoder::Decode(item, (*row++).*member).ok()) return false;
+  }
+  return true;
+}
+
+}  // namespace
 
 template <typename Row>
 void TableSinks::AddRows(const std::string& name, std::vector<Row>& table, bool optional) {
@@ -20,8 +38,12 @@ void TableSinks::AddColumns(const std::string& name, std::vector<Row>& table) {
       if (index >= table.size()) table.resize(index + 1);
       return decode::Decoder::Decode(item, table[index].*member);
     };
+    const auto take_first = [&table, member = field.member](const auto& numbers) {
+      return DecodeColumn(numbers, table, member);
+    };
     const std::string path = name + "." + std::string(field.key);
     sinks_[path] = {.take = take,
+                    .take_first = take_first,
                     .optional = field.rule.optional,
                     .optional_table = kTableOf<Row>.rule.optional ? name : ""};
     column_tables_[name].push_back(path);

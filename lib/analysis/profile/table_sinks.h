@@ -1,6 +1,7 @@
 // Where the reader puts the items of each array as they stream by.
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <string>
@@ -13,6 +14,8 @@ namespace sampler {
 // Takes the rows of a small table, or the values of one column of a large one.
 struct ArraySink {
   std::function<absl::Status(std::size_t index, const decode::Json& item)> take;
+  // Of a column: the same for its first values, much faster. False if one of them is at fault.
+  std::function<bool(const std::deque<std::int64_t>& numbers)> take_first;
   bool optional = false;
   std::string optional_table;  // Of a column that may be missing if all of its table is.
   bool seen = false;

@@ -75,7 +75,7 @@ class RuleChecker {
       if constexpr (std::same_as<Type, Index> || kIsRef<Type>) {
         if (value == kNone && kDefaults.*field.member == kNone) return;
       }
-      good = good && (Check(value, field.rule) || Fail("." + std::string(field.key)));
+      good = good && (Check(value, field.rule) || FailIn(field.key));
     });
     if constexpr (requires { row.end_ns; }) {
       good = good && (row.start_ns <= row.end_ns || Fail(" ends before it starts"));
@@ -84,19 +84,24 @@ class RuleChecker {
   }
 
   bool CheckNumber(std::int64_t number, const Rule& rule) {
-    if (number < 0) return Fail(absl::StrCat(" is negative (", number, ")"));
-    if (number > kMaxQuantity) return Fail(absl::StrCat(" is too large (", number, ")"));
+    if (number < 0 || number > kMaxQuantity) return FailOutOfRange(number);
     if (rule.summed) table_sum_ += number;
     return table_sum_ <= kMaxQuantity || Fail(" makes its table's sum too large");
   }
 
-  bool FailOutside(Index row, std::string_view table, std::int64_t size) {
+  [[gnu::cold]] bool FailOutOfRange(std::int64_t number) {
+    return Fail(absl::StrCat(number < 0 ? " is negative (" : " is too large (", number, ")"));
+  }
+
+  [[gnu::cold]] bool FailOutside(Index row, std::string_view table, std::int64_t size) {
     return Fail(absl::StrCat(" is ", row, ", but ", std::string(table), " has ", size,
                              size == 1 ? " entry" : " entries"));
   }
 
+  [[gnu::cold]] bool FailIn(std::string_view key) { return Fail("." + std::string(key)); }
+
   // The message grows outward from the fault.
-  bool Fail(const std::string& prefix) {
+  [[gnu::cold]] bool Fail(std::string_view prefix) {
     fault_.insert(0, prefix);
     return false;
   }

@@ -32,6 +32,10 @@ Peer EmptyHandler() {
   return {"bare signal", {"env", "LD_PRELOAD=" + TestProgram("empty_handler.so")}};
 }
 
+Peer LeastStart() {
+  return {"least start", {"env", "LD_PRELOAD=" + TestProgram("least_start.so")}};
+}
+
 Peer Uftrace() {
   return {"uftrace", {"uftrace", "record", "--force", "--no-libcall", "--no-event", "-P", "."}};
 }

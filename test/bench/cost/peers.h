@@ -25,6 +25,9 @@ Peer Gperftools();
 Peer PerfWithDwarf();
 Peer EmptyHandler();
 
+// The floor of a start and an exit.
+Peer LeastStart();
+
 // Traces all functions of the program itself; those of a stripped one, it can't find.
 Peer Uftrace();
 

@@ -52,10 +52,11 @@ std::optional<NextStep> StepForTheRun(const Profile& profile, const Measure& mea
 }
 
 std::optional<NextStep> StepForTopFunction(const Profile& profile, const Measure& measure) {
-  std::vector<Weight> self(profile.functions.size());
+  std::vector<Weight> by_stack(profile.stacks.size());
   measure.weigh(profile, [&](const Sample& where, Weight weight) {
-    if (where.count > 0) self[LeafFunction(profile, where.stack)] += weight;
+    if (where.count > 0) by_stack[where.stack] += weight;
   });
+  const std::vector<Weight> self = SumByLeaf(profile, by_stack);
   const auto most = std::ranges::max_element(self);
   if (most == self.end() || *most == 0) return std::nullopt;
   const Function& top = profile.functions[most - self.begin()];

@@ -55,18 +55,19 @@ RunSummary Summarize(const Profile& profile, const Measure& measure) {
   const auto is_gap = [](const Function& one) { return one.name == format::kIncompleteFrame; };
   const std::vector<bool> incomplete = StacksThrough(profile, RowsWhere(profile.functions, is_gap));
   std::int64_t complete_samples = 0;
-  Weight unnamed = 0;
+  std::vector<Weight> by_stack(profile.stacks.size());
   Weight unsampled = 0;
   measure.weigh(profile, [&](const Sample& where, Weight weight) {
     run.whole += weight;
     run.samples += where.count;
     if (!incomplete[where.stack]) complete_samples += where.count;
-    if (where.count == 0) {
-      unsampled += weight;
-    } else if (!profile.functions[LeafFunction(profile, where.stack)].named) {
-      unnamed += weight;
-    }
+    (where.count == 0 ? unsampled : by_stack[where.stack]) += weight;
   });
+  const std::vector<Weight> self = SumByLeaf(profile, by_stack);
+  Weight unnamed = 0;
+  for (std::size_t function = 0; function < self.size(); ++function) {
+    if (!profile.functions[function].named) unnamed += self[function];
+  }
   constexpr Nanoseconds kShortNs = 50 * base::kNsPerMs;
   run.is_too_short_to_sample = run.samples == 0 && measure.unit == &kTime &&
                                (measure.side ? run.cpu_ns : run.whole) < kShortNs;

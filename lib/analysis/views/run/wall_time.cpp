@@ -23,8 +23,12 @@ struct RecordedPhase {
   Index process = 0;
 };
 
-std::vector<RecordedPhase> PlacePhases(const Profile& profile) {
+bool IsWhole(const Phase& phase) { return phase.wall_ns >= phase.end_ns - phase.start_ns; }
+
+// By phase. Whole ones don't need it.
+std::vector<std::optional<Stretch>> SampledStretches(const Profile& profile) {
   std::vector<std::optional<Stretch>> sampled(profile.phases.size());
+  if (std::ranges::all_of(profile.phases, IsWhole)) return sampled;
   for (const Sample& sample : profile.samples) {
     if (sample.count == 0) continue;
     const Stretch own{sample.time_ns, sample.time_ns + sample.duration_ns};
@@ -32,12 +36,16 @@ std::vector<RecordedPhase> PlacePhases(const Profile& profile) {
     sampled[sample.phase] =
         Stretch{std::min(own.start, others.start), std::max(own.end, others.end)};
   }
+  return sampled;
+}
+
+std::vector<RecordedPhase> PlacePhases(const Profile& profile) {
+  const std::vector<std::optional<Stretch>> sampled = SampledStretches(profile);
   std::vector<RecordedPhase> placed;
   for (const Phase& phase : profile.phases) {
     const Stretch life{phase.start_ns, phase.end_ns};
-    const bool is_whole = phase.wall_ns >= life.end - life.start;
-    const Stretch seen = is_whole ? Stretch{life.start, life.start + phase.wall_ns}
-                                  : sampled[placed.size()].value_or(Stretch());
+    const Stretch seen = IsWhole(phase) ? Stretch{life.start, life.start + phase.wall_ns}
+                                        : sampled[placed.size()].value_or(Stretch());
     const absl::int128 origin =
         absl::int128(profile.processes[phase.process].start_unix_us) * base::kNsPerUs;
     placed.push_back(

@@ -64,7 +64,7 @@ inline constinit thread_local ThreadCalls* t_thread_calls = nullptr;
 inline bool DoesOwnWork() { return t_does_own_work || t_is_collector; }
 
 // Signal-safe. Null if there is no memory, or this process doesn't record.
-ThreadCalls* AttachThreadCalls();
+[[gnu::cold, gnu::noinline]] ThreadCalls* AttachThreadCalls();
 inline ThreadCalls* OwnThreadCalls() {
   return t_thread_calls != nullptr ? t_thread_calls : AttachThreadCalls();
 }
@@ -76,7 +76,7 @@ inline void UpdateCallCounters(ThreadCalls& thread) {
 
 // Signal-safe. Runs work(argument) as OwnWork on another stack, with signals blocked, and keeps
 // errno and all registers.
-void RunOnStack(void* stack_top, void (*work)(void*), void* argument);
+[[gnu::cold, gnu::noinline]] void RunOnStack(void* stack_top, void (*work)(void*), void* argument);
 
 template <typename Work>
 void RunAside(ThreadCalls& thread, Work work) {

@@ -47,7 +47,7 @@ AddressRange StackBelow(const GateFrame& frame) {
 
 }  // namespace
 
-[[gnu::flatten]] void RunWatch(Watch watch, GateFrame& frame) {
+[[gnu::flatten, gnu::noinline]] void RunWatch(Watch watch, GateFrame& frame) {
   ThreadCalls* thread = t_thread_calls;
   switch (watch) {
     case Watch::kNone:
