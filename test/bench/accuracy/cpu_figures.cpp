@@ -21,12 +21,11 @@ void PrintSharesAndTotals() {
                         {.unprivileged = true});
     const Profile profile = run.profile();
     const double work_s = CpuSecondsUnder(profile, "work");
-    const double total_s = CpuSeconds(profile) + OwnCpuSeconds(profile);
-    std::printf(
-        "  %4s threads: 60/30/10 is %.1f/%.1f/%.1f; CPU time is %+.2f%% from the kernel's\n",
-        threads[0].c_str(), 100 * CpuSecondsUnder(profile, "sixty") / work_s,
-        100 * CpuSecondsUnder(profile, "thirty") / work_s,
-        100 * CpuSecondsUnder(profile, "ten") / work_s, 100 * (total_s / run.result.cpu_s - 1));
+    std::printf("  %4s threads: 60/30/10 is %.1f/%.1f/%.1f; %.2f%% is [unsampled]\n",
+                threads[0].c_str(), 100 * CpuSecondsUnder(profile, "sixty") / work_s,
+                100 * CpuSecondsUnder(profile, "thirty") / work_s,
+                100 * CpuSecondsUnder(profile, "ten") / work_s,
+                ReportOn(run.file()).summary.Number("unsampled_pct"));
   }
 }
 
@@ -49,8 +48,9 @@ void PrintCompleteStacks() {
       workload.measure(SamplerWithWaits(), folder.path());
       summary = ReportOn(folder.path()).summary;
     } while (summary.Number("samples") < kEnoughSamples);
-    std::printf("  %-8s %.2f%% of %.0f stacks are complete\n", workload.name.c_str(),
-                summary.Number("complete_stacks_pct"), summary.Number("samples"));
+    std::printf("  %-8s %.2f%% of %.0f stacks are complete; %.2f%% is [unsampled]\n",
+                workload.name.c_str(), summary.Number("complete_stacks_pct"),
+                summary.Number("samples"), summary.Number("unsampled_pct"));
   }
 }
 

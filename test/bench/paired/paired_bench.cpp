@@ -5,6 +5,7 @@
 // A machine's speed swings by far more than that from one run to the next. So a plain run and a
 // profiled one go at once, on one core, where they take turns every few milliseconds and share each
 // swing. The figure is the ratio of their CPU times, which include the collector and the writing.
+// It errs high, since the two also push each other out of the caches.
 #include <sched.h>
 
 #include <cmath>
@@ -23,7 +24,8 @@ constexpr int kDefaultRounds = 20;
 struct Job {
   std::string name;
   Arguments command;
-  Arguments client;  // For a server, which listens on the file `socket`.
+  Arguments client;         // For a server, which listens on the file `socket`.
+  bool is_control = false;  // Neither run is profiled, so the true figure is 0.
 };
 
 constexpr const char* kSqliteScript =
@@ -47,7 +49,8 @@ http {
 })";
 
 std::vector<Job> Jobs() {
-  return {{"sqlite3", {"sqlite3", ":memory:", kSqliteScript}},
+  return {{"control", {"sqlite3", ":memory:", kSqliteScript}, {}, true},
+          {"sqlite3", {"sqlite3", ":memory:", kSqliteScript}},
           {"xz",
            {"sh", "-c", "exec xz -T2 -3 --block-size=512KiB --stdout /usr/bin/python3 >/dev/null"}},
           {"malloc", {TestProgram("malloc_churn")}},
@@ -65,8 +68,10 @@ class Side {
  public:
   Side(const Job& job, bool is_profiled) : job_(job) {
     folder_.Write("nginx.conf", kNginxConfiguration);
-    const RunOptions options{.folder = folder_.path()};
-    program_ = std::make_unique<Child>(job.command, is_profiled ? Preloaded(options) : options);
+    // Each run lasts twice as long as it would alone, so this gives it as many looks.
+    const RunOptions options{.folder = folder_.path(), .env = {{"SAMPLER_WAIT_HZ", "50"}}};
+    program_ = std::make_unique<Child>(
+        job.command, is_profiled && !job.is_control ? Preloaded(options) : options);
   }
 
   void AwaitServer() const {
