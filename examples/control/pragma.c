@@ -10,7 +10,7 @@ int main(void) {
 #pragma profile physics start
     solve(0.006);
 #pragma profile physics stop
-    usleep(4000);
+    usleep(5000);
 #pragma profile frame stop
   }
   return 0;

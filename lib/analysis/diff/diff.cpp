@@ -56,12 +56,19 @@ class Comparison {
   }
 
   Diff Run() && {
-    FindCommonFactor();
+    diff_.is_sampled_unevenly = old_.IsSampledUnlike(new_);
+    if (!diff_.is_sampled_unevenly) FindCommonFactor();
     CompareWholeRuns();
     if (diff_.options.by == RowKind::kLine) {
       diff_.rows = CompareLines(old_, new_, diff_.options);
     } else {
       CompareRows();
+    }
+    if (diff_.is_sampled_unevenly) {
+      for (DiffRow& row : diff_.rows) {
+        row.change.verdict = Verdict::kInconclusive;
+        row.change.runs_needed.reset();
+      }
     }
     std::ranges::stable_sort(diff_.rows, std::greater(),
                              [](const DiffRow& row) { return std::abs(row.at_stake_cost); });

@@ -85,6 +85,9 @@ struct Diff {
   // rows' changes are then the measured ones.
   std::optional<Change> common;
 
+  // The sides' shares of [unsampled] time are far apart, so no row has a verdict.
+  bool is_sampled_unevenly = false;
+
   std::vector<DiffRow> rows;  // By the time at stake.
 };
 

@@ -1,9 +1,11 @@
 #include "analysis/diff/side.h"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 #include "analysis/render/sheet.h"
+#include "format/profile_format.h"
 
 namespace sampler::diffing {
 namespace {
@@ -99,6 +101,16 @@ void Side::AddTimedRows() {
 PerRun Side::FindOrZeros(const CostsByRow& times, const RowKey& key) const {
   const auto found = times.find(key);
   return found == times.end() ? PerRun(runs_.count()) : found->second;
+}
+
+double Side::UnsampledShare() const {
+  const auto unsampled = functions_.find(std::string(format::kUnsampledFrame));
+  return unsampled == functions_.end() ? 0 : Sum(unsampled->second) / Sum(total_cost_);
+}
+
+bool Side::IsSampledUnlike(const Side& other) const {
+  constexpr double kLargestHarmlessShift = 0.1;
+  return std::abs(UnsampledShare() - other.UnsampledShare()) > kLargestHarmlessShift;
 }
 
 void Side::AddKeysTo(std::set<RowKey>& keys) const {

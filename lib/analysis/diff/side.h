@@ -34,6 +34,9 @@ class Side {
   const std::vector<std::string>& function_of_location() const { return function_of_location_; }
   const CostsByName& functions() const { return functions_; }
 
+  // Whether time has moved to or from [unsampled], so that rows differ where the program doesn't.
+  bool IsSampledUnlike(const Side& other) const;
+
   void AddKeysTo(std::set<RowKey>& keys) const;
 
   // By a clock for sections and timed calls, and otherwise by samples. Zeros if the row is absent.
@@ -55,6 +58,7 @@ class Side {
  private:
   CostsByRow SampleRows(const Runs& runs) const;
   void AddTimedRows();
+  double UnsampledShare() const;
   PerRun FindOrZeros(const CostsByRow& times, const RowKey& key) const;
 
   DiffOptions options_;

@@ -78,6 +78,10 @@ std::vector<Trend> FindTrends(const std::vector<Side>& sides, const DiffOptions&
   for (const RowKey& key : keys) {
     const History history = HistoryOf(sides, key);
     Trend trend{.key = key, .steps = FindSteps(history, options.margin_percent, alpha)};
+    std::erase_if(trend.steps, [&](const Step& step) {
+      return key.kind != RowKind::kRun &&
+             sides[step.revision].IsSampledUnlike(sides[step.revision - 1]);
+    });
     for (const Series& revision : history) trend.mean_cost.push_back(Mean(revision.cost));
     trends.push_back(std::move(trend));
   }
@@ -192,6 +196,10 @@ Sheet TrendSheet(const std::vector<Revision>& revisions, const DiffOptions& opti
                    {"changes", Kind::kCount, changes}};
   if (!trends.front().steps.empty()) {
     sheet.notes.emplace_back("A step in the whole run alone may be the machine's.");
+  }
+  if (std::ranges::adjacent_find(sides, &diffing::Side::IsSampledUnlike) != sides.end()) {
+    sheet.notes.emplace_back(
+        "Where the share of [unsampled] time jumps, only the whole run's change can be marked.");
   }
   const auto has_one_run = [](const diffing::Side& side) { return side.total_cost().size() == 1; };
   if (std::ranges::any_of(sides, has_one_run)) {

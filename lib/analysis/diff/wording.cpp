@@ -150,6 +150,11 @@ std::vector<std::string> DiffCaveats(const Diff& diff) {
   if (std::min(diff.old_runs, diff.new_runs) <= kFewRuns) {
     caveats.push_back(RunCountCaveat(diff));
   }
+  if (diff.is_sampled_unevenly) {
+    caveats.emplace_back(
+        "One side has far more [unsampled] time, which may belong to any row, so no row has a "
+        "verdict. Record longer runs, or with SAMPLER_HZ=997.");
+  }
   if (!diff.options.IsOfTime()) {
     caveats.push_back(absl::StrCat("Here \"slower\" means more ", diff.options.measure->title,
                                    ", and \"faster\" less."));

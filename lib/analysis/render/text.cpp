@@ -76,7 +76,9 @@ std::vector<Lane> MeasureLanes(const Sheet& sheet, std::span<const Row> rows,
     for (const std::string& text : CellsOf(rows, lane, style, style.width)) {
       lane.width = std::max(lane.width, DisplayWidth(text));
     }
-    const auto follows = [&](const Lane& other) { return other.column->key == column.before; };
+    const auto follows = [&](const Lane& other) {
+      return !column.before.empty() && other.column->key == column.before;
+    };
     lanes.insert(std::ranges::find_if(lanes, follows), std::move(lane));
   }
   return lanes;

@@ -45,6 +45,17 @@ TEST_CASE("other unknown pragmas are still reported") {
   CHECK(project.Find("app.o").empty());
 }
 
+TEST_CASE("without the launcher, a strict build needs -Wno-unknown-pragmas") {
+  const std::string compiler = GENERATE("gcc", "clang");
+  const Project project;
+  project.Write("app.c", kMarkedMain);
+  Arguments strict = {compiler, "-Wall", "-Wextra", "-Werror", "-c", "app.c"};
+  CHECK(project.Launch(strict).exit_code == 0);
+  CHECK_THAT(project.Plain(strict).err, HasText("unknown-pragmas"));
+  strict.emplace_back("-Wno-unknown-pragmas");
+  CHECK(project.Plain(strict).exit_code == 0);
+}
+
 TEST_CASE("a malformed or misplaced pragma fails at its line, and leaves no object") {
   const std::string compiler = GENERATE("gcc", "clang");
   const std::string pragma = GENERATE("#pragma profile a strat\n", "#pragma profile a start\n");

@@ -20,8 +20,8 @@ Profile BusyProfile() {
 TEST_CASE("Every command that the overview lists has help of its own") {
   const std::string overview = Sampler({"--help"}).out;
   int commands = 0;
-  for (std::size_t line = overview.find("Commands:");
-       (line = overview.find("\n  ", line)) != std::string::npos; ++commands) {
+  for (std::size_t line = 0; (line = overview.find("\n  ", line)) != std::string::npos;
+       ++commands) {
     line += 3;
     const std::string name = overview.substr(line, overview.find(' ', line) - line);
     const Result help = Sampler({name, "--help"});

@@ -16,7 +16,8 @@ std::string SamplePath(const std::string& name) {
 }
 
 TEST_CASE("Every value of a version 1 file survives reading and writing") {
-  const std::string path = SamplePath(GENERATE("v1_word_count.json", "v1_every_table.json"));
+  const std::string path =
+      SamplePath(GENERATE("v1_word_count.json", "v1_every_table.json", "v1_aarch64.json"));
   nlohmann::json original = nlohmann::json::parse(ValueOf(ReadFile(path))).flatten();
   original.erase("/generator");
   const nlohmann::json rewritten =

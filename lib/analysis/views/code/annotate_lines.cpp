@@ -1,3 +1,5 @@
+#include <absl/strings/match.h>
+
 #include <algorithm>
 #include <map>
 #include <set>
@@ -98,6 +100,11 @@ struct LinesText {
     return text;
   }
 
+  bool IsInCxxLibrary(const WeighedLine& line) const {
+    const Ref<SourceFile> file = line.location.file;
+    return file != kNone && absl::StrContains(profile.files[file].path, "/include/c++/");
+  }
+
   // The numbers to show of each file, starting with the file of the costliest line.
   std::vector<std::pair<Index, std::set<std::int32_t>>> ChooseLines(
       std::optional<std::size_t> top) const {
@@ -105,6 +112,8 @@ struct LinesText {
     for (std::size_t rank = 0; rank < lines.size(); ++rank) {
       const bool is_small = Percent(lines[rank].cost.total, listed) < kSmallLinePercent;
       if (top ? rank >= *top : is_small && rank > 0) break;
+      // One use of a container would fill several screens. The line that uses it has its time.
+      if (!top && IsInCxxLibrary(lines[rank]) && !IsInCxxLibrary(lines[0])) continue;
       const auto [file, number] = KeyOf(lines[rank].location);
       auto chosen = std::ranges::find(files, file, [](const auto& entry) { return entry.first; });
       if (chosen == files.end()) chosen = files.insert(chosen, {file, {}});

@@ -1,0 +1,1 @@
+sampler_test(SOURCES typed_page.cpp)
