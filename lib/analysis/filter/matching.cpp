@@ -276,7 +276,8 @@ absl::StatusOr<Match> MatchStates(const Profile& profile, const std::vector<std:
     for (const ThreadState state : kThreadStates) names.emplace(ThreadStateName(state));
     for (const Wait& wait : profile.waits) names.insert(wait.reason);
     if (!names.contains(word)) {
-      return Error("\"", item, "\" is no state or reason for waiting; ", Alternatives(item, names));
+      return Error("\"", item, "\" is no state, nor the reason of a wait in this profile; ",
+                   Alternatives(item, names));
     }
     match.misses.push_back(absl::StrCat("no sample is ", word));
   }

@@ -28,24 +28,46 @@ bool ComesFirst(const Value& one, const Value& other) {
 }
 
 std::string ComparableKey(const std::string& key) {
-  return absl::StrReplaceAll(base::Lowercase(base::Trim(key)), {{" ", ""}, {"_", ""}, {"-", ""}});
+  return absl::StrReplaceAll(base::Lowercase(base::Trim(key)), {{" ", "_"}, {"-", "_"}});
+}
+
+// A view's own layout has headings that its columns lack, such as "function" and "change".
+Column* FindColumn(Sheet& sheet, const std::string& name) {
+  const std::string wanted = ComparableKey(name);
+  const std::function<bool(const Column&)> ways[] = {
+      [&](const Column& each) { return each.in_text && wanted == ComparableKey(HeadingOf(each)); },
+      [&](const Column& each) { return wanted == ComparableKey(each.key); },
+      [&](const Column& each) { return wanted == ComparableKey(HeadingOf(each)); },
+      [&](const Column& each) { return wanted + "_pct" == each.key; },
+      [&](const Column& each) { return "self_" + wanted + "_pct" == each.key; },
+      [&](const Column& each) { return wanted == "function" && each.kind == Kind::kFunction; }};
+  for (const auto& matches : ways) {
+    const auto found = std::ranges::find_if(sheet.columns, matches);
+    if (found != sheet.columns.end()) return &*found;
+  }
+  return nullptr;
+}
+
+void HideEmptyColumns(Sheet& sheet) {
+  for (std::size_t index = 0; index < sheet.columns.size(); ++index) {
+    const auto is_unknown = [&](const Row& row) { return row[index] == Value(); };
+    if (std::ranges::all_of(sheet.rows, is_unknown)) sheet.columns[index].in_text = false;
+  }
 }
 
 }  // namespace
 
 absl::StatusOr<Sheet> SortedBy(Sheet sheet, const std::string& column, bool reversed) {
-  const auto found = std::ranges::find_if(sheet.columns, [&](const Column& each) {
-    const std::string wanted = ComparableKey(column);
-    return wanted == ComparableKey(each.key) || wanted == ComparableKey(HeadingOf(each));
-  });
-  if (found == sheet.columns.end()) {
+  Column* found = FindColumn(sheet, column);
+  if (found == nullptr) {
     const auto add_key = [](std::string* out, const Column& each) { *out += each.key; };
     return Error("--sort takes one of ", absl::StrJoin(sheet.columns, ", ", add_key), ", not \"",
                  column, "\"");
   }
+  HideEmptyColumns(sheet);
   found->in_text = true;
   found->spare = false;
-  const auto index = found - sheet.columns.begin();
+  const auto index = found - sheet.columns.data();
   const auto is_known = [&](const Row& row) {
     return !std::holds_alternative<std::monostate>(row[index]);
   };
@@ -53,7 +75,7 @@ absl::StatusOr<Sheet> SortedBy(Sheet sheet, const std::string& column, bool reve
   std::stable_sort(sheet.rows.begin(), known_end, [&](const Row& one, const Row& other) {
     return reversed ? ComesFirst(other[index], one[index]) : ComesFirst(one[index], other[index]);
   });
-  if (sheet.text) sheet.text = RowsText;  // Its own layout has an order of its own.
+  sheet.text = nullptr;  // Its own layout has an order of its own.
   if (sheet.text_rows == 0) sheet.text_rows = kSortedRowsShown;
   return sheet;
 }

@@ -110,9 +110,13 @@ TEST_CASE("A profile reformatted by jq reads the same") {
   const TempFolder folder;
   const std::string file = SaveProfile(BusyProfile(), folder);
   const std::string sorted = folder.Write("sorted", Run({"jq", "--sort-keys", ".", file}).out);
-  CHECK(Sampler({"report", sorted}).out == Sampler({"report", file}).out);
-  CHECK(Sampler({"report", "-"}, {.input = folder.Read("sorted")}).out ==
-        Sampler({"report", file}).out);
+  // The next steps name the file.
+  const auto tables = [](const Result& report) {
+    return report.out.substr(0, report.out.find("\nNext:"));
+  };
+  const std::string expected = tables(Sampler({"report", file}));
+  CHECK(tables(Sampler({"report", sorted})) == expected);
+  CHECK(tables(Sampler({"report", "-"}, {.input = folder.Read("sorted")})) == expected);
 }
 
 }  // namespace

@@ -8,11 +8,13 @@ namespace {
 std::string FromX86() { return SourcePath("test/unit/profile/samples/v1_word_count.json"); }
 std::string FromAarch64() { return SourcePath("test/unit/profile/samples/v1_aarch64.json"); }
 
+// Each build has a row of its own.
 double SecondsInCountWords(const std::string& file) {
+  double seconds = 0;
   for (const Record& row : SamplerView({"report", file}).rows) {
-    if (row.Text("name").starts_with("CountWords(")) return row.Number("total_s");
+    if (row.Text("name").starts_with("CountWords(")) seconds += row.Number("total_s");
   }
-  return 0;
+  return seconds;
 }
 
 TEST_CASE("Profiles from both CPUs are read, merged and compared") {

@@ -52,6 +52,8 @@ TEST_CASE("--sort takes a key or a heading, and comes before --top") {
   CHECK(saved.Names({"report", "--sort", " Total", "--top", "2"}) == "main outer ");
   CHECK(saved.Names({"report", "--sort", "name"}) == "busy idle main outer ");
   CHECK(saved.Names({"report", "--sort", "self", "--reverse"}) == "main outer idle busy ");
+  CHECK(saved.Names({"report", "--sort", "function"}) == "busy idle main outer ");
+  CHECK(saved.Run({"report", "--sort=-self"}).exit_code == 2);
   const std::string text = saved.Run({"report", "--sort", "total"}).out;
   CHECK(text.find("outer") < text.find("busy"));
   const Result unknown = saved.Run({"report", "--sort", "colour"});
@@ -100,11 +102,32 @@ TEST_CASE("A note stands above the views that it bears on") {
   CHECK_THAT(saved.Run({"phases"}).out, HasText("SIGUSR2") && HasText("The cap"));
 }
 
+TEST_CASE("A bad --sort doesn't cost a run its report") {
+  const TempFolder folder;
+  const RunOptions options{.folder = folder.path()};
+  CHECK(Sampler({"run", "--reverse", "true"}, options).exit_code == 2);
+  CHECK(folder.Find("*.json").empty());
+  CHECK_THAT(Sampler({"run", "--sort", "colour", "true"}, options).err,
+             HasText("--sort takes one of") && HasText("Profile: "));
+}
+
+TEST_CASE("Next steps name a folder only if it holds just that run") {
+  const TempFolder folder;
+  const auto run = [&] {
+    return Sampler({"run", "-o", "out/", "sh", "-c", "sleep 0; sleep 0; :"},
+                   {.folder = folder.path()})
+        .err;
+  };
+  CHECK_THAT(run(), HasText("sampler processes out "));
+  CHECK_THAT(run(), HasText("sampler processes out/sampler.sh."));
+}
+
 void SaveRuns(const TempFolder& folder, const std::string& side, const Arguments& samples) {
   std::filesystem::create_directory(folder / side);
   for (int run = 1; run <= 5; ++run) {
     Profile profile = MakeProfile(samples);
     profile.processes[0].pid += run + (side == "old" ? 0 : 10);
+    profile.processes[0].run = side + std::to_string(run);
     SaveProfile(profile, folder, side + "/" + std::to_string(run) + ".json");
   }
 }

@@ -123,7 +123,8 @@ TEST_CASE("A diff and a trend compare a measure that they don't know") {
   const Diff diff = DiffProfiles(before, after, {.measure = &kHeld});
   CheckSheet(DiffSheet(diff, {}), R"("old_bytes": 3072.0, "new_bytes": 6144.0)",
              "Whole run: 5.0 KiB to 8.0 KiB");
-  CHECK_THAT(DiffMarkdown(diff, {}, {}, {}), HasText("| 3.0 KiB | 6.0 KiB |"));
+  CHECK_THAT(DiffMarkdown(diff, {}, {}, {.top = diff.rows.size()}),
+             HasText("| 3.0 KiB | 6.0 KiB |"));
   CHECK_THAT(Embedded(ValueOf(DiffPage(diff, before, after, {}, {})), "diff"),
              HasText(R"("unit":"bytes")") && HasText(R"("new_cost":6144.0)"));
   CheckSheet(TrendSheet({{"v1", before}, {"v2", after}}, {.measure = &kHeld}, 2),

@@ -37,6 +37,8 @@ std::string OverviewOfCommands() {
 absl::Status UnknownCommand(const std::string& name) {
   base::NearNames near(name);
   for (const auto& [known, registered] : Registry()) near.Consider(known);
+  near.Consider("--help");
+  near.Consider("--version");
   const bool is_program = name.find('/') != std::string::npos;
   const std::string advice =
       is_program ? "to profile it: sampler run -- " + name : near.Suggestion();

@@ -73,7 +73,7 @@ class RecordCommand : public Command {
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load({path}, {}, Reach::kFiles));
     Sheet report = ReportOf(input, input.typed_paths);
     AddInputNotes(input, "report", report);
-    SAMPLER_RETURN_IF_ERROR(output_.Write(report));
+    SAMPLER_RETURN_IF_ERROR(output_.WriteCostly(report));
     if (output_.format() != "text") return absl::OkStatus();
     return output_.WriteBytes("\nProfile: " + Printable(path) + "\n");
   }
@@ -93,6 +93,7 @@ class RecordCommand : public Command {
     if (access(folder.c_str(), W_OK) != 0) {
       return Error("can't write to ", folder.string(), ": ", std::strerror(errno));
     }
+    SAMPLER_RETURN_IF_ERROR(output_.Check());
     return input_.Check();
   }
 

@@ -35,6 +35,7 @@ class RunCommand : public Command {
 
   absl::Status Run() override {
     SAMPLER_RETURN_IF_ERROR(input_.Check());
+    SAMPLER_RETURN_IF_ERROR(output_.Check());
     SAMPLER_ASSIGN_OR_RETURN(Environment settings, settings_.Variables());
     if (jit_) settings.merge(JitSwitches());
     if (input_.MeasuresCriticalPath()) settings.emplace("SAMPLER_CRITICAL_PATH", "1");
@@ -102,21 +103,31 @@ class RunCommand : public Command {
     SAMPLER_ASSIGN_OR_RETURN(const Input input, input_.Load(run.files, {}, Reach::kRun));
     Sheet report = ReportOf(input, PathsToType(run.files));
     AddInputNotes(input, "report", report);
-    if (output_.format() != "text") return output_.Write(report);
+    if (output_.format() != "text") return output_.WriteCostly(report);
     SAMPLER_RETURN_IF_ERROR(output_.WriteBytes("\n"));
-    SAMPLER_RETURN_IF_ERROR(output_.Write(report));
+    SAMPLER_RETURN_IF_ERROR(output_.WriteCostly(report));
     return output_.WriteBytes("\n" + Paragraph(Whereabouts(run.files), output_.style().width) +
                               "\n");
   }
 
-  // None where the run is now the newest in the current folder.
-  static std::vector<std::string> PathsToType(const std::vector<std::string>& files) {
+  // Empty where the run is now the newest in the current folder. Absent if that would take too
+  // many.
+  static std::optional<std::vector<std::string>> PathsToType(
+      const std::vector<std::string>& files) {
     const std::filesystem::path first = files.front();
     std::error_code ignored;
     const bool is_here =
         std::filesystem::equivalent(std::filesystem::absolute(first).parent_path(), ".", ignored);
-    if (is_here && first.filename().string().starts_with("sampler.")) return {};
-    return {Nearby(files.size() == 1 ? first : std::filesystem::absolute(first).parent_path())};
+    std::vector<std::string> paths;
+    if (is_here && first.filename().string().starts_with("sampler.")) return paths;
+    const std::filesystem::path folder = std::filesystem::absolute(first).parent_path();
+    const auto in_folder =
+        std::ranges::distance(std::filesystem::directory_iterator(folder, ignored));
+    if (files.size() > 1 && in_folder == std::ssize(files)) return std::vector{Nearby(folder)};
+    constexpr std::size_t kMostToType = 4;
+    if (files.size() > kMostToType) return std::nullopt;
+    std::ranges::transform(files, std::back_inserter(paths), Nearby);
+    return paths;
   }
 
   static std::string Nearby(const std::filesystem::path& path) {

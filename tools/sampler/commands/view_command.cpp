@@ -46,10 +46,13 @@ void AddInputNotes(const Input& input, std::string_view view, Sheet& sheet) {
   sheet.summary.insert(sheet.summary.end(), input.summary.begin(), input.summary.end());
 }
 
-Sheet ReportOf(const Input& input, const std::vector<std::string>& paths) {
+Sheet ReportOf(const Input& input, const std::optional<std::vector<std::string>>& paths) {
   Sheet sheet = ReportSheet(input.profile, *input.measure);
   sheet.notes.insert(sheet.notes.end(), input.findings.begin(), input.findings.end());
-  sheet.text = [&input, paths, report = sheet.text](const Sheet& own, const TextStyle& style) {
+  if (!paths || std::ranges::count(*paths, "-") > 0)
+    return sheet;  // No command could read it again.
+  sheet.text = [&input, paths = *paths, report = sheet.text](const Sheet& own,
+                                                             const TextStyle& style) {
     return report(own, style) + NextStepsText(input, paths, style);
   };
   return sheet;

@@ -12,7 +12,7 @@ namespace sampler {
 void AddInputNotes(const Input& input, std::string_view view, Sheet& sheet);
 
 // The report, with what the input steps found. It ends with commands that read `paths` again.
-Sheet ReportOf(const Input& input, const std::vector<std::string>& paths);
+Sheet ReportOf(const Input& input, const std::optional<std::vector<std::string>>& paths);
 
 class ViewCommand : public Command {
  public:

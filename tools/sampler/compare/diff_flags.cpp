@@ -112,6 +112,7 @@ void DiffFlags::Declare(Flags& flags) {
 
 absl::Status DiffFlags::Check() const {
   SAMPLER_RETURN_IF_ERROR(input_.Check());
+  SAMPLER_RETURN_IF_ERROR(output_.Check());
   return ParseGatePercent(fail_above_).status();
 }
 
@@ -138,7 +139,7 @@ absl::StatusOr<int> DiffFlags::Run(const std::string& old_path, const std::strin
   const auto* format = std::ranges::find(kDiffFormats, output_.format(), &DiffFormat::name);
   const DiffOutcome outcome{diff, old_side, new_side, gate, sheet.notes, output_.style()};
   if (format == kDiffFormats.end()) {
-    SAMPLER_RETURN_IF_ERROR(output_.Write(sheet));
+    SAMPLER_RETURN_IF_ERROR(interleaved ? output_.WriteCostly(sheet) : output_.Write(sheet));
   } else {
     SAMPLER_ASSIGN_OR_RETURN(const std::string bytes, format->render(outcome));
     SAMPLER_RETURN_IF_ERROR(output_.WriteBytes(bytes));

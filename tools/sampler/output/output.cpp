@@ -38,7 +38,8 @@ void OutputFlags::DeclareLayout(Flags& flags, const std::vector<std::string>& mo
   formats.insert(formats.end(), more_formats.begin(), more_formats.end());
   flags.Value("--top", "N", top_, "Show only the first N rows");
   flags.Switch("--all", all_, "Show all rows in text too");
-  flags.Value("--sort", "COLUMN", sort_, "Order the rows by this column, the largest first");
+  flags.Value("--sort", "COLUMN", sort_,
+              "Order the rows by this column: numbers from the largest, text from A");
   flags.Switch("--reverse", reversed_, "Turn the order of --sort around");
   flags.Choice("--format", formats, format_, "Default text");
   flags.Switch("--full-names", full_names_, "Don't shorten names in text");
@@ -53,9 +54,21 @@ TextStyle OutputFlags::style() const {
   return style;
 }
 
-absl::Status OutputFlags::Write(const Sheet& sheet) const {
+absl::Status OutputFlags::Check() const {
   if (top_ && *top_ < 0) return Error("--top takes a number from 0, not ", *top_);
   if (!sort_ && reversed_) return Error("--reverse needs --sort");
+  return absl::OkStatus();
+}
+
+absl::Status OutputFlags::WriteCostly(const Sheet& sheet) const {
+  if (!sort_) return WriteAsItIs(sheet);
+  const absl::StatusOr<Sheet> sorted = SortedBy(sheet, *sort_, reversed_);
+  if (!sorted.ok()) PrintMessage(std::string(sorted.status().message()));
+  return WriteAsItIs(sorted.value_or(sheet));
+}
+
+absl::Status OutputFlags::Write(const Sheet& sheet) const {
+  SAMPLER_RETURN_IF_ERROR(Check());
   if (!sort_) return WriteAsItIs(sheet);
   SAMPLER_ASSIGN_OR_RETURN(const Sheet sorted, SortedBy(sheet, *sort_, reversed_));
   return WriteAsItIs(sorted);

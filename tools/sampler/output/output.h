@@ -27,7 +27,14 @@ class OutputFlags {
   // For a command whose -o names a profile.
   void DeclareWithoutFile(Flags& flags) { DeclareLayout(flags, {}); }
 
+  // What can be told before there is a sheet.
+  absl::Status Check() const;
+
   absl::Status Write(const Sheet& sheet) const;
+
+  // For a sheet that took a run to get: a bad --sort is told, and leaves it unsorted.
+  absl::Status WriteCostly(const Sheet& sheet) const;
+
   absl::Status WriteBytes(std::string_view bytes) const;
 
   const std::string& format() const { return format_; }

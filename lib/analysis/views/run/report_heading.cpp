@@ -71,7 +71,7 @@ std::string QualityText(const RunSummary& run, const Measure& measure, const Tex
                      measure.with_waiting ? measure.title : measure.unit->noun, " for one.");
     if (!run.is_too_short_to_sample) why = "No samples were taken.";
     if (run.whole == 0 && measure.unit == &kTime)
-      why = "No samples: no time was recorded on this clock.";
+      why = "No samples: no time was recorded on this clock. Was recording paused throughout?";
     if (measure.side) why = absl::StrCat("No sample is known to be of ", measure.title, ".");
     if (run.lost_samples > 0 && !measure.side)
       why = "No samples: all " + FormatCount(run.lost_samples) + " were lost.";

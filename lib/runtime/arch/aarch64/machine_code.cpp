@@ -139,7 +139,8 @@ std::optional<std::size_t> ReadFixedFrameBytes(AddressRange function) {
     if (sets_sp && instruction.rn() == kSp)
       bytes -= std::min<std::int64_t>(instruction.Addend().value_or(0), 0);
     const bool copies_to_sp = sets_sp && instruction.rn() != kSp && instruction.rn() != kFp;
-    is_fixed = is_fixed && !copies_to_sp && !(instruction.rd() == kSp && MayComputeSp(instruction));
+    const bool computes_sp = instruction.rd() == kSp && MayComputeSp(instruction);
+    is_fixed = is_fixed && !copies_to_sp && !computes_sp;
   });
   if (!is_fixed) return std::nullopt;
   return bytes;
