@@ -92,6 +92,8 @@ Child::Child(const Arguments& command, RunOptions options)
   const std::string input = streams_.Write("in", options_.input);
   std::string out = streams_.Write("out", "");
   std::string err = streams_.Write("err", "");
+  if (const char* factor = std::getenv("TEST_TIMEOUT_FACTOR"))
+    options_.timeout *= std::stoi(factor);
   if (options_.terminal) {
     terminal_ = OpenTerminal();
     out = err = ptsname(terminal_);

@@ -16,8 +16,9 @@
 namespace sampler::runtime {
 namespace {
 
-// Our handler needs a few KiB. Go's runtime adopts the stack, and wants 32 KiB.
-constexpr std::size_t kSignalStackBytes = 48 * base::kKiB;
+// Twice what our handler needs, most of which is libunwind's state of all the CPU's registers. Go's
+// runtime adopts the stack, and wants 32 KiB.
+constexpr std::size_t kSignalStackBytes = (kHasLinkRegister ? 64 : 48) * base::kKiB;
 constexpr std::size_t kMostSlots = 65536;
 constexpr int kEndedRecordsPerWakeUp = 64;
 constexpr std::size_t kFreeSlotsKeptResident = std::size_t{2} * kEndedRecordsPerWakeUp;

@@ -89,10 +89,19 @@ std::uint32_t WordsToSaved(Register name, Address value, Address top, const Tagg
   return source == top ? UINT32_MAX : WordsBetween(source, top);
 }
 
+// The table of glibc's lazy-binding resolver for aarch64 leaves out the two words that the PLT has
+// pushed, and so has the return address above the frame.
+Address FrameTop(const Registers& caller, const TaggedMemory& memory) {
+  const Address top = caller.Get(kSp);
+  const bool lacks_plt_words =
+      kHasLinkRegister && memory.SourceOf(caller.Get(kPc)) == top + kWordBytes;
+  return lacks_plt_words ? top + 2 * kWordBytes : top;
+}
+
 Rule RuleFrom(const Registers& caller, const TaggedMemory& memory) {
   const Address old_sp = Tagged::ValueOf(kSp);
   const Address old_fp = Tagged::ValueOf(kFp);
-  const Address top = caller.Get(kSp);
+  const Address top = FrameTop(caller, memory);
   const Address context = old_sp + kContextInSignalFrame;
   if (memory.SourceOf(caller.Get(kPc)) == context + OffsetInContext(kPc) &&
       memory.SourceOf(top) == context + OffsetInContext(kSp)) {
@@ -129,6 +138,16 @@ Rule RuleFrom(const Registers& caller, const TaggedMemory& memory) {
   return agrees ? rule : RuleOf(*layout).value_or(rule);
 }
 
+// That resolver's table tells of those words only from its second instruction on.
+std::optional<Rule> RuleAtEntryOfResolver(const UnwinderLock& lock, Address entry) {
+  TaggedMemory memory;
+  const Step next = StepOverTags(lock, entry + (Address{1} << kLowestCodeBit), memory);
+  const bool is_resolver = next.outcome == Step::kStepped && next.function.start == entry &&
+                           FrameTop(next.caller, memory) != next.caller.Get(kSp);
+  if (!is_resolver) return std::nullopt;
+  return RuleFrom(next.caller, memory);
+}
+
 Rule WorkOutRule(const UnwinderLock& lock, Address address) {
   if (address + 1 == g_context_return_address) return {Rule::kBeyondRoot};
   if (IsUndescribedSignalReturn(address)) return {Rule::kSignalFrame};
@@ -136,6 +155,9 @@ Rule WorkOutRule(const UnwinderLock& lock, Address address) {
   const Step step = StepOverTags(lock, address, memory);
   switch (step.outcome) {
     case Step::kStepped:
+      if (kHasLinkRegister && address == step.function.start) {
+        if (const std::optional<Rule> rule = RuleAtEntryOfResolver(lock, address)) return *rule;
+      }
       return RuleFrom(step.caller, memory);
     case Step::kReachedRoot:
       return {Rule::kRoot};

@@ -29,7 +29,9 @@ TEST_CASE("Hand-written and generated frames have their true callers, and no oth
       continue;
     CHECK(CompleteSecondsAt(profile, ";main;" + tip) > 0.06);
   }
-  CHECK(CpuSecondsUnder(profile, "decoy") == 0);
+  const double truly_in_decoy_s = CompleteSecondsAt(profile, ";main;decoy") +
+                                  CompleteSecondsAt(profile, ";main;decoy;remember_return");
+  CHECK(CpuSecondsUnder(profile, "decoy") == Approx(truly_in_decoy_s));
   CHECK(SecondsWhere(profile, [](const SampleView& s) {
           return s.running() && s.complete() && s.Under("main;dlopen");
         }) > 0.04);

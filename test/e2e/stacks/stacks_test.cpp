@@ -38,6 +38,16 @@ TEST_CASE("Stacks are followed to their root through awkward frames") {
         }) > 0.1);
 }
 
+TEST_CASE("Stacks are followed through the loader's lazy binding") {
+  const Profile profile =
+      Recording({TestProgram("stack_shapes"), "vdso"}, {.env = {{"LD_BIND_NOT", "1"}}}).profile();
+  INFO(Outline(profile));
+  CHECK(IncompleteCpuSeconds(profile) == 0);
+  CHECK(SecondsWhere(profile, [](const SampleView& s) {
+          return s.running() && s.Under("main;read_clock") && !s.Under("clock_gettime");
+        }) > 0.05);
+}
+
 TEST_CASE("A stack that can't be followed, or is too deep, says so") {
   const Arguments shape =
       GENERATE(Arguments{"opaque", ""}, Arguments{"garbage", ""}, Arguments{"recurse", "5000"});
