@@ -42,7 +42,12 @@ target_include_directories(sampler_runtime_arch_abi PRIVATE ${CMAKE_CURRENT_BINA
 target_include_directories(sampler_runtime_unwind SYSTEM PRIVATE ${SAMPLER_LIBUNWIND_INCLUDE})
 
 # A probe runs between two instructions of the host, and saves only the general registers.
-target_compile_options(sampler_runtime_probes_hit PRIVATE -mgeneral-regs-only)
+if(SAMPLER_CPU STREQUAL x86_64)
+  # Without x87 too, Clang would refuse libstdc++'s headers.
+  target_compile_options(sampler_runtime_probes_hit PRIVATE -mno-sse -mno-mmx)
+else()
+  target_compile_options(sampler_runtime_probes_hit PRIVATE -mgeneral-regs-only)
+endif()
 set_target_properties(sampler_runtime_probes_hit PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # Zydis is loaded at run time, by the file name that goes with its headers.

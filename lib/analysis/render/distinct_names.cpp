@@ -14,7 +14,8 @@ namespace {
 // Bytes outside ASCII count too, so that no character is split.
 bool IsPartOfWord(char byte) { return absl::ascii_isalnum(byte) || !absl::ascii_isascii(byte); }
 
-std::size_t SharedLength(auto one, auto one_end, auto other, auto other_end) {
+std::size_t SharedLength(const auto& one, const auto& one_end, const auto& other,
+                         const auto& other_end) {
   return std::mismatch(one, one_end, other, other_end).first - one;
 }
 
