@@ -54,7 +54,7 @@ run_git() {
 
 run_make() {
   cp "$here"/../hosts/{host.h,errno_kept.c,own_sigprof.c,own_sigusr2.c,sigwait_all.c} .
-  install -D -t support/programs "$here/../support/programs/older_glibc.h"
+  install -D -t support/programs "$here"/../support/programs/{older_glibc,raw_syscall}.h
   result build make -s -j2 CFLAGS=-O2 CPPFLAGS=-I. errno_kept own_sigprof own_sigusr2 sigwait_all
   result programs cksum errno_kept own_sigprof own_sigusr2 sigwait_all
 }

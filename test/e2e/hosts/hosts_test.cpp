@@ -141,8 +141,9 @@ TEST_CASE("Under user-mode QEMU the library steps aside, and says so") {
   const std::string qemu = "qemu-" SAMPLER_CPU;
   if (Run({"sh", "-c", "command -v " + qemu}).exit_code != 0) return Skip("Needs " + qemu);
   const TempFolder folder;
+  // Not a host that forks with threads: QEMU 7.2 can't run that even alone.
   const Result result =
-      Run({qemu, "-E", "LD_PRELOAD=" + LibraryPath(), TestProgram("host_fork_threaded")},
+      Run({qemu, "-E", "LD_PRELOAD=" + LibraryPath(), TestProgram("host_malloc_storm")},
           {.folder = folder.path()});
   CHECK(result.out == "ok\n");
   CHECK_THAT(result.err, HasText("not profiling: this is user-mode QEMU"));

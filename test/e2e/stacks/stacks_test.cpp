@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <filesystem>
 
@@ -10,6 +12,12 @@ namespace {
 
 double IncompleteCpuSeconds(const Profile& profile) {
   return CpuSecondsUnder(profile, "[incomplete]");
+}
+
+std::string LibcPath() {
+  Dl_info libc{};
+  REQUIRE(dladdr(dlsym(RTLD_DEFAULT, "getpid"), &libc) != 0);
+  return libc.dli_fname;
 }
 
 TEST_CASE("Stacks are followed to their root through awkward frames") {
@@ -121,7 +129,6 @@ TEST_CASE("A program keeps its names when its file is removed during the run") {
 }
 
 TEST_CASE("Debian's stripped programs have complete stacks") {
-  constexpr const char* kLibc = "/lib/" SAMPLER_CPU "-linux-gnu/libc.so.6";
   const Arguments command = GENERATE(
       Arguments{"sqlite3", ":memory:",
                 "create table t as with recursive n(i) as (select 1 union all select i+1 from n "
@@ -129,7 +136,7 @@ TEST_CASE("Debian's stripped programs have complete stacks") {
       Arguments{"/usr/bin/python3", "-c",
                 "import json,re,zlib\nfor i in range(40): zlib.compress(re.sub('1+','x',"
                 "json.dumps(list(range(20000)))).encode())"},
-      Arguments{"xz", "-T2", "--block-size=500000", "-c", kLibc});
+      Arguments{"xz", "-T2", "--block-size=500000", "-c", LibcPath()});
   CAPTURE(command[0]);
   const Recording run(command, {.env = {{"SAMPLER_HZ", "5000"}}});
   REQUIRE(run.result.exit_code == 0);

@@ -77,7 +77,8 @@ TEST_CASE("A stub is named after the function that it leads to") {
   const Workshop shop;
   static const char* const kProtectedStubs =
       SAMPLER_CPU == std::string("x86_64") ? "-fcf-protection -Wl,-z,ibtplt" : "-Wl,-z,pac-plt";
-  const std::string flags = GENERATE("-s", "-no-pie -Wl,-z,now", kProtectedStubs, "-fuse-ld=lld");
+  const std::string flags =
+      GENERATE(as<std::string>{}, "-s", "-no-pie -Wl,-z,now", kProtectedStubs, "-fuse-ld=lld");
   CAPTURE(flags);
   shop.Shell("gcc -O2 -fplt stubs.c -o program " + flags);
   // How often a sample lands on one jump depends on the CPU. A probe there is sure to see it.
