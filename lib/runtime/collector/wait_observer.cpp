@@ -65,7 +65,10 @@ bool WaitObserver::Look(LiveThread& thread) {
     Extend(thread, thread.unassigned_blocked_ns, 1);  // It hasn't run, so it hasn't moved.
   } else {
     AssignReadyTime(thread);
-    AssignBlockedTime(thread, was_busy ? std::nullopt : ObserveWithRetries(thread), gap);
+    const std::optional<OpenWait> next = was_busy ? std::nullopt : ObserveWithRetries(thread);
+    const bool has_moved = thread.totals[Totals::kCpuNs] != cpu_before_ns;
+    if (next && thread.wait && !has_moved) AmendStack(thread, next->stack);
+    AssignBlockedTime(thread, next, gap);
     if (ran_ns == 0 && !thread.wait) thread.stalled_at = now;
   }
   if (thread.totals[Totals::kCpuNs] != cpu_before_ns) thread.ran_at = thread.looked_at;
@@ -257,6 +260,11 @@ void WaitObserver::SplitWait(LiveThread& thread, const Wait& wait) {
 void WaitObserver::AmendWait(LiveThread& thread, const Wait& wait) {
   thread.wait->wait = wait;
   if (Row* row = recording_.samples.Find(thread.wait->row)) row->wait = recording_.waits.Add(wait);
+}
+
+void WaitObserver::AmendStack(LiveThread& thread, Index stack) {
+  thread.wait->stack = stack;
+  if (Row* row = recording_.samples.Find(thread.wait->row)) row->stack = stack;
 }
 
 void WaitObserver::ForgetCarriedTime(LiveThread& thread) {

@@ -35,6 +35,8 @@ class WaitObserver {
   void Measure(LiveThread& thread, Nanoseconds now, Nanoseconds cpu_ns, bool read_ready_time);
   std::optional<OpenWait> ObserveWithRetries(LiveThread& thread);
   std::optional<OpenWait> Observe(LiveThread& thread, bool& was_spoiled);
+  // For a second look at the same wait, which knew more than the first.
+  void AmendStack(LiveThread& thread, Index stack);
   void AssignBlockedTime(LiveThread& thread, std::optional<OpenWait> next, Nanoseconds gap);
   void FollowExcursion(LiveThread& thread, const std::optional<OpenWait>& previous,
                        Nanoseconds gap);

@@ -8,4 +8,5 @@ sampler_test_program(plugin_b.so SOURCES plugin.c FLAGS -O2 -shared -fPIC -DWORK
 sampler_test_program(named SOURCES named.cpp)
 sampler_test_program(named_stripped SOURCES named.cpp FLAGS -O2 -s -rdynamic)
 sampler_test(PROGRAMS stack_shapes stack_shapes_clang stack_shapes_o0 plugin_a.so plugin_b.so named
-                      named_stripped stack_shapes_protected)
+                      named_stripped stack_shapes_protected
+             DEPENDS ${CMAKE_DL_LIBS})
