@@ -63,14 +63,18 @@ FUNCTION sampler_enter_handler
   jmp *%r14
 END sampler_enter_handler
 
-// (registers, vector_state, vector_features, mask)
+// (registers, vector_state, vector_features, mask). No features means a CPU without XSAVE.
 // A signal that arrives once the mask is open reuses the alternate stack, so all that is still
 // needed moves to the thread's own stack first. A system call clobbers rcx and r11 anyway.
 FUNCTION sampler_restart_syscall
   .cfi_undefined rip
+  fxrstor64 (%rsi)
+  test %rdx, %rdx
+  jz 1f
   mov %edx, %eax
   shr $32, %rdx
   xrstor64 (%rsi)
+1:
   mov RSP(%rdi), %rax
   lea -RED_ZONE(%rax), %rsp
   push RIP(%rdi)

@@ -27,7 +27,10 @@ constexpr std::size_t kVectorStateAlignment = 64;
 const _fpx_sw_bytes* ExtendedStateOf(const ucontext_t& context) {
   const Address end_of_legacy_state = AddressOf(context.uc_mcontext.fpregs + 1);
   const auto* state = reinterpret_cast<const _fpx_sw_bytes*>(end_of_legacy_state) - 1;
-  return state->magic1 == FP_XSTATE_MAGIC1 ? state : nullptr;
+  // From Linux 5.16 the description is there even if nothing follows the legacy state.
+  const bool is_extended =
+      state->magic1 == FP_XSTATE_MAGIC1 && state->xstate_size > sizeof(_libc_fpstate);
+  return is_extended ? state : nullptr;
 }
 
 // From the handler's return address to the end of the vector registers.
@@ -161,10 +164,9 @@ bool IsReturningToTimedWait(const ucontext_t& context) {
 
 void ContinueTimedWait(ucontext_t& context) {
   const _fpx_sw_bytes* extended = ExtendedStateOf(context);
-  if (extended == nullptr) return;
   if (!IsReturningToTimedWait(context)) RepeatSyscall(context, SYS_restart_syscall);
   sampler_restart_syscall(context.uc_mcontext.gregs, context.uc_mcontext.fpregs,
-                          extended->xstate_bv, MaskOf(context.uc_sigmask));
+                          extended ? extended->xstate_bv : 0, MaskOf(context.uc_sigmask));
 }
 
 }  // namespace sampler::runtime
