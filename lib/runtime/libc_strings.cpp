@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "runtime/sys/errno_saver.h"
 #include "runtime/sys/real_functions.h"
 
 // The linker's --wrap list in CMakeLists.txt has the same names.
@@ -42,6 +43,8 @@ extern "C" int __wrap__dl_find_object() { return -1; }
 
 // Before the library's other constructor.
 [[gnu::constructor(101)]] static void BindToLibc() {
+  // The loader calls malloc, whose first call leaves EAGAIN while the kernel lacks entropy.
+  const sampler::runtime::ErrnoSaver errno_saver;
   void* libc = dlopen(LIBC_SO, RTLD_NOLOAD | RTLD_LAZY);
   if (libc == nullptr) return;
 #define SAMPLER_BIND(result, name, parameters, arguments) \

@@ -2,6 +2,7 @@
 // notes its first argument (last_wait.h), and goes on by a tail call, so that no frame of ours
 // stays.
 #include "runtime/arch/last_wait.h"
+#include "runtime/sys/errno_saver.h"
 #include "runtime/sys/real_functions.h"
 
 namespace sampler::runtime {
@@ -34,6 +35,7 @@ namespace {
 
 // A handler may be the first to wait, and must not enter the loader.
 [[gnu::constructor]] void FindWaitFunctions() {
+  const ErrnoSaver errno_saver;
 #define SAMPLER_FIND_WAIT(name, number, first) g_next_##name.Find(#name);
   SAMPLER_WAIT_FUNCTIONS(SAMPLER_FIND_WAIT)
 }
