@@ -3,6 +3,7 @@
 
 #include <alloca.h>
 #include <dlfcn.h>
+#include <libgen.h>
 #include <signal.h>
 #include <ucontext.h>
 
@@ -41,6 +42,12 @@ FRAME static void raise_signal(int flags) {
 FRAME static void read_clock(void) {
   for (const double end = cpu_seconds() + kSeconds; cpu_seconds() < end;) {
     for (int i = 0; i < 1000; i++) wall_seconds();
+  }
+}
+
+FRAME static void call_libc(void) {
+  for (const double end = cpu_seconds() + kSeconds; cpu_seconds() < end;) {
+    for (int i = 0; i < 1000; i++) (void)dirname(NULL);
   }
 }
 
@@ -93,6 +100,7 @@ FRAME int main(int argc, char** argv) {
   if (strcmp(shape, "signal") == 0) raise_signal(0);
   if (strcmp(shape, "signal-stack") == 0) raise_signal(SA_ONSTACK);
   if (strcmp(shape, "vdso") == 0) read_clock();
+  if (strcmp(shape, "libc") == 0) call_libc();
   if (strcmp(shape, "coroutine") == 0) run_coroutine();
   if (strcmp(shape, "recurse") == 0) recurse(strtol(argv[2], NULL, 10));
   if (strcmp(shape, "plugins") == 0) swap_plugins(argv + 2);

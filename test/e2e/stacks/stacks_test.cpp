@@ -48,11 +48,11 @@ TEST_CASE("Stacks are followed to their root through awkward frames") {
 
 TEST_CASE("Stacks are followed through the loader's lazy binding") {
   const Profile profile =
-      Recording({TestProgram("stack_shapes"), "vdso"}, {.env = {{"LD_BIND_NOT", "1"}}}).profile();
+      Recording({TestProgram("stack_shapes"), "libc"}, {.env = {{"LD_BIND_NOT", "1"}}}).profile();
   INFO(Outline(profile));
   CHECK(IncompleteCpuSeconds(profile) == 0);
   CHECK(SecondsWhere(profile, [](const SampleView& s) {
-          return s.running() && s.Under("main;read_clock") && !s.Under("clock_gettime");
+          return s.running() && s.Under("main;call_libc") && !s.Under("dirname");
         }) > 0.05);
 }
 
