@@ -25,6 +25,15 @@ HANDLER(on_alarm) {
 #endif
 }
 
+static long read_pieces(const struct iovec* pieces) {
+#if defined(__x86_64__)
+  return readv(ends[0], pieces, PIECES);
+#else
+  /* In glibc 2.41's readv, an emulator often lets a signal in just before the call. */
+  return syscall(SYS_readv, ends[0], pieces, PIECES);
+#endif
+}
+
 int main(void) {
   /* So many pieces keep each call in the kernel for a while before it sleeps. */
   static char bytes[PIECES];
@@ -36,7 +45,7 @@ int main(void) {
   MUST(setitimer(ITIMER_REAL, &often, NULL) == 0);
   for (int i = 0; i < READS; i++) {
     burn_us(40);
-    CHECK(readv(ends[0], pieces, PIECES) == -1 && errno == EINTR, "the read ended with %m");
+    CHECK(read_pieces(pieces) == -1 && errno == EINTR, "the read ended with %m");
   }
   MUST(setitimer(ITIMER_REAL, &never, NULL) == 0);
   return ok();
