@@ -43,13 +43,16 @@ std::optional<std::int64_t> ModifiedUnixUs(const std::string& path) {
   return UnixUs(status.st_mtim);
 }
 
-// Files are stamped by the coarse clock, so a change may be up to a tick later than it reads.
 bool IsUnchangedSince(const std::string& path, std::int64_t unix_us) {
+  // Files are stamped by the coarse clock, which lags by up to two ticks, and more if one is late.
+  constexpr int kMostTicksBehind = 3;
   timespec tick{};
   clock_getres(CLOCK_REALTIME_COARSE, &tick);
   struct stat status {};
   return stat(path.c_str(), &status) == 0 &&
-         std::max(UnixUs(status.st_mtim), UnixUs(status.st_ctim)) + UnixUs(tick) <= unix_us;
+         std::max(UnixUs(status.st_mtim), UnixUs(status.st_ctim)) +
+                 kMostTicksBehind * UnixUs(tick) <=
+             unix_us;
 }
 
 std::int64_t LastStartUnixUs(const Profile& profile) {

@@ -94,7 +94,10 @@ TEST_CASE("gprof agrees with the report on a real program, clones included") {
   const TempFolder folder;
   const Arguments lines(20'000, "main;solve;step 4ms");
   const std::string input = SaveProfile(MakeProfile(lines), folder);
-  const Recording run({SamplerPath(), "merge", "-o", "/dev/null", input, input, input, input});
+  constexpr std::size_t kCopies = 40;  // Enough for samples in many functions.
+  Arguments merge = {SamplerPath(), "merge", "-o", "/dev/null"};
+  merge.insert(merge.end(), kCopies, input);
+  const Recording run(merge);
   const std::string symbols = folder.Write(
       "symbols", Run({"sh", "-c", R"(nm -n "$0" | sed 's/ W / T /')", SamplerPath()}).out);
   const View seen = Exported("gmon", {run.file()}).Read({SamplerPath(), "-S", symbols});
