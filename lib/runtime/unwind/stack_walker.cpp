@@ -158,11 +158,12 @@ bool StackWalker::StepByRule(Rule rule) {
 
 std::optional<Address> StackWalker::ReturnAddressBelow(Address top, Rule rule) {
   Address pc = frame_.Get(kReturnAddressColumn);
-  const bool is_known =
-      rule.return_words == 0
-          ? top >= frame_.Get(kSp) && frame_.Knows(kReturnAddressColumn)
-          : top > frame_.Get(kSp) && Read(top - rule.return_words * kWordBytes, pc);
-  if (!is_known) return std::nullopt;
+  // Interrupted code may just have popped it into the red zone, as a probe's gate does.
+  const Address lowest_place = frame_.Get(kSp) - (interrupted_ ? kRedZoneBytes : 0);
+  const Address place = top - rule.return_words * kWordBytes;
+  const bool is_known = rule.return_words == 0 ? frame_.Knows(kReturnAddressColumn)
+                                               : place >= lowest_place && Read(place, pc);
+  if (!is_known || top < frame_.Get(kSp)) return std::nullopt;
   return WithoutSignature(pc);
 }
 
